@@ -1,0 +1,2 @@
+#!/usr/bin/env node
+require("../dist/bundles/quietgap.cjs").main(["analyze", ...process.argv.slice(2)]);

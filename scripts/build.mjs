@@ -1,0 +1,19 @@
+// Builds dist/. Each command gets one CommonJS bundle, the form that Node starts fastest.
+import { rmSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+
+process.chdir(fileURLToPath(new URL("..", import.meta.url)));
+rmSync("dist", { recursive: true, force: true });
+
+const shared = { bundle: true, platform: "node", target: "node20.19", outdir: "dist/bundles", logLevel: "warning" };
+
+await build({
+  ...shared,
+  entryPoints: { quietgap: "src/cli/main.ts", heartbeat: "src/cli/main-heartbeat.ts" },
+  format: "cjs",
+  outExtension: { ".js": ".cjs" },
+  minifyWhitespace: true,
+  minifySyntax: true,
+  define: { "import.meta.dirname": "__dirname" },
+});

@@ -1,0 +1,74 @@
+import { countOpenItems, liveSessions, observeFleet, probeContext } from "../fleet/measure.js";
+import type { Config } from "../model/config.js";
+import { SECOND } from "../model/duration.js";
+import { type Measured, valueOrUnknown } from "../model/measured.js";
+import type { Observation, Session } from "../model/observation.js";
+import { type Tick, UNKNOWN } from "../model/tick.js";
+import { hostName, rememberHostName } from "../store/host.js";
+import { appendTick } from "../store/journal.js";
+import { readHostClocks } from "../system/clocks.js";
+
+export interface Measurement {
+  tick: Tick;
+  observation: Observation;
+}
+
+/** What a tick would record now. It writes nothing. */
+export async function measure(config: Config, context = probeContext(config)): Promise<Measurement> {
+  // The instant and the host's clocks are read together, before any probe can delay one of them.
+  const at = new Date().toISOString();
+  const [clocks, observation, open] = await Promise.all([
+    readHostClocks({ ...context, cwd: undefined }),
+    observeFleet(config, context),
+    countOpenItems(config, context),
+  ]);
+  const tick: Tick = {
+    v: 1,
+    at,
+    ...fleetFields(observation, open),
+    host: hostName(config),
+    fleet: config.fleet,
+    every: config.everyMs / SECOND,
+    ...clocks,
+  };
+  return { tick, observation };
+}
+
+/** Measures, and appends the tick to the journal. */
+export async function recordTick(config: Config): Promise<Tick> {
+  const { tick } = await measure(config);
+  appendTick(config.journal, tick);
+  if (tick.host) rememberHostName(config, tick.host);
+  return tick;
+}
+
+function fleetFields(observation: Observation, open: Measured<number>) {
+  const { bridge, roster } = observation;
+  const sessions = liveSessions(observation);
+  const live = sessions.known ? sessions.value : [];
+  const unchecked = roster.known ? roster.value.unchecked.map(({ id }) => id) : [];
+  const why = {
+    ...(bridge.why !== undefined && { bridge: bridge.why }),
+    ...(!sessions.known && { sessions: sessions.why }),
+    ...(!open.known && { open: open.why }),
+  };
+  const described = live.map(about).filter(([, facts]) => Object.values(facts).some((fact) => fact !== undefined));
+  return {
+    bridge: bridge.state,
+    sessions: sessions.known ? live.map(({ id }) => id) : UNKNOWN,
+    open: valueOrUnknown(open),
+    busy: sessions.known ? busySessions(live, unchecked.length) : UNKNOWN,
+    ...(described.length > 0 && { about: Object.fromEntries(described) }),
+    ...(unchecked.length > 0 && { unchecked }),
+    ...(Object.keys(why).length > 0 && { why }),
+  } satisfies Partial<Tick>;
+}
+
+const about = ({ id, name, status, started, progress }: Session) => [id, { name, status, started, progress }] as const;
+
+// An empty list claims that nobody works, which takes an answer from everybody.
+function busySessions(live: Session[], uncheckedCount: number): string[] | typeof UNKNOWN {
+  const working = live.filter(({ busy }) => busy).map(({ id }) => id);
+  const allAnswered = uncheckedCount === 0 && live.every(({ busy }) => busy !== undefined);
+  return working.length > 0 || allAnswered ? working : UNKNOWN;
+}

@@ -1,0 +1,26 @@
+import { Command } from "commander";
+import manifest from "../../package.json" with { type: "json" };
+import { heartbeatCommand } from "./heartbeat.js";
+import { helpFooter } from "./options.js";
+import { run } from "./run.js";
+
+const COMMANDS = [heartbeatCommand];
+
+export function main(args: string[]): Promise<void> {
+  const program = new Command("quietgap")
+    .description(manifest.description)
+    .version(manifest.version)
+    .addHelpText(
+      "after",
+      helpFooter(["quietgap init && quietgap cron install", "quietgap analyze daemon.log"], {
+        0: "done, or nothing to do",
+        1: "findings, or an action that was refused or failed",
+        2: "the daemon is down",
+        3: "something could not be read or written",
+        4: "the bridge is down",
+        64: "usage, or an invalid config",
+      }),
+    );
+  for (const command of COMMANDS) program.addCommand(command());
+  return run(program, args);
+}

@@ -1,0 +1,21 @@
+import { InvalidArgumentError, Option } from "commander";
+import { parseDuration } from "../model/duration.js";
+
+export const configOption = (): Option =>
+  new Option("--config <file>", "the config (default: $QUIETGAP_CONFIG, else ~/.config/quietgap/config.json)");
+
+export const jsonOption = (): Option => new Option("--json", "print JSON");
+
+/** Reads a flag's value as a duration above zero, in milliseconds. */
+export function durationArgument(text: string): number {
+  const ms = parseDuration(text);
+  if (!ms) throw new InvalidArgumentError("Expected a duration with its unit, such as 30s, 5m or 2h.");
+  return ms;
+}
+
+/** The end of a command's help: its examples, then its exit codes. */
+export function helpFooter(examples: string[], exitCodes: Record<number, string>): string {
+  const codes = Object.entries(exitCodes).map(([code, meaning]) => `${code.padEnd(3)} ${meaning}`);
+  const section = (title: string, lines: string[]) => `\n${title}:\n${lines.map((line) => `  ${line}`).join("\n")}`;
+  return `${section(examples.length > 1 ? "Examples" : "Example", examples)}\n${section("Exit codes", codes)}`;
+}

@@ -1,0 +1,46 @@
+import { statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import type { SourceOf } from "../../model/config.js";
+import type { Observation, ProbeContext } from "../../model/observation.js";
+import { UNKNOWN } from "../../model/tick.js";
+import { describeError } from "../../system/errors.js";
+import type { LockFile, RosterFile } from "./files.js";
+import { checkProcess } from "./liveness.js";
+
+type Verdict = Observation["bridge"];
+
+export async function judgeBridge(
+  settings: SourceOf<"claude">,
+  lock: LockFile,
+  roster: RosterFile,
+  context: ProbeContext,
+): Promise<Verdict> {
+  if (!lock.known) return { state: UNKNOWN, why: lock.why };
+  if (!lock.value) return judgeWithoutLock(roster);
+  const { data, modifiedAt } = lock.value;
+  const daemon = await checkProcess({ ...data, writtenAt: data.startedAt ?? modifiedAt }, context);
+  if (daemon.state === "alive") return judgeSocket(settings.socketDir ?? (await defaultSocketDir(settings.dir)));
+  return { state: daemon.state === "gone" ? "down" : UNKNOWN, why: `daemon.lock: ${daemon.why}` };
+}
+
+export async function defaultSocketDir(dir: string): Promise<string> {
+  const { createHash } = await import("node:crypto");
+  const hash = createHash("sha256").update(resolve(dir)).digest("hex").slice(0, 8);
+  return `/tmp/cc-daemon-${process.getuid?.()}/${hash}`;
+}
+
+function judgeWithoutLock(roster: RosterFile): Verdict {
+  if (!roster.known) return { state: UNKNOWN, why: `no daemon.lock, and ${roster.why}` };
+  const listed = Object.keys(roster.value?.data.workers ?? {}).length;
+  return listed === 0 ? { state: "idle" } : { state: "down", why: "no daemon.lock, but the roster lists workers" };
+}
+
+// Only stat: a client's connection would keep the daemon alive.
+function judgeSocket(folder: string): Verdict {
+  try {
+    const exists = statSync(join(folder, "control.sock"), { throwIfNoEntry: false });
+    return exists ? { state: "up" } : { state: "down", why: "the daemon is alive but has no control socket" };
+  } catch (error) {
+    return { state: UNKNOWN, why: `cannot check the control socket: ${describeError(error)}` };
+  }
+}

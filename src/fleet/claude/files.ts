@@ -1,0 +1,44 @@
+import { join } from "node:path";
+import * as z from "zod/mini";
+import { readJsonFile } from "../../system/read-json.js";
+
+// These schemas are the allow-list: the files also hold tokens, environments and prompts, which parsing drops.
+const pid = z.int().check(z.gt(0), z.lt(2 ** 31));
+const detail = <Schema extends z.ZodMiniType>(schema: Schema) => z.catch(z.optional(schema), undefined);
+const text = detail(z.string());
+const instant = detail(z.number());
+
+const lock = z.object({ pid, procStart: text, startedAt: instant });
+
+const worker = z.object({
+  pid: detail(pid),
+  procStart: text,
+  replPid: detail(pid),
+  cwd: text,
+  startedAt: instant,
+  dispatch: detail(z.object({ source: text, seed: detail(z.object({ name: text })) })),
+});
+
+const roster = z.object({ workers: z.record(z.string(), worker) });
+
+const sessionFile = z.object({
+  pid: detail(pid),
+  procStart: text,
+  kind: text,
+  cwd: text,
+  name: text,
+  status: text,
+  statusUpdatedAt: instant,
+});
+
+export type Worker = z.output<typeof worker>;
+
+export const readLock = (dir: string) => readJsonFile(join(dir, "daemon.lock"), lock);
+export const readRoster = (dir: string) => readJsonFile(join(dir, "daemon", "roster.json"), roster);
+export const readJob = (dir: string, id: string) =>
+  readJsonFile(join(dir, "jobs", encodeURIComponent(id), "state.json"), z.object({ name: text }));
+export const readSessionFile = (dir: string, agentPid: number) =>
+  readJsonFile(join(dir, "sessions", `${agentPid}.json`), sessionFile);
+
+export type LockFile = ReturnType<typeof readLock>;
+export type RosterFile = ReturnType<typeof readRoster>;

@@ -1,0 +1,40 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { SourceOf } from "../../model/config.js";
+import { known, unknown } from "../../model/measured.js";
+import type { Observation, ProbeContext } from "../../model/observation.js";
+import { UNKNOWN } from "../../model/tick.js";
+import type { FleetSource } from "../source.js";
+import { judgeBridge } from "./bridge.js";
+import { readLock, readRoster } from "./files.js";
+import { checkWorkers } from "./workers.js";
+
+/** Claude Code's background daemon, read from its files. It is never contacted. */
+export function claudeSource(settings: SourceOf<"claude">): FleetSource {
+  return {
+    observe: (context) => observe(settings, context),
+    logs: ["daemon.log.1", "daemon.log"].map((name) => join(settings.dir, name)),
+    launch: ["claude", "--bg", "--name", "{role}", "--model", "{model}", "--", "{handoff}"],
+    restart: ["claude", "respawn", "{session}"],
+  };
+}
+
+async function observe(settings: SourceOf<"claude">, context: ProbeContext): Promise<Observation> {
+  const { dir } = settings;
+  if (!existsSync(dir)) {
+    const why = `${dir} does not exist or cannot be reached`;
+    return { bridge: { state: UNKNOWN, why }, roster: unknown(why) };
+  }
+  const file = readRoster(dir);
+  const [bridge, workers] = await Promise.all([
+    judgeBridge(settings, readLock(dir), file, context),
+    file.known && file.value && checkWorkers(dir, file.value.data.workers, file.value.modifiedAt, context),
+  ]);
+  if (!file.known) return { bridge, roster: file };
+  if (workers) return { bridge, roster: known(workers) };
+  const isTrulyEmpty = bridge.state === "up" || bridge.state === "idle";
+  const roster = isTrulyEmpty
+    ? known({ live: [], unchecked: [], gone: [] })
+    : unknown("there is no roster, and no working daemon to vouch for that");
+  return { bridge, roster };
+}

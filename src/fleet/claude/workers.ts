@@ -1,0 +1,55 @@
+import type { ProbeContext, Roster, Session } from "../../model/observation.js";
+import { readJob, readSessionFile, type Worker } from "./files.js";
+import { checkProcess } from "./liveness.js";
+
+const BUSY_BY_STATUS = new Map([
+  ["busy", true],
+  ["shell", true],
+  ["idle", false],
+  ["waiting", false],
+]);
+
+/** Checks each worker by its own process: entries outlive their workers, and workers outlive the daemon. */
+export async function checkWorkers(
+  dir: string,
+  workers: Record<string, Worker>,
+  writtenAt: number,
+  context: ProbeContext,
+): Promise<Roster> {
+  const roster: Roster = { live: [], unchecked: [], gone: [] };
+  const checked = await Promise.all(
+    Object.entries(workers).map(async ([id, worker]) => ({
+      session: describe(dir, id, worker),
+      liveness: await checkProcess({ ...worker, writtenAt }, context),
+      agentPid: worker.replPid,
+    })),
+  );
+  for (const { session, liveness, agentPid } of checked) {
+    if (!session) continue;
+    if (liveness.state === "alive") roster.live.push({ ...session, ...activity(dir, agentPid) });
+    else if (liveness.state === "gone") roster.gone.push(session);
+    else roster.unchecked.push({ ...session, why: liveness.why });
+  }
+  return roster;
+}
+
+/** Gives nothing for a spare that no job has claimed, which is a placeholder and no session. */
+function describe(dir: string, id: string, worker: Worker): Session | undefined {
+  const job = readJob(dir, id);
+  if (worker.dispatch?.source === "spare" && job.known && !job.value) return undefined;
+  return {
+    id,
+    name: (job.known ? job.value?.data.name : undefined) ?? worker.dispatch?.seed?.name,
+    started: worker.procStart,
+    pid: worker.replPid ?? worker.pid,
+    cwd: worker.cwd,
+    launchedAt: worker.startedAt,
+  };
+}
+
+function activity(dir: string, agentPid: number | undefined): Pick<Session, "status" | "busy" | "progress"> {
+  const file = agentPid === undefined ? undefined : readSessionFile(dir, agentPid);
+  if (!file?.known || !file.value) return {};
+  const { status, statusUpdatedAt } = file.value.data;
+  return { status, busy: BUSY_BY_STATUS.get(status ?? ""), progress: statusUpdatedAt };
+}

@@ -1,0 +1,44 @@
+import type { Config } from "../model/config.js";
+import { known, type Measured, unknown } from "../model/measured.js";
+import type { Observation, ProbeContext, Session } from "../model/observation.js";
+import { NOT_CONFIGURED, UNKNOWN } from "../model/tick.js";
+import { runCounter } from "./open-items.js";
+import { openSource } from "./sources.js";
+
+export const NO_SOURCE = "no fleet is configured or detected";
+
+export const probeContext = ({ timeoutMs, cwd }: Config): ProbeContext => ({ timeoutMs, cwd });
+
+/** One look at the configured fleet. Even a bug in a source comes out as unknown, and so never costs a tick. */
+export async function observeFleet(config: Config, context = probeContext(config)): Promise<Observation> {
+  if (!config.source) return unobservable(NO_SOURCE);
+  try {
+    return await openSource(config.source).observe(context);
+  } catch (error) {
+    return unobservable(unexpected(error));
+  }
+}
+
+/** The config's own count if it has one, else the source's. */
+export async function countOpenItems(config: Config, context = probeContext(config)): Promise<Measured<number>> {
+  try {
+    if (config.open) return await runCounter(config.open, context);
+    return (await (config.source && openSource(config.source).countOpen?.(context))) ?? unknown(NOT_CONFIGURED);
+  } catch (error) {
+    return unknown(unexpected(error));
+  }
+}
+
+/** The sessions proven alive. "None" is claimed only when every listed session was checked. */
+export function liveSessions({ roster }: Observation): Measured<Session[]> {
+  if (!roster.known) return roster;
+  const { live, unchecked } = roster.value;
+  const [doubt] = unchecked;
+  if (live.length === 0 && doubt) return unknown(`${unchecked.length} could not be checked: ${doubt.why}`);
+  return known(live);
+}
+
+const unobservable = (why: string): Observation => ({ bridge: { state: UNKNOWN, why }, roster: unknown(why) });
+
+// The error's message could quote a file, so only its kind is kept.
+const unexpected = (error: unknown) => `the probe failed unexpectedly (${error instanceof Error ? error.name : "?"})`;

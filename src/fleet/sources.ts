@@ -1,0 +1,16 @@
+import type { Source, SourceOf } from "../model/config.js";
+import { claudeSource } from "./claude/source.js";
+import { commandSource } from "./command/source.js";
+import type { FleetSource } from "./source.js";
+
+const SOURCES: { [Type in Source["type"]]?: (settings: SourceOf<Type>) => FleetSource } = {
+  claude: claudeSource,
+
+  command: commandSource,
+};
+
+export function openSource<Type extends Source["type"]>(settings: SourceOf<Type> & { type: Type }): FleetSource {
+  const open = SOURCES[settings.type];
+  if (!open) throw new Error(`the ${settings.type} source is not available`);
+  return open(settings);
+}

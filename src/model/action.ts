@@ -1,0 +1,25 @@
+import * as z from "zod/mini";
+
+export const ACTIONS_FILE = "actions.ndjson";
+
+/** One line of `actions.ndjson`: something quietgap did, or declined to do. Readers ignore unknown keys. */
+export const actionSchema = z.looseObject({
+  v: z.optional(z.literal(1)),
+  at: z.iso.datetime({ offset: true }),
+  /**
+   * `launch` is written before the spawn, and `launched` or `launch-failed` after it.
+   * `refuse` marks a change in revive's reason for not launching; `clear` says that the reason has gone.
+   */
+  action: z.enum(["launch", "launched", "launch-failed", "refuse", "clear", "pause", "resume", "kick", "kick-failed"]),
+  host: z.optional(z.string()),
+  fleet: z.optional(z.string()),
+  /** The manifest's slug. */
+  revival: z.optional(z.string()),
+  session: z.optional(z.string()),
+  /** The session's name, or the role that was launched. */
+  name: z.optional(z.string()),
+  /** A short phrase that a report can quote, such as "bridge down". */
+  reason: z.optional(z.string()),
+});
+
+export type Action = z.output<typeof actionSchema>;

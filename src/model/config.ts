@@ -1,0 +1,84 @@
+import * as z from "zod/mini";
+import { DAY, DURATION_PATTERN, parseDuration } from "./duration.js";
+
+const text = z.string().check(z.minLength(1));
+
+const duration = (least: number, message: string) =>
+  z.string().check(
+    z.regex(DURATION_PATTERN, { error: 'expected a duration with its unit, such as "10s" or "5m"', abort: true }),
+    z.refine((value) => {
+      const ms = parseDuration(value) ?? 0;
+      return ms >= least && ms <= 7 * DAY;
+    }, message),
+  );
+
+const command = z.union([text, z.array(z.string()).check(z.minLength(1))], {
+  error: "expected a command: an array of arguments, or a string for bash",
+});
+
+// Text put into a shell string could run as code, so placeholders are for arrays only.
+const PLACEHOLDER = /(?<!\$)\{(campaign|revival|role|model|handoff|worktree|branch|session|note)\}/;
+const template = command.check(
+  z.refine(
+    (value) => typeof value !== "string" || !PLACEHOLDER.test(value),
+    "{placeholders} are allowed only when the command is an array of arguments",
+  ),
+);
+
+const counter = (run: typeof command) =>
+  z.strictObject({ run, read: z.enum(["number", "lines", "json-array", "campaign"]) });
+
+const dir = z.optional(text);
+
+const source = z.discriminatedUnion("type", [
+  z.strictObject({ type: z.literal("claude"), dir, socketDir: z.optional(text) }),
+  z.strictObject({ type: z.literal("argus"), dir }),
+  z.strictObject({ type: z.literal("firstmate"), dir, tmuxSocket: z.optional(text) }),
+  z.strictObject({ type: z.literal("command"), bridge: command, health: z.optional(command), sessions: command }),
+]);
+
+/** The config file as users write it. */
+export const configFileSchema = z.partial(
+  z.strictObject({
+    $schema: z.string(),
+    fleet: text,
+    journal: text,
+    every: duration(100, "expected between 100ms and 7d"),
+    timeout: duration(1, "expected between 1ms and 7d"),
+    host: text,
+    cwd: text,
+    ping: z.string().check(z.regex(/^https?:\/\/\S+$/, "expected an http or https URL")),
+    source,
+    open: counter(command),
+    revive: z.partial(
+      z.strictObject({
+        manifests: z.array(text),
+        open: counter(template),
+        launch: template,
+        maxPerDay: z.int().check(z.gte(0)),
+        coldStart: z.boolean(),
+      }),
+    ),
+    restart: template,
+  }),
+);
+
+export type ConfigFile = z.output<typeof configFileSchema>;
+export type Command = z.output<typeof command>;
+export type Counter = z.output<ReturnType<typeof counter>>;
+
+type WithDir<Written> = Written extends { type: "command" } ? Written : Written & { dir: string };
+export type Source = WithDir<z.output<typeof source>>;
+export type SourceOf<Type extends Source["type"]> = Extract<Source, { type: Type }>;
+
+/** The config with its defaults filled in and its paths absolute. */
+export interface Config extends Pick<ConfigFile, "host" | "cwd" | "ping" | "open" | "revive" | "restart"> {
+  /** Absent when no file was found. */
+  file?: string;
+  fleet: string;
+  journal: string;
+  everyMs: number;
+  timeoutMs: number;
+  /** Absent when none is configured and none was detected. */
+  source?: Source;
+}

@@ -1,0 +1,14 @@
+/** How a command ended. The command line turns each into an exit code. */
+export type Outcome = "ok" | "findings" | "daemon-down" | "unreadable" | "bridge-down" | "usage";
+
+/** An error that the user can act on: its message is shown as it is, with no stack trace. */
+export class Failure extends Error {
+  override readonly name = "Failure";
+
+  constructor(
+    readonly outcome: Exclude<Outcome, "ok">,
+    message: string,
+  ) {
+    super(message);
+  }
+}

@@ -1,0 +1,45 @@
+import type { Measured } from "./measured.js";
+import type { Bridge } from "./tick.js";
+
+/** What a source can tell of one session. Only the first five fields reach the journal. */
+export interface Session {
+  id: string;
+  name?: string;
+  /** In the source's own word. */
+  status?: string;
+  /** Changes when the process is replaced under the same id. */
+  started?: string;
+  /** An instant or a counter that changes when the session works. */
+  progress?: number;
+  /** Absent when the source cannot say. */
+  busy?: boolean;
+  /** The agent's own process. */
+  pid?: number;
+  cwd?: string;
+  /** When the fleet's own record says that it was launched. */
+  launchedAt?: number;
+}
+
+export interface Roster {
+  /** Proven alive. */
+  live: Session[];
+  /** Proven neither alive nor gone. */
+  unchecked: (Session & { why: string })[];
+  /** Still listed by the fleet, but proven dead. */
+  gone: Session[];
+}
+
+/** One look at a fleet. */
+export interface Observation {
+  bridge: { state: Bridge; why?: string };
+  /** Set only when the daemon's health check failed. */
+  unhealthy?: { outcome: "daemon-down" | "unreadable"; why: string };
+  roster: Measured<Roster>;
+}
+
+/** What every probe runs under. */
+export interface ProbeContext {
+  timeoutMs: number;
+  cwd?: string;
+  env?: NodeJS.ProcessEnv;
+}

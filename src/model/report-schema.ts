@@ -1,0 +1,138 @@
+import * as z from "zod/mini";
+import { CAUSES, GAP_STATES, STATES } from "./state.js";
+
+/** The report, with instants of the given kind: epoch milliseconds inside, ISO text in JSON. */
+export function reportSchema<Instant extends z.ZodMiniType>(instant: Instant) {
+  const count = z.int().check(z.gte(0));
+  const ms = z.number().check(z.gte(0));
+  const text = z.nullable(z.string());
+  const maybeInstant = z.nullable(instant);
+  const cause = z.nullable(z.enum(CAUSES));
+  const place = { file: z.string(), line: z.int().check(z.gte(1)) };
+  const who = { session: z.string(), name: text, group: text };
+
+  const segment = z.object({ state: z.enum(STATES), from: instant, to: instant, cause });
+
+  /** Steps: each value holds until the next point. `null` is unknown, never 0. */
+  const series = z.array(z.object({ at: instant, value: z.nullable(count) }));
+
+  const timeline = z.object({
+    label: z.string(),
+    host: text,
+    fleet: text,
+    /** On a `log` timeline, `live` means only that the log shows activity, and both series are empty. */
+    basis: z.enum(["ticks", "log"]),
+    everyMs: z.nullable(ms),
+    /** Milliseconds in each state. They add up to the window. */
+    totals: z.record(z.enum(STATES), ms),
+    segments: z.array(segment),
+    sessions: series,
+    open: series,
+  });
+
+  const gap = z.object({
+    state: z.enum(GAP_STATES),
+    cause,
+    /** What the records say of the cause, such as a shutdown's reason or why a probe failed. */
+    detail: text,
+    host: text,
+    fleet: text,
+    /** An index into `timelines`. */
+    timeline: count,
+    lastSeen: maybeInstant,
+    firstQuiet: maybeInstant,
+    lastQuiet: maybeInstant,
+    backAt: maybeInstant,
+    /** The length of its segments, which are cut to the window. */
+    durationMs: ms,
+    lost: z.array(z.string()),
+    open: z.nullable(z.union([count, z.literal("?")])),
+    /** False for a silence, and for routine life. */
+    finding: z.boolean(),
+    segments: z.array(segment),
+    /** `says` is written from the line's recognised fields, never copied from the line. */
+    evidence: z.array(z.object({ ...place, at: instant, says: z.string() })),
+  });
+
+  const kick = z.object({
+    ...who,
+    at: instant,
+    ...place,
+    reason: text,
+    /** The retirement of a finished or unused session, which is no finding. */
+    routine: z.boolean(),
+    /** The supervisor went on to SIGKILL. */
+    escalated: z.boolean(),
+    /** A message to that worker followed at once. */
+    withMessage: z.boolean(),
+    exit: z.nullable(z.object({ at: instant, status: text, ...place })),
+  });
+
+  /** `stopped` was deliberate; `ended` is a clean exit; `unclear` is one whose line tells neither. */
+  const exitKind = z.enum(["crashed", "stopped", "ended", "unclear"]);
+  const exit = z.object({ ...who, at: instant, status: text, kind: exitKind, ...place });
+
+  const tally = { kicks: count, paired: count };
+  const pairing = z.object({
+    ...tally,
+    unconfirmed: count,
+    routine: count,
+    escalated: count,
+    withMessage: count,
+    medianDelayMs: z.nullable(ms),
+    slowestDelayMs: z.nullable(ms),
+    /** How many pairs would be expected if exits were independent of kicks. */
+    byChance: z.number(),
+    /** False when no input can show a kick, so that a count of 0 means nothing. */
+    observable: z.boolean(),
+    /** Both lists start with the most kicked. */
+    byGroup: z.array(z.object({ group: z.string(), ...tally })),
+    bySession: z.array(z.object({ ...who, ...tally })),
+    exits: z.record(exitKind, count),
+  });
+
+  /** `from` is null when the start is not on record, and `to` when the end is not. */
+  const run = z.object({ from: maybeInstant, to: maybeInstant });
+
+  return z.object({
+    schema: z.literal(1),
+    summary: z.string(),
+    /** The zone of the times in every sentence. */
+    zone: z.string(),
+    window: z.object({ from: instant, to: instant }),
+    /** The gaps and kicks that make `--check` exit 1. */
+    findings: count,
+    /** The index of the gap that the summary tells of. */
+    lead: z.nullable(count),
+    /** The value of `--session`. */
+    session: text,
+    gaps: z.array(gap),
+    kicks: z.array(kick),
+    exits: z.array(exit),
+    /** Processes replaced under the same id between two ticks, with no trace in a log. */
+    restarts: z.array(z.object({ ...who, after: instant, by: instant, ...place })),
+    crashLoops: z.array(z.object({ ...who, from: instant, to: instant, crashes: count, ...place })),
+    /** What quietgap itself did or refused, from actions.ndjson. */
+    actions: z.array(z.object({ at: instant, action: z.string(), says: z.string(), ...place })),
+    pairing,
+    timelines: z.array(timeline),
+    /** The sessions that matter most, in that order, out of `sessionCount`. */
+    lanes: z.array(z.object({ ...who, kicks: count, crashes: count, runs: z.array(run) })),
+    sessionCount: count,
+    inputs: z.array(
+      z.object({
+        file: z.string(),
+        format: z.string(),
+        lines: count,
+        skipped: count,
+        /** The first few skipped lines. */
+        skippedAt: z.array(count),
+        /** How many lines each of the format's rules matched. */
+        rules: z.record(z.string(), count),
+      }),
+    ),
+    /** What the inputs cannot tell, in sentences. */
+    unknowns: z.array(z.string()),
+    notes: z.array(z.string()),
+  });
+}

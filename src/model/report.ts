@@ -1,0 +1,26 @@
+import type * as z from "zod/mini";
+import type { reportSchema } from "./report-schema.js";
+
+/** The one object from which every form of report is drawn. Instants are epoch milliseconds. */
+export type Report = z.output<ReturnType<typeof reportSchema<z.ZodMiniNumber<number>>>>;
+
+/** What `analyze --json` prints: the same, with instants as ISO text in UTC. */
+export type JsonReport = z.output<ReturnType<typeof reportSchema<z.ZodMiniString<string>>>>;
+
+export type Gap = Report["gaps"][number];
+export type Segment = Gap["segments"][number];
+export type Evidence = Gap["evidence"][number];
+export type Kick = Report["kicks"][number];
+export type Exit = Report["exits"][number];
+export type ExitKind = Exit["kind"];
+export type Restart = Report["restarts"][number];
+export type CrashLoop = Report["crashLoops"][number];
+export type ActionNote = Report["actions"][number];
+export type Pairing = Report["pairing"];
+export type Timeline = Report["timelines"][number];
+export type Series = Timeline["sessions"];
+export type Lane = Report["lanes"][number];
+export type Input = Report["inputs"][number];
+export type TimeWindow = Report["window"];
+export type Place = Pick<Evidence, "file" | "line">;
+export type Who = Pick<Kick, "session" | "name" | "group">;

@@ -1,0 +1,20 @@
+import type { Gap } from "./report.js";
+import type { State } from "./state.js";
+
+/** Where this host's fleet stands, from the end of its journal. */
+export interface Standing {
+  /** The newest tick of this host and fleet in the journal; null if it holds none. */
+  lastTick: { at: number; everyMs: number; overdue: boolean } | null;
+  /** Null when there is neither a tick nor a fresh measurement. */
+  state: State | null;
+  /** When the fleet was first seen in that state. */
+  since: number | null;
+  /** True when the journal was not read back far enough to find the start: `since` means "or earlier". */
+  sinceOrEarlier: boolean;
+  /** The gap that is going on now. Its evidence is empty, since lines are not counted from the end. */
+  gap: Gap | null;
+  /** Stretches in which the host slept, oldest first, as far back as was read. */
+  sleeps: { from: number; to: number; sleptMs: number }[];
+  /** For each session in the last tick, since when it has neither been busy nor shown progress; absent if unknown. */
+  idleSince: Map<string, number>;
+}

@@ -1,0 +1,27 @@
+import { hostname } from "node:os";
+import { dirname, join } from "node:path";
+import type { Config } from "../model/config.js";
+import { readSmallFile } from "../system/read-file.js";
+import { writeFileWhole } from "../system/write-file.js";
+
+// Beside the journal, so that a container with a new name and the same volume keeps its timeline too.
+const savedAt = (journal: string) => join(dirname(journal), ".quietgap-host");
+
+function savedName(journal: string): string | undefined {
+  const file = readSmallFile(savedAt(journal));
+  return (file.known && file.value?.text.trim()) || undefined;
+}
+
+/** The name that ticks carry. A laptop's own name follows its network, so the first one is kept. */
+export function hostName({ host, journal }: Config): string {
+  return host ?? savedName(journal) ?? hostname();
+}
+
+export function rememberHostName({ host, journal }: Config, name: string): void {
+  if (host !== undefined || savedName(journal) !== undefined || journal.startsWith("/dev/")) return;
+  try {
+    writeFileWhole(savedAt(journal), `${name}\n`);
+  } catch {
+    // The tick is on disk, and the next one tries again.
+  }
+}

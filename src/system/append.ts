@@ -1,0 +1,61 @@
+import { closeSync, existsSync, fstatSync, fsyncSync, mkdirSync, openSync, readSync, writeSync } from "node:fs";
+import { dirname } from "node:path";
+import { Failure } from "../model/failure.js";
+import { describeError } from "./errors.js";
+
+const NEWLINE = Buffer.from("\n");
+const ATTEMPTS = 4;
+
+type Write = (fd: number, bytes: Buffer) => number;
+
+/** Appends one line and returns once it is on disk, whole. Bytes already in the file never change. */
+export function appendLine(path: string, text: string, write: Write = writeSync): void {
+  let fd: number | undefined;
+  try {
+    const isNew = !existsSync(path);
+    if (isNew) mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    fd = openSync(path, "a+", 0o600);
+    const line = Buffer.from(`${text}\n`);
+    if (!fstatSync(fd).isFile()) {
+      if (write(fd, line) < line.length) throw new Error("the write was cut short");
+      return;
+    }
+    appendWhole(fd, line, write);
+    fsyncSync(fd);
+    if (isNew) syncFolder(dirname(path));
+  } catch (error) {
+    throw new Failure("unreadable", `cannot write ${path}: ${describeError(error)}`);
+  } finally {
+    if (fd !== undefined) closeSync(fd);
+  }
+}
+
+// After a short write the whole line is written again: its remainder could land behind another writer's line.
+// Reading back also catches a writer that was killed mid-line between our look and our write.
+function appendWhole(fd: number, line: Buffer, write: Write): void {
+  const onItsOwn = Buffer.concat([NEWLINE, line]);
+  for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+    const size = fstatSync(fd).size;
+    const lastByte = size === 0 ? NEWLINE : readRange(fd, size - 1, size);
+    write(fd, lastByte.equals(NEWLINE) ? line : onItsOwn);
+    if (Buffer.concat([lastByte, readRange(fd, size, fstatSync(fd).size)]).includes(onItsOwn)) return;
+  }
+  throw new Error("every write was cut short");
+}
+
+function readRange(fd: number, start: number, end: number): Buffer {
+  const bytes = Buffer.alloc(Math.max(0, end - start));
+  return bytes.subarray(0, readSync(fd, bytes, 0, bytes.length, start));
+}
+
+// A new file survives a power cut only once its folder's entry is on disk too.
+function syncFolder(path: string): void {
+  const fd = openSync(path, "r");
+  try {
+    fsyncSync(fd);
+  } catch {
+    // Some network file systems cannot sync a folder. The line itself is on disk.
+  } finally {
+    closeSync(fd);
+  }
+}
