@@ -5,6 +5,7 @@ import { Failure } from "../model/failure.js";
 import { check } from "../model/validation.js";
 import { readSmallFile } from "../system/read-file.js";
 import { parseUserJson, USER_JSON_LIMIT } from "../system/read-json.js";
+import { isSocketPath } from "../system/tmux.js";
 import { defaultSourceDir, detectSource } from "./detect.js";
 import { absolutePath, defaultConfigPath, defaultJournalPath, namedConfigPath } from "./locations.js";
 
@@ -51,5 +52,8 @@ function resolveSource(source: NonNullable<ConfigFile["source"]>, absolute: (pat
   if (source.type === "command") return source;
   const dir = source.dir ? absolute(source.dir) : defaultSourceDir(source.type);
   if (source.type === "claude") return { ...source, dir, socketDir: source.socketDir && absolute(source.socketDir) };
+  if (source.type === "firstmate" && source.tmuxSocket && isSocketPath(source.tmuxSocket)) {
+    return { ...source, dir, tmuxSocket: absolute(source.tmuxSocket) };
+  }
   return { ...source, dir };
 }

@@ -1,12 +1,14 @@
 import type { Source, SourceOf } from "../model/config.js";
 import { claudeSource } from "./claude/source.js";
 import { commandSource } from "./command/source.js";
+import { firstmateSource } from "./firstmate/source.js";
 import type { FleetSource } from "./source.js";
 
 const SOURCES: { [Type in Source["type"]]?: (settings: SourceOf<Type>) => FleetSource } = {
   claude: claudeSource,
 
   command: commandSource,
+  firstmate: firstmateSource,
 };
 
 export function openSource<Type extends Source["type"]>(settings: SourceOf<Type> & { type: Type }): FleetSource {

@@ -22,6 +22,12 @@ export function statFields(stat: string): string[] {
   return stat.slice(stat.lastIndexOf(")") + 2).split(" ");
 }
 
+/** ps prints the start in the caller's zone and language; both are pinned so that it always reads the same. */
+export const psEnvironment = ({ env }: ProbeContext) => ({ ...(env ?? process.env), LC_ALL: "C", TZ: "UTC" });
+
+/** The pattern of ps's `lstart` under `psEnvironment`. */
+export const PS_START = "\\w{3} \\w{3} [ \\d]\\d [\\d:]{8} \\d{4}";
+
 function fromProc(pid: number, proc: string): Measured<string | null> {
   try {
     const fields = statFields(readFileSync(`${proc}/${pid}/stat`, "utf8"));
@@ -35,11 +41,10 @@ function fromProc(pid: number, proc: string): Measured<string | null> {
 }
 
 async function fromPs(pid: number, context: ProbeContext): Promise<Measured<string | null>> {
-  // ps prints the start in the caller's zone and language; both are pinned so that it always reads the same.
-  const env = { ...(context.env ?? process.env), LC_ALL: "C", TZ: "UTC" };
+  const env = psEnvironment(context);
   const ps = await runProbe(["ps", "-o", "state=", "-o", "lstart=", "-p", String(pid)], { ...context, env });
   if (!ps.known) return unknown(`ps: ${ps.why}`);
-  const [, state, start] = /^(\S+)\s+(\w{3} \w{3} [ \d]\d [\d:]{8} \d{4})$/.exec(ps.value.stdout.trim()) ?? [];
+  const [, state, start] = new RegExp(`^(\\S+)\\s+(${PS_START})$`).exec(ps.value.stdout.trim()) ?? [];
   if (state && start) return known(state.startsWith("Z") ? null : start);
   return exists(pid) ? unknown(`ps could not describe pid ${pid}`) : known(null);
 }

@@ -1,0 +1,39 @@
+import { readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { known, type Measured, unknown } from "../../model/measured.js";
+import { describeError, errorCode } from "../../system/errors.js";
+import { readSmallFile, type SmallFile } from "../../system/read-file.js";
+
+// Every path here is relative to the home, which is also how a reason names it. `.env` and `config/` are never read.
+
+/** A file's text, or `null` if there is none. */
+export function readHomeFile(home: string, path: string): Measured<SmallFile | null> {
+  const file = readSmallFile(join(home, path));
+  return file.known ? file : unknown(`cannot read ${path}: ${file.why}`);
+}
+
+/** When a file was last touched, or `null` if there is none. */
+export const touchedAt = (home: string, path: string): Measured<number | null> =>
+  unlessAbsent(path, () => statSync(join(home, path)).mtimeMs);
+
+/** The names in a folder that end in `suffix`, in order, or `null` if there is no such folder. */
+export const listHomeFolder = (home: string, path: string, suffix: string): Measured<string[] | null> =>
+  unlessAbsent(path, () =>
+    readdirSync(join(home, path))
+      .filter((name) => name.endsWith(suffix) && !name.startsWith("."))
+      .sort(),
+  );
+
+/** The `key=value` entries among some lines or words. The last of a key wins, and an empty value is none. */
+export function keyValues(entries: string[]): Map<string, string> {
+  const pairs = entries.map((entry) => /^([\w-]+)=(.+)$/.exec(entry.trim()) ?? []);
+  return new Map(pairs.flatMap(([, key, value]) => (key && value ? [[key, value]] : [])));
+}
+
+function unlessAbsent<T>(path: string, read: () => T): Measured<T | null> {
+  try {
+    return known(read());
+  } catch (error) {
+    return errorCode(error) === "ENOENT" ? known(null) : unknown(`cannot read ${path}: ${describeError(error)}`);
+  }
+}
