@@ -1,8 +1,9 @@
 import type { Config } from "../model/config.js";
 import { known, type Measured, unknown } from "../model/measured.js";
 import type { Observation, ProbeContext, Session } from "../model/observation.js";
-import { NOT_CONFIGURED, UNKNOWN } from "../model/tick.js";
+import { NOT_CONFIGURED } from "../model/tick.js";
 import { runCounter } from "./open-items.js";
+import { unobservable } from "./source.js";
 import { openSource } from "./sources.js";
 
 export const NO_SOURCE = "no fleet is configured or detected";
@@ -37,8 +38,6 @@ export function liveSessions({ roster }: Observation): Measured<Session[]> {
   if (live.length === 0 && doubt) return unknown(`${unchecked.length} could not be checked: ${doubt.why}`);
   return known(live);
 }
-
-const unobservable = (why: string): Observation => ({ bridge: { state: UNKNOWN, why }, roster: unknown(why) });
 
 // The error's message could quote a file, so only its kind is kept.
 const unexpected = (error: unknown) => `the probe failed unexpectedly (${error instanceof Error ? error.name : "?"})`;

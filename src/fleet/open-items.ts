@@ -23,6 +23,12 @@ const READERS: Record<Counter["read"], (output: string) => Measured<number>> = {
   },
 };
 
+/** The shape of a count's output, if it is plain. Any text at all has `lines`, so that is never guessed. */
+export function recogniseShape(output: string): Counter["read"] | undefined {
+  if (parseJsonAs(campaignSchema, output)) return "campaign";
+  return (["number", "json-array"] as const).find((shape) => READERS[shape](output.trim()).known);
+}
+
 export async function runCounter({ run, read }: Counter, context: ProbeContext): Promise<Measured<number>> {
   const output = await probeOutput(run, context);
   if (!output.known) return output;

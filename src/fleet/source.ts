@@ -1,6 +1,7 @@
 import type { Command } from "../model/config.js";
-import type { Measured } from "../model/measured.js";
+import { type Measured, unknown } from "../model/measured.js";
 import type { Observation, ProbeContext } from "../model/observation.js";
+import { UNKNOWN } from "../model/tick.js";
 
 /** One kind of fleet. Measuring changes nothing, and reports trouble as unknown. */
 export interface FleetSource {
@@ -14,3 +15,8 @@ export interface FleetSource {
   /** The default for `restart`. */
   restart?: Command;
 }
+
+export const unobservable = (why: string): Observation => ({ bridge: { state: UNKNOWN, why }, roster: unknown(why) });
+
+/** A fleet's folder can be missing because a disk is not mounted, which says nothing of the fleet. */
+export const missingFolder = (dir: string): Observation => unobservable(`${dir} does not exist or cannot be reached`);

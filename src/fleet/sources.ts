@@ -1,10 +1,12 @@
 import type { Source, SourceOf } from "../model/config.js";
+import { argusSource } from "./argus/source.js";
 import { claudeSource } from "./claude/source.js";
 import { commandSource } from "./command/source.js";
 import { firstmateSource } from "./firstmate/source.js";
 import type { FleetSource } from "./source.js";
 
 const SOURCES: { [Type in Source["type"]]?: (settings: SourceOf<Type>) => FleetSource } = {
+  argus: argusSource,
   claude: claudeSource,
 
   command: commandSource,

@@ -1,6 +1,9 @@
 import * as z from "zod/mini";
 import { DAY, DURATION_PATTERN, parseDuration } from "./duration.js";
 
+export const SHORTEST_CADENCE = 100;
+export const LONGEST_DURATION = 7 * DAY;
+
 const text = z.string().check(z.minLength(1));
 
 const duration = (least: number, message: string) =>
@@ -8,7 +11,7 @@ const duration = (least: number, message: string) =>
     z.regex(DURATION_PATTERN, { error: 'expected a duration with its unit, such as "10s" or "5m"', abort: true }),
     z.refine((value) => {
       const ms = parseDuration(value) ?? 0;
-      return ms >= least && ms <= 7 * DAY;
+      return ms >= least && ms <= LONGEST_DURATION;
     }, message),
   );
 
@@ -25,8 +28,8 @@ const template = command.check(
   ),
 );
 
-const counter = (run: typeof command) =>
-  z.strictObject({ run, read: z.enum(["number", "lines", "json-array", "campaign"]) });
+export const COUNT_SHAPES = ["number", "lines", "json-array", "campaign"] as const;
+const counter = (run: typeof command) => z.strictObject({ run, read: z.enum(COUNT_SHAPES) });
 
 const dir = z.optional(text);
 
@@ -43,7 +46,7 @@ export const configFileSchema = z.partial(
     $schema: z.string(),
     fleet: text,
     journal: text,
-    every: duration(100, "expected between 100ms and 7d"),
+    every: duration(SHORTEST_CADENCE, "expected between 100ms and 7d"),
     timeout: duration(1, "expected between 1ms and 7d"),
     host: text,
     cwd: text,

@@ -10,7 +10,7 @@ import { argumentsOf } from "./command.js";
 import { describeError, errorCode } from "./errors.js";
 import { MIB } from "./read-file.js";
 
-const OUTPUT_LIMIT = 16 * MIB;
+export const OUTPUT_LIMIT = 16 * MIB;
 const STDERR_KEPT = 4096;
 
 export interface ProbeOptions extends ProbeContext {
@@ -34,10 +34,13 @@ export function runProbe(command: Command, options: ProbeOptions): Promise<Measu
   const output = options.ignoreOutput ? "ignore" : "pipe";
   const cannotRun = (error: unknown) => unknown(describeSpawnError(program, cwd, error));
   let child: ChildProcess;
+  // Listening starts first, or a Ctrl-C during the spawn would leave the probe running.
+  const release = onInterrupt(() => killGroup(child));
   try {
     const stdin = input === undefined ? "ignore" : "pipe";
     child = spawn(program, args, { cwd, env, detached: true, stdio: [stdin, output, output] });
   } catch (error) {
+    release();
     return Promise.resolve(cannotRun(error));
   }
   child.stdin?.on("error", () => {}).end(input);
@@ -46,7 +49,6 @@ export function runProbe(command: Command, options: ProbeOptions): Promise<Measu
     const chunks: Buffer[] = [];
     let size = 0;
     let stderr = "";
-    const release = onInterrupt(() => killGroup(child));
     const timer = setTimeout(() => abort(`timed out after ${formatDuration(options.timeoutMs)}`), options.timeoutMs);
 
     function settle(result: Measured<Finished>): void {

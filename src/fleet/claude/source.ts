@@ -3,8 +3,7 @@ import { join } from "node:path";
 import type { SourceOf } from "../../model/config.js";
 import { known, unknown } from "../../model/measured.js";
 import type { Observation, ProbeContext } from "../../model/observation.js";
-import { UNKNOWN } from "../../model/tick.js";
-import type { FleetSource } from "../source.js";
+import { type FleetSource, missingFolder } from "../source.js";
 import { judgeBridge } from "./bridge.js";
 import { readLock, readRoster } from "./files.js";
 import { checkWorkers } from "./workers.js";
@@ -21,10 +20,7 @@ export function claudeSource(settings: SourceOf<"claude">): FleetSource {
 
 async function observe(settings: SourceOf<"claude">, context: ProbeContext): Promise<Observation> {
   const { dir } = settings;
-  if (!existsSync(dir)) {
-    const why = `${dir} does not exist or cannot be reached`;
-    return { bridge: { state: UNKNOWN, why }, roster: unknown(why) };
-  }
+  if (!existsSync(dir)) return missingFolder(dir);
   const file = readRoster(dir);
   const [bridge, workers] = await Promise.all([
     judgeBridge(settings, readLock(dir), file, context),

@@ -1,0 +1,67 @@
+import { existsSync } from "node:fs";
+import { basename } from "node:path";
+import * as z from "zod/mini";
+import { formatDuration } from "../../model/duration.js";
+import { known, type Measured, unknown } from "../../model/measured.js";
+import { parseJsonAs } from "../../model/validation.js";
+import { describeError, errorCode } from "../../system/errors.js";
+import { OUTPUT_LIMIT } from "../../system/probe.js";
+import { MIB } from "../../system/read-file.js";
+
+/** Only these are safe to call: some of the daemon's other reads delete what they return. */
+type Method = "Daemon.Ping" | "Daemon.ListSessions";
+
+// A longer path is cut short without a word, and a live daemon would then look absent.
+const LONGEST_PATH = process.platform === "linux" ? 107 : 103;
+const NEWLINE = 0x0a;
+const envelope = z.object({ id: z.literal(1), result: z.optional(z.unknown()), error: z.optional(z.unknown()) });
+
+/** Makes one call. `null` means that nobody listens: the socket is missing, or refuses. */
+export async function call<Schema extends z.ZodMiniType>(
+  socket: string,
+  method: Method,
+  schema: Schema,
+  timeoutMs: number,
+): Promise<Measured<z.output<Schema> | null>> {
+  const failed = (why: string) => unknown(`${basename(socket)}: ${why}`);
+  // The leading R asks for JSON-RPC on a socket that also serves terminal streams.
+  const line = await exchange(socket, `R${JSON.stringify({ method, params: [{}], id: 1 })}\n`, timeoutMs);
+  if (!line.known) return failed(line.why);
+  if (line.value === null) return known(null);
+  const reply = parseJsonAs(envelope, line.value);
+  if (reply?.error) return failed(`${method} returned an error`);
+  const result = z.safeParse(schema, reply?.result);
+  return result.success ? known(result.data) : failed(`the reply to ${method} has an unknown shape`);
+}
+
+async function exchange(path: string, request: string, timeoutMs: number): Promise<Measured<string | null>> {
+  if (Buffer.byteLength(path) > LONGEST_PATH) {
+    return existsSync(path) ? unknown("its path is too long for a socket") : known(null);
+  }
+  const socket = process.getBuiltinModule("node:net").connect({ path });
+  return new Promise((resolve) => {
+    const chunks: Buffer[] = [];
+    let size = 0;
+    const timer = setTimeout(() => settle(unknown(`timed out after ${formatDuration(timeoutMs)}`)), timeoutMs);
+
+    function settle(result: Measured<string | null>): void {
+      clearTimeout(timer);
+      socket.destroy();
+      resolve(result);
+    }
+
+    socket.on("data", (chunk: Buffer) => {
+      const end = chunk.indexOf(NEWLINE);
+      chunks.push(end < 0 ? chunk : chunk.subarray(0, end));
+      size += chunk.length;
+      if (size > OUTPUT_LIMIT) settle(unknown(`sent more than ${OUTPUT_LIMIT / MIB} MiB`));
+      else if (end >= 0) settle(known(Buffer.concat(chunks).toString()));
+    });
+    socket.on("error", (error) => {
+      const nobodyListens = ["ENOENT", "ECONNREFUSED"].includes(errorCode(error) ?? "");
+      settle(nobodyListens ? known(null) : unknown(describeError(error)));
+    });
+    socket.on("close", () => settle(unknown("closed without an answer")));
+    socket.write(request);
+  });
+}
