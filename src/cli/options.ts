@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option } from "commander";
+import { LONGEST_DURATION, SHORTEST_CADENCE } from "../model/config.js";
 import { parseDuration } from "../model/duration.js";
 
 export const configOption = (): Option =>
@@ -10,6 +11,13 @@ export const jsonOption = (): Option => new Option("--json", "print JSON");
 export function durationArgument(text: string): number {
   const ms = parseDuration(text);
   if (!ms) throw new InvalidArgumentError("Expected a duration with its unit, such as 30s, 5m or 2h.");
+  return ms;
+}
+
+/** Reads a flag's value as a cadence, within the limits that the config's `every` has. */
+export function cadenceArgument(text: string): number {
+  const ms = durationArgument(text);
+  if (ms < SHORTEST_CADENCE || ms > LONGEST_DURATION) throw new InvalidArgumentError("Expected between 100ms and 7d.");
   return ms;
 }
 

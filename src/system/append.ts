@@ -1,4 +1,16 @@
-import { closeSync, existsSync, fstatSync, fsyncSync, mkdirSync, openSync, readSync, writeSync } from "node:fs";
+import {
+  accessSync,
+  closeSync,
+  constants,
+  existsSync,
+  fstatSync,
+  fsyncSync,
+  mkdirSync,
+  openSync,
+  readSync,
+  statSync,
+  writeSync,
+} from "node:fs";
 import { dirname } from "node:path";
 import { Failure } from "../model/failure.js";
 import { describeError } from "./errors.js";
@@ -24,24 +36,47 @@ export function appendLine(path: string, text: string, write: Write = writeSync)
     fsyncSync(fd);
     if (isNew) syncFolder(dirname(path));
   } catch (error) {
-    throw new Failure("unreadable", `cannot write ${path}: ${describeError(error)}`);
+    throw cannotWrite(path, error);
   } finally {
     if (fd !== undefined) closeSync(fd);
   }
 }
 
+/** Fails as `appendLine` would if the file could be neither opened nor created. It writes nothing. */
+export function checkAppendable(path: string): void {
+  try {
+    let nearest = path;
+    while (!statSync(nearest, { throwIfNoEntry: false })) nearest = dirname(nearest);
+    if (nearest === path) closeSync(openSync(path, "r+"));
+    else if (statSync(nearest).isDirectory()) accessSync(nearest, constants.W_OK | constants.X_OK);
+    else throw new Error(`${nearest} is not a folder`);
+  } catch (error) {
+    throw cannotWrite(path, error);
+  }
+}
+
+const cannotWrite = (path: string, error: unknown) =>
+  new Failure("unreadable", `cannot write ${path}: ${describeError(error)}`);
+
 // After a short write the whole line is written again: its remainder could land behind another writer's line.
 // Reading back also catches a writer that was killed mid-line between our look and our write.
 function appendWhole(fd: number, line: Buffer, write: Write): void {
   const onItsOwn = Buffer.concat([NEWLINE, line]);
+  const start = fstatSync(fd).size;
+  const before = start === 0 ? NEWLINE : readRange(fd, start - 1, start);
+  let tail = before;
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-    const size = fstatSync(fd).size;
-    const lastByte = size === 0 ? NEWLINE : readRange(fd, size - 1, size);
-    write(fd, lastByte.equals(NEWLINE) ? line : onItsOwn);
-    if (Buffer.concat([lastByte, readRange(fd, size, fstatSync(fd).size)]).includes(onItsOwn)) return;
+    // A line that lacks only its newline is whole already, and writing it again would record it twice.
+    const lacksNewline = endsWith(tail, onItsOwn.subarray(0, -1));
+    if (lacksNewline) write(fd, NEWLINE);
+    else write(fd, endsWith(tail, NEWLINE) ? line : onItsOwn);
+    tail = Buffer.concat([before, readRange(fd, start, fstatSync(fd).size)]);
+    if (tail.includes(onItsOwn)) return;
   }
   throw new Error("every write was cut short");
 }
+
+const endsWith = (bytes: Buffer, ending: Buffer) => bytes.subarray(-ending.length).equals(ending);
 
 function readRange(fd: number, start: number, end: number): Buffer {
   const bytes = Buffer.alloc(Math.max(0, end - start));
