@@ -2,6 +2,7 @@
 import { rmSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { writeSchemas } from "./write-schemas.mjs";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 rmSync("dist", { recursive: true, force: true });
@@ -17,3 +18,5 @@ await build({
   minifySyntax: true,
   define: { "import.meta.dirname": "__dirname" },
 });
+
+await writeSchemas();

@@ -1,10 +1,11 @@
 import { Command } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { heartbeatCommand } from "./heartbeat.js";
+import { initCommand } from "./init.js";
 import { helpFooter } from "./options.js";
 import { run } from "./run.js";
 
-const COMMANDS = [heartbeatCommand];
+const COMMANDS = [heartbeatCommand, initCommand];
 
 export function main(args: string[]): Promise<void> {
   const program = new Command("quietgap")

@@ -17,6 +17,9 @@ export function namedConfigPath(flag: string | undefined): string | undefined {
   return path === undefined ? undefined : resolve(path);
 }
 
+/** Where the config is, or would be. */
+export const configPath = (flag: string | undefined): string => namedConfigPath(flag) ?? defaultConfigPath();
+
 /** Resolves a path from a config: `~/` is the home folder, and a relative path starts at `base`. */
 export function absolutePath(path: string, base: string): string {
   return path === "~" || path.startsWith("~/") ? join(homedir(), path.slice(1)) : resolve(base, path);

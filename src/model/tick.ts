@@ -42,3 +42,12 @@ export const tickSchema = z.object({
 export type Tick = z.output<typeof tickSchema>;
 export type Bridge = Tick["bridge"];
 export type HostClocks = Pick<Tick, "boot" | "uptime" | "awake" | "slept" | "woke">;
+
+export const PROBES = ["bridge", "sessions", "open"] as const;
+export type Probe = (typeof PROBES)[number];
+
+export const unknownProbes = (tick: Tick): Probe[] => PROBES.filter((probe) => tick[probe] === UNKNOWN);
+
+/** The probes that were tried and gave no answer. A count that was never set up is not among them. */
+export const failedProbes = (tick: Tick): Probe[] =>
+  unknownProbes(tick).filter((probe) => tick.why?.[probe] !== NOT_CONFIGURED);

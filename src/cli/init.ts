@@ -1,0 +1,60 @@
+import { Command, Option } from "commander";
+import * as z from "zod/mini";
+import type { InitChoices } from "../app/init.js";
+import { COUNT_SHAPES } from "../model/config.js";
+import { parseJsonAs } from "../model/validation.js";
+import { cadenceArgument, configOption, helpFooter, jsonOption } from "./options.js";
+import { printJson, printLines } from "./output.js";
+
+/** A command is a string for bash, or a JSON array of arguments, as in the config. */
+const commandArgument = (text: string) => parseJsonAs(z.array(z.string()), text) ?? text;
+
+// The config keeps the user's own spelling.
+function cadenceText(text: string): string {
+  cadenceArgument(text);
+  return text;
+}
+
+export function initCommand(): Command {
+  return new Command("init")
+    .description("detect the fleet, write a config, and show a trial measurement")
+    .addOption(
+      new Option("--source <type>", "the kind of fleet (default: detected)").choices([
+        "claude",
+        "argus",
+        "firstmate",
+        "command",
+      ]),
+    )
+    .option("--dir <folder>", "that fleet's folder (default: its usual place)")
+    .option("--bridge <command>", "for any other fleet: exits 0 for up, 1 for down", commandArgument)
+    .option("--sessions <command>", "for any other fleet: prints one session id a line", commandArgument)
+    .option("--health <command>", "for any other fleet: exits 0, 2 (daemon down) or 3", commandArgument)
+    .option("--open <command>", "counts the open items", commandArgument)
+    .addOption(
+      new Option("--read <shape>", "what --open prints (default: recognised, but never lines)").choices(COUNT_SHAPES),
+    )
+    .option("--every <duration>", "the cadence of ticks", cadenceText, "5m")
+    .option("--fleet <name>", "the name that ticks carry")
+    .option("--journal <file>", "where ticks go (default: ~/.local/state/quietgap/heartbeat.ndjson)")
+    .option("--force", "replace an existing config")
+    .addOption(configOption())
+    .addOption(jsonOption())
+    .addHelpText(
+      "after",
+      helpFooter(["quietgap init", "quietgap init --source claude --open 'gh issue list --limit 1000 --json number'"], {
+        0: "the config is written, with or without a ? in the trial",
+        3: "the config or the journal cannot be written",
+        64: "usage, no fleet was found, or a config exists and --force is not given",
+      }),
+    )
+    .action(async (flags: InitChoices & { json?: boolean }) => {
+      const { initialise } = await import("../app/init.js");
+      const { initLines } = await import("../report/status/init.js");
+      const { quote } = await import("shell-quote");
+      const result = await initialise(flags);
+      const next = quote(["quietgap", "cron", "install", ...(flags.config ? ["--config", result.file] : [])]);
+      if (flags.json) printJson(result);
+      else printLines(initLines(result, next));
+    });
+}

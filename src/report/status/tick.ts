@@ -1,0 +1,69 @@
+import type { Source } from "../../model/config.js";
+import { formatCount } from "../../model/text.js";
+import { type Probe, type Tick, UNKNOWN, unknownProbes } from "../../model/tick.js";
+
+const NAMED_SESSIONS = 6;
+
+/** One fact of a status screen, with its label in a column. */
+export const row = (label: string, text: string): string => `${label.padEnd(11)}${text}`;
+
+/** What a tick says, a line for each probe. */
+export function tickLines(tick: Tick): string[] {
+  const explained = (probe: Probe, value: string) =>
+    row(probe, tick.why?.[probe] === undefined ? value : `${value}  (${tick.why[probe]})`);
+  return [
+    explained("bridge", tick.bridge),
+    explained("sessions", describeSessions(tick)),
+    ...(tick.unchecked ? [row("unchecked", someOf(tick.unchecked))] : []),
+    explained("open", tick.open === UNKNOWN ? UNKNOWN : formatCount(tick.open)),
+  ];
+}
+
+function describeSessions({ sessions, busy, about }: Tick): string {
+  if (sessions === UNKNOWN) return UNKNOWN;
+  if (sessions.length === 0) return "none";
+  const working = Array.isArray(busy) ? `, ${formatCount(busy.length)} busy` : "";
+  return `${formatCount(sessions.length)} alive${working}: ${someOf(sessions.map((id) => about?.[id]?.name ?? id))}`;
+}
+
+function someOf(names: string[]): string {
+  const rest = names.length - NAMED_SESSIONS;
+  return `${names.slice(0, NAMED_SESSIONS).join(", ")}${rest > 0 ? ` and ${formatCount(rest)} more` : ""}`;
+}
+
+// The first pattern that matches the reason gives the advice.
+const ADVICE: [RegExp, string][] = [
+  [
+    /^not configured/,
+    'Set "open" in the config (or `init --open CMD`): without a count, finished work looks like a stop.',
+  ],
+  [/no fleet is configured/, "Run `quietgap init`."],
+  [/sqlite3 was not found/, 'Install sqlite3, or set "open" in the config to count another way.'],
+  [/not found/, "Install the program that it runs, or give its absolute path in the config."],
+  [/timed out/, 'Raise "timeout" in the config, or find out why it hangs.'],
+  [/working folder/, 'Correct "cwd" in the config.'],
+  [/data\.sql does not exist/, 'Start argus once, or point "source.dir" in the config at its folder.'],
+  [/does not exist/, 'Point "source.dir" in the config at the fleet\'s folder.'],
+  [
+    /^the output is not|^printed nothing/,
+    'Set "open.read" to what the command prints: number, lines, json-array or campaign.',
+  ],
+  [/ID\[<tab>/, "Make the sessions command print one id a line, with tabs before the name and the pid."],
+  [/^the bridge is/, "Sessions are believed only while the bridge command exits 0."],
+  [/tmux/, 'Start the fleet\'s tmux server, or set "source.tmuxSocket" in the config.'],
+];
+
+/** What to do about each `?` in a tick. */
+export function adviceLines(tick: Tick, source: Source["type"] | undefined): string[] {
+  const probesByAdvice = new Map<string, Probe[]>();
+  for (const probe of unknownProbes(tick)) {
+    const isOwnCommand = source === "command" || probe === "open";
+    const advice =
+      ADVICE.find(([pattern]) => pattern.test(tick.why?.[probe] ?? ""))?.[1] ??
+      (isOwnCommand
+        ? 'Run its command by hand in the config\'s "cwd" to see its error.'
+        : "Check that the fleet is running, and that this account can read its files.");
+    probesByAdvice.set(advice, [...(probesByAdvice.get(advice) ?? []), probe]);
+  }
+  return [...probesByAdvice].map(([advice, probes]) => `? ${probes.join(", ")}: ${advice}`);
+}
