@@ -21,7 +21,7 @@ export function formatDuration(ms: number): string {
   if (ms > 0 && ms < 100) return `${Math.ceil(ms)}ms`;
   if (ms < 10 * SECOND) return `${Number((ms / SECOND).toFixed(1))}s`;
   const seconds = Math.round(ms / SECOND);
-  const minutes = Math.round(ms / MINUTE);
+  const minutes = Math.round((ms - 1) / MINUTE);
   const parts =
     seconds < 3600
       ? { m: Math.floor(seconds / 60), s: seconds % 60 }

@@ -43,7 +43,7 @@ export function reportSchema<Instant extends z.ZodMiniType>(instant: Instant) {
     firstQuiet: maybeInstant,
     lastQuiet: maybeInstant,
     backAt: maybeInstant,
-    /** The length of its segments, which are cut to the window. */
+    /** Its whole length. Its segments are cut to the window. */
     durationMs: ms,
     lost: z.array(z.string()),
     open: z.nullable(z.union([count, z.literal("?")])),
@@ -113,7 +113,7 @@ export function reportSchema<Instant extends z.ZodMiniType>(instant: Instant) {
     restarts: z.array(z.object({ ...who, after: instant, by: instant, ...place })),
     crashLoops: z.array(z.object({ ...who, from: instant, to: instant, crashes: count, ...place })),
     /** What quietgap itself did or refused, from actions.ndjson. */
-    actions: z.array(z.object({ at: instant, action: z.string(), says: z.string(), ...place })),
+    actions: z.array(z.object({ at: instant, action: z.string(), reason: text, says: z.string(), ...place })),
     pairing,
     timelines: z.array(timeline),
     /** The sessions that matter most, in that order, out of `sessionCount`. */

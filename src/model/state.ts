@@ -1,3 +1,5 @@
+import { MINUTE } from "./duration.js";
+
 /** In the order in which they name a gap: the first that occurs in it wins. */
 export const GAP_STATES = ["quiet", "stalled", "unknown", "unobserved", "silent"] as const;
 export const STATES = ["live", "finished", "paused", ...GAP_STATES] as const;
@@ -12,3 +14,5 @@ export const isGapState = (state: State): state is GapState =>
 
 /** A tick is overdue once this many times its cadence has passed. */
 export const OVERDUE_FACTOR = 1.5;
+
+export const DEFAULT_MIN_SILENCE = 30 * MINUTE;

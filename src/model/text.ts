@@ -9,6 +9,11 @@ export function printable(text: string): string {
   });
 }
 
+/** JSON escapes the first 32 control codes. A terminal also obeys the ones from 0x7f to 0x9f. */
+export function escapeControlsInJson(json: string): string {
+  return json.replace(/[\x7f-\x9f]/g, (character) => `\\u00${character.charCodeAt(0).toString(16)}`);
+}
+
 export const formatCount = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ",");
 
 export const plural = (count: number, one: string, many = `${one}s`): string =>

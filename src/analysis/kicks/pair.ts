@@ -1,0 +1,144 @@
+import { MINUTE } from "../../model/duration.js";
+import { MESSAGE_WINDOW, type PairingPolicy } from "../../model/event.js";
+import { type EventTable, NAME, SESSION } from "../../model/event-table.js";
+
+export const NONE = -1;
+/** Flags of a row. */
+export const FOLDED = 1;
+export const CLAIMED = 2;
+export const ESCALATED = 4;
+export const WITH_MESSAGE = 8;
+const CLOSED = 16;
+/** An exit logged after its kick may still be stamped a little before it. */
+const DISORDER = 2 * MINUTE;
+
+export interface Pairs {
+  /** For a kick's row, the row of its exit, or NONE. */
+  exitOf: Int32Array;
+  flags: Uint8Array;
+}
+
+/** Pairs kicks with exits, one to one, by session. It is the same for every format; only the policy differs. */
+export function pair(events: EventTable, sessionCount: number, policy: PairingPolicy, keyless: boolean): Pairs {
+  const pairing = new Pairing(events, sessionCount, policy);
+  for (let row = 0; row < events.length; row++) {
+    const { kind, neverAnswers } = events.rule(row);
+    const session = keyless ? 0 : events.get(row, SESSION);
+    if (kind === "message") pairing.message(row);
+    else if (kind === "reboot") pairing.reboot(row);
+    else if (kind === "escalate") pairing.escalate(session);
+    // Among lines that name their session, one that does not could be anybody's.
+    else if (session === 0 && !keyless) continue;
+    else if (kind === "kick") pairing.kick(row, session);
+    else if (kind === "exit" && !neverAnswers) pairing.exit(row, session);
+    else if (kind === "cancel" || (kind === "start" && !keyless)) pairing.close(session);
+  }
+  return pairing;
+}
+
+class Pairing implements Pairs {
+  readonly exitOf: Int32Array;
+  readonly flags: Uint8Array;
+  /** Each session's open kicks are a stack: its newest, and under each kick the one before. */
+  private readonly newestKick: Int32Array;
+  private readonly kickBelow: Int32Array;
+  private readonly spareExit: Int32Array;
+  private readonly kicks: number[] = [];
+  private oldestUnescalated = 0;
+  private bootRow = 0;
+
+  constructor(
+    private readonly events: EventTable,
+    sessionCount: number,
+    private readonly policy: PairingPolicy,
+  ) {
+    this.exitOf = new Int32Array(events.length).fill(NONE);
+    this.flags = new Uint8Array(events.length);
+    this.kickBelow = new Int32Array(events.length);
+    this.newestKick = new Int32Array(sessionCount).fill(NONE);
+    this.spareExit = new Int32Array(sessionCount).fill(NONE);
+  }
+
+  kick(row: number, session: number): void {
+    const open = this.openKick(session);
+    if (this.policy.supervised && open !== NONE) {
+      this.mark(row, FOLDED);
+      return;
+    }
+    this.kicks.push(row);
+    this.kickBelow[row] = open;
+    this.newestKick[session] = row;
+    // An exit just before is claimed for now. The kick stays open, in case a nearer one follows.
+    const earlier = this.spareExit[session] as number;
+    const { beforeMs } = this.policy;
+    if (earlier >= this.bootRow && beforeMs > 0 && Math.abs(this.between(earlier, row)) <= beforeMs)
+      this.claim(row, earlier);
+    this.spareExit[session] = NONE;
+  }
+
+  exit(row: number, session: number): void {
+    for (let kick = this.openKick(session); kick !== NONE; kick = this.openKick(session)) {
+      this.newestKick[session] = this.kickBelow[kick] as number;
+      this.mark(kick, CLOSED);
+      const delay = this.between(kick, row);
+      const earlier = this.exitOf[kick] as number;
+      const isNearer = earlier === NONE || this.policy.supervised || delay <= this.between(earlier, kick);
+      if (delay > this.policy.afterMs || delay < -DISORDER || !isNearer) continue;
+      if (earlier !== NONE) this.flags[earlier] = 0;
+      this.claim(kick, row);
+      return;
+    }
+    this.spareExit[session] = row;
+  }
+
+  close(session: number): void {
+    const open = this.openKick(session);
+    if (open !== NONE) this.mark(open, CLOSED);
+    this.newestKick[session] = NONE;
+    if (this.policy.supervised) this.spareExit[session] = NONE;
+  }
+
+  reboot(row: number): void {
+    this.bootRow = row;
+    this.oldestUnescalated = this.kicks.length;
+  }
+
+  /** Where the line names no session, it is about the kick that has waited longest. */
+  escalate(session: number): void {
+    const { kicks, flags } = this;
+    if (session === 0) {
+      while ((flags[kicks[this.oldestUnescalated] ?? NONE] ?? 0) & (CLOSED | ESCALATED)) this.oldestUnescalated++;
+    }
+    const kick = session === 0 ? (kicks[this.oldestUnescalated] ?? NONE) : this.openKick(session);
+    if (kick !== NONE) this.mark(kick, ESCALATED);
+  }
+
+  message(row: number): void {
+    const { events, kicks } = this;
+    for (let index = kicks.length - 1; index >= 0; index--) {
+      const kick = kicks[index] as number;
+      if (Math.abs(this.between(kick, row)) > MESSAGE_WINDOW) return;
+      if (events.get(kick, NAME) !== events.get(row, NAME) || (this.flags[kick] as number) & WITH_MESSAGE) continue;
+      this.mark(kick, WITH_MESSAGE);
+      return;
+    }
+  }
+
+  private openKick(session: number): number {
+    const kick = this.newestKick[session] as number;
+    return kick >= this.bootRow ? kick : NONE;
+  }
+
+  private claim(kick: number, exit: number): void {
+    this.exitOf[kick] = exit;
+    this.mark(exit, CLAIMED);
+  }
+
+  private mark(row: number, flag: number): void {
+    this.flags[row] = (this.flags[row] as number) | flag;
+  }
+
+  private between(earlier: number, later: number): number {
+    return this.events.time(later) - this.events.time(earlier);
+  }
+}

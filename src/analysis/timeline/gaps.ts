@@ -1,0 +1,133 @@
+import type { Evidence, Gap, Segment, TimeWindow } from "../../model/report.js";
+import { GAP_STATES, isGapState } from "../../model/state.js";
+import type { Incidents } from "./log-story.js";
+import type { Stretch } from "./stretch.js";
+
+const EVIDENCE_KEPT = 12;
+
+export interface GapContext extends Pick<Gap, "host" | "fleet" | "timeline"> {
+  window: TimeWindow;
+  incidents: Incidents;
+}
+
+interface Surroundings {
+  lastSeen?: Evidence;
+  back?: Evidence;
+  /** The last stretch of ticks before the gap, and the first after it. */
+  ticksBefore?: Stretch;
+  ticksAfter?: Stretch;
+}
+
+const isInGap = (stretch: Stretch | undefined) =>
+  stretch !== undefined && isGapState(stretch.state) && !stretch.outside;
+const wasObserved = ({ state }: Stretch) => state === "quiet" || state === "stalled";
+
+/** The gaps that touch the window. Their bounds are the true ones, even where these lie outside it. */
+export function findGaps(stretches: readonly Stretch[], context: GapContext): Gap[] {
+  const gaps: Gap[] = [];
+  const around: Surroundings = {};
+  for (let start = 0; start < stretches.length; ) {
+    const stretch = stretches[start] as Stretch;
+    let end = start + 1;
+    if (isInGap(stretch)) {
+      while (isInGap(stretches[end])) end++;
+      const parts = stretches.slice(start, end);
+      const segments = segmentsOf(parts, context.window);
+      const next = stretches.slice(end, end + 2).filter((after) => !isInGap(after));
+      around.back = next.find(({ first }) => first)?.first;
+      around.ticksAfter = next.find(({ firstFacts }) => firstFacts);
+      if (segments.length > 0) gaps.push(gapOf(parts, segments, around, context));
+    } else {
+      around.lastSeen = stretch.last ?? around.lastSeen;
+      if (stretch.lastFacts) around.ticksBefore = stretch;
+    }
+    start = end;
+  }
+  return gaps;
+}
+
+/** Cuts stretches to the window, and joins neighbours that say the same. */
+export function segmentsOf(stretches: readonly Stretch[], window: TimeWindow): Segment[] {
+  const segments: Segment[] = [];
+  for (const stretch of stretches) {
+    const { state, cause = null } = stretch;
+    const [from, to] = [Math.max(stretch.from, window.from), Math.min(stretch.to, window.to)];
+    // A gap seen only by the last record has no length yet, and is a gap all the same.
+    const isPoint = from === to && (isInGap(stretch) ? stretch.from === stretch.to : window.from === window.to);
+    if (from >= to && !isPoint) continue;
+    const last = segments.at(-1);
+    if (last?.state === state && last.cause === cause) last.to = to;
+    else segments.push({ state, from, to, cause });
+  }
+  return segments;
+}
+
+function gapOf(parts: Stretch[], segments: Segment[], around: Surroundings, context: GapContext): Gap {
+  const { lastSeen, back, ticksBefore } = around;
+  const [head, tail] = [parts[0] as Stretch, parts.at(-1) as Stretch];
+  const state = GAP_STATES.find((candidate) => parts.some((part) => part.state === candidate)) ?? "silent";
+  const firstQuiet = parts.find(wasObserved)?.first?.at ?? null;
+  const onset = { from: lastSeen?.at ?? head.from, to: firstQuiet ?? (state === "unknown" ? head.from : tail.to) };
+  const { cause, detail, evidence } = explain(parts, state, onset, context.incidents);
+  const cited = parts.flatMap((part) => part.evidence ?? [part.first, part.last]);
+  const boots = context.incidents.during(head.from, tail.to).filter((incident) => incident.cause === "reboot");
+  cited.unshift(...(boots.at(-1)?.evidence.filter(({ at }) => at > head.from && at <= tail.to) ?? []));
+  const opens = [...parts.map(({ firstOpen }) => firstOpen), state === "quiet" ? undefined : ticksBefore?.lastOpen];
+  const isCounted = ticksBefore !== undefined || opens.some((open) => open !== undefined);
+  return {
+    state,
+    cause: cause ?? null,
+    detail: detail ?? null,
+    host: context.host,
+    fleet: context.fleet,
+    timeline: context.timeline,
+    lastSeen: lastSeen?.at ?? null,
+    firstQuiet,
+    lastQuiet: parts.findLast(wasObserved)?.last?.at ?? null,
+    backAt: back?.at ?? null,
+    durationMs: tail.to - head.from,
+    lost: lostIn(parts, around),
+    open: opens.find((open) => open !== undefined && !Number.isNaN(open)) ?? (isCounted ? "?" : null),
+    finding: segments.some((segment) => segment.state !== "silent") && parts.some(isFinding),
+    segments,
+    evidence: inOrder([lastSeen, ...evidence, ...cited.slice(0, EVIDENCE_KEPT), cited.at(-1), back]),
+  };
+}
+
+const isFinding = ({ state, routine }: Stretch) => state !== "silent" && !routine;
+
+function explain(parts: Stretch[], state: Gap["state"], onset: TimeWindow, incidents: Incidents) {
+  const head = parts[0] as Stretch;
+  const isVague = state === "silent" || state === "unobserved";
+  const during = isVague ? [] : incidents.during(onset.from, onset.to);
+  const fitting = during.filter(({ cause }) => (cause === "login") === (state === "stalled"));
+  // A reboot or a sleep is the deeper cause of a daemon's death.
+  const incident = isVague
+    ? incidents.filling(onset.from, onset.to, state === "unobserved" ? ["reboot", "sleep"] : undefined)
+    : (fitting.find(({ cause }) => cause === "reboot") ?? fitting.findLast(({ cause }) => cause !== "sleep"));
+  const own = parts.find((part) => part.state === state)?.detail;
+  if (incident && (state !== "unobserved" || !head.cause || head.cause === incident.cause)) {
+    const wasReboot = incident.cause === "crash" && head.cause === "reboot";
+    return wasReboot ? { ...incident, cause: head.cause } : incident;
+  }
+  // That the recorder missed some ticks does not explain why the fleet stopped.
+  const cause = head.cause === "recorder" && state !== "unobserved" ? undefined : head.cause;
+  return { cause, detail: own, evidence: [] };
+}
+
+function lostIn(parts: Stretch[], { ticksBefore, ticksAfter }: Surroundings): string[] {
+  const before = parts.find(({ state }) => state === "stalled")?.firstFacts ?? ticksBefore?.lastFacts;
+  const quiet = parts.find(({ state }) => state === "quiet");
+  const after = quiet
+    ? quiet.firstFacts
+    : (ticksAfter?.firstFacts ?? parts.findLast(({ lastFacts }) => lastFacts)?.lastFacts);
+  if (!quiet && !after?.sessions) return [];
+  const present = new Set([...(after?.sessions ?? []), ...(after?.unchecked ?? [])]);
+  return (before?.sessions ?? []).filter((id) => !present.has(id));
+}
+
+function inOrder(marks: (Evidence | undefined)[]): Evidence[] {
+  const byPlace = new Map<string, Evidence>();
+  for (const mark of marks) if (mark) byPlace.set(`${mark.line} ${mark.file}`, mark);
+  return [...byPlace.values()].sort((a, b) => a.at - b.at);
+}

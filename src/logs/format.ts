@@ -1,0 +1,44 @@
+import type { FormatTraits } from "../model/event.js";
+import type { EventTable } from "../model/event-table.js";
+import type { TextPool } from "../model/text-pool.js";
+import type { StampStyle } from "./formats/dated/stamps.js";
+import type { RangeSummary } from "./range-summary.js";
+
+/** The user's own rules, as sources of regular expressions. */
+export interface Patterns {
+  kick: string;
+  exit: string;
+  start?: string;
+}
+
+/** How one file is to be read. It is plain data, so that it can be sent to another thread. */
+export interface Dialect {
+  format: string;
+  /** The lines are indented or quoted, as in a ticket. */
+  margin: boolean;
+  /** How a log of no known format writes its times. */
+  stamps?: StampStyle;
+  patterns?: Patterns;
+  /** Runs of lines break at a step of this length. */
+  longestStep: number;
+}
+
+/** Reads the lines of one range. It must give the same answer wherever a range happens to begin. */
+export interface LineReader {
+  /** Returns false for a line that cannot be dated or is damaged. `view` lies over the same bytes as `block`. */
+  read(block: Buffer, view: DataView, start: number, end: number): boolean;
+}
+
+export interface LogFormat extends FormatTraits {
+  /** A line that only this format has. */
+  signature: RegExp;
+  /** The form that most of its lines have, if the signature is rarer. */
+  shape?: RegExp;
+  /** Lines of that shape are this format's even when a sample holds no signature. */
+  shapeSuffices?: boolean;
+  /** All its files in one folder tell one story, whatever their names. */
+  oneStoryPerFolder?: boolean;
+  reader(summary: RangeSummary, dialect: Dialect): LineReader;
+  /** Runs once on a log's events, in order, for what no single line can tell, such as a repeated exit. */
+  settle?(events: EventTable, texts: TextPool): void;
+}

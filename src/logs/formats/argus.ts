@@ -1,0 +1,23 @@
+import { SECOND } from "../../model/duration.js";
+import type { LogFormat } from "../format.js";
+import { ArgusReader } from "./argus/reader.js";
+import { RULES } from "./argus/rules.js";
+import { settleArgus } from "./argus/settle.js";
+
+/** argus's daemon.log and supervisor.log, in both grammars. Other Go programs log in the same shape. */
+export const argus: LogFormat = {
+  name: "argus",
+  rules: RULES,
+  // The revive is logged after the signal, so its exit can come first.
+  pairing: { beforeMs: 2 * SECOND, afterMs: 30 * SECOND, supervised: false },
+  isFleet: true,
+  startsCanBeMissing: true,
+  oneStoryPerFolder: true,
+  unconfirmedAdvice:
+    "With argus's supervisor on, an exit can be missing from daemon.log: supervisor.log may settle it.",
+  shape: /^(?:time=\S+ level=\S+ msg=|\d{4}\/\d\d\/\d\d [\d:]{8} )/,
+  signature:
+    /^(?:time=\S+ level=\S+ msg="?(?:\[(?:hera|notify|pr)\] |runner[.:]|rpc\.St|hostwatch: |supervisor (?:listening|shutting down|session exited)"|daemon (?:listening" sockPath=|shutting down"$)|session exited" task=\S+ (?:pid=\d+ )?stopped=\w+ err=.*(?:lastOutputBytes|pending)=)|[\d/]{10} [\d:]{8} (?:runner\.Start|rpc\.St\w+Session|daemon listening on \S+\.sock \(pid|session exited: task=\S+ stopped=))/,
+  reader: (summary) => new ArgusReader(summary),
+  settle: settleArgus,
+};

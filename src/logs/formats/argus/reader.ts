@@ -1,0 +1,172 @@
+import { MINUTE } from "../../../model/duration.js";
+import { MESSAGE_WINDOW } from "../../../model/event.js";
+import { DETAIL, GROUP, NAME, NUMBER, SESSION, STATUS } from "../../../model/event-table.js";
+import { SPACE, seek } from "../../bytes/ascii.js";
+import { Literal } from "../../bytes/literal.js";
+import { LogfmtFields } from "../../bytes/logfmt.js";
+import { PrefixIndex } from "../../bytes/prefix-index.js";
+import type { LineReader } from "../../format.js";
+import type { RangeSummary } from "../../range-summary.js";
+import { lazily, Templates } from "../../templates.js";
+import { type ArgusRule, EXITS, KICK, MESSAGE, RESTART, RULES, SLEPT } from "./rules.js";
+
+const TIME = new Literal("time=");
+const INFO = new Literal(" level=INFO msg=");
+const LEVEL = new Literal(" level=");
+const MSG = new Literal(" msg=");
+const HERA = new Literal('"[hera] ');
+const TRUE = new Literal("true");
+const FALSE = new Literal("false");
+const NIL = new Literal("<nil>");
+const KICKED = new Literal("kicked_stuck");
+const RESTARTED = new Literal("restarted_dead");
+const SKIPPED_BUSY = new Literal(" outcome=skipped_busy");
+
+const KEYS = [
+  "task",
+  "task_id",
+  "orch",
+  "role",
+  "outcome",
+  "to_role",
+  "pid",
+  "stopped",
+  "err",
+  "streamLost",
+  "pending",
+  "gap",
+];
+const [TASK, TASK_ID, ORCH, ROLE, OUTCOME, TO_ROLE, PID, STOPPED, ERR, STREAM_LOST, PENDING, GAP] = [
+  0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11,
+] as const;
+
+interface Message {
+  text: Literal;
+  rule: ArgusRule;
+  index: number;
+}
+
+const tables = lazily(() => {
+  // slog quotes a message only if it holds a space. The closing quote makes each match a whole one.
+  const written = RULES.flatMap((rule, index) =>
+    (rule.messages ?? []).map((message) => ({ text: `"${message}"`, rule, index })),
+  );
+  const indexOf = (isHera: boolean) => {
+    const messages = written
+      .filter(({ text }) => text.startsWith('"[hera] ') === isHera)
+      .map((message) => ({ ...message, text: new Literal(message.text.slice(isHera ? HERA.length : 0)) }));
+    return new PrefixIndex<Message>(messages, ({ text }) => text);
+  };
+  return { hera: indexOf(true), others: indexOf(false), old: new Templates(RULES) };
+});
+
+export class ArgusReader implements LineReader {
+  private readonly tables = tables();
+  private readonly fields = new LogfmtFields(KEYS);
+  /** Messages are many, and matter only just after a kick, which may lie in the range before. */
+  private messagesMatterUntil = Number.NaN;
+
+  constructor(private readonly summary: RangeSummary) {}
+
+  read(_block: Buffer, view: DataView, start: number, end: number): boolean {
+    if (!TIME.isAt(view, start, end)) return this.readOldGrammar(view, start, end);
+    const { summary } = this;
+    const stampEnd = summary.stamp.iso(view, start + TIME.length, end);
+    if (stampEnd < 0) return false;
+    const isInfo = INFO.isAt(view, stampEnd, end);
+    let message = isInfo ? stampEnd + INFO.length : afterOtherLevel(view, stampEnd, end);
+    if (message < 0) return false;
+
+    const isHera = HERA.isAt(view, message, end);
+    if (isHera) message += HERA.length;
+    const candidates = (isHera ? this.tables.hera : this.tables.others).candidates(view, message);
+    for (let index = 0; index < candidates.length; index++) {
+      const known = candidates[index] as Message;
+      if (!known.text.isAt(view, message, end)) continue;
+      if (this.matters(known.rule, view, end) && !this.readFields(known, view, message + known.text.length, end)) {
+        return false;
+      }
+      break;
+    }
+    if (isHera && isInfo) summary.markActivity();
+    summary.markDated();
+    return true;
+  }
+
+  private matters(rule: ArgusRule, view: DataView, end: number): boolean {
+    if (rule === KICK) return !SKIPPED_BUSY.isAt(view, end - SKIPPED_BUSY.length, end);
+    if (rule !== MESSAGE) return true;
+    const { at } = this.summary.stamp;
+    if (Number.isNaN(this.messagesMatterUntil)) this.messagesMatterUntil = at + MINUTE;
+    return at <= this.messagesMatterUntil;
+  }
+
+  private readFields({ rule, index }: Message, view: DataView, start: number, end: number): boolean {
+    const { fields, summary } = this;
+    if (!fields.parse(view, start, end)) return false;
+    if (rule === KICK) return this.readRevive(view);
+    if (rule.kind === "exit") return this.readExit(rule, view);
+    if (rule.kind === "start" && !fields.has(TASK)) return false;
+    const row = summary.event(index);
+    if (rule === MESSAGE) this.copy(view, TO_ROLE, row, NAME);
+    else if (rule === SLEPT) this.copy(view, GAP, row, DETAIL);
+    else this.copySession(view, row);
+    if (rule.kind === "start") summary.markActivity();
+    return true;
+  }
+
+  private readRevive(view: DataView): boolean {
+    const { fields, summary } = this;
+    const isKick = fields.is(view, OUTCOME, KICKED);
+    if (isKick || fields.is(view, OUTCOME, RESTARTED)) {
+      this.copySession(view, summary.event(RULES.indexOf(isKick ? KICK : RESTART)));
+    }
+    const until = summary.stamp.at + MESSAGE_WINDOW;
+    if (isKick && !(this.messagesMatterUntil > until)) this.messagesMatterUntil = until;
+    return fields.has(OUTCOME);
+  }
+
+  private readExit({ daemon }: ArgusRule, view: DataView): boolean {
+    const { fields, summary } = this;
+    const wasStopped = fields.is(view, STOPPED, TRUE);
+    // A lost stream is no exit: the process may be alive.
+    if (fields.is(view, STREAM_LOST, TRUE)) return true;
+    if (!fields.has(TASK) || !(wasStopped || fields.is(view, STOPPED, FALSE))) return false;
+    const error = fields.is(view, ERR, NIL) ? 0 : fields.textId(view, ERR, summary.texts);
+    const rules = daemon === "daemon" ? EXITS.daemon : EXITS.supervisor;
+    const stop = fields.is(view, PENDING, FALSE) ? rules.stoppedForGood : rules.stopped;
+    const row = summary.event(RULES.indexOf(wasStopped ? stop : error === 0 ? rules.ended : rules.crashed));
+    this.copySession(view, row);
+    summary.events.set(row, STATUS, error === 0 && fields.has(ERR) ? summary.texts.idOf("exit status 0") : error);
+    summary.markActivity();
+    return true;
+  }
+
+  private copySession(view: DataView, row: number): void {
+    this.copy(view, this.fields.has(TASK_ID) ? TASK_ID : TASK, row, SESSION);
+    this.copy(view, ROLE, row, NAME);
+    this.copy(view, ORCH, row, GROUP);
+    this.summary.events.set(row, NUMBER, this.fields.number(view, PID));
+  }
+
+  private copy(view: DataView, field: number, row: number, column: number): void {
+    this.summary.events.set(row, column, this.fields.textId(view, field, this.summary.texts));
+  }
+
+  private readOldGrammar(view: DataView, start: number, end: number): boolean {
+    const { summary } = this;
+    const stampEnd = summary.stamp.iso(view, start, end);
+    if (stampEnd < 0) return false;
+    const row = this.tables.old.apply(summary, view, stampEnd + 1, end);
+    const kind = row < 0 ? undefined : summary.events.rule(row).kind;
+    if (kind === "start" || kind === "exit") summary.markActivity();
+    summary.markDated();
+    return true;
+  }
+}
+
+function afterOtherLevel(view: DataView, start: number, end: number): number {
+  if (!LEVEL.isAt(view, start, end)) return -1;
+  const levelEnd = seek(view, SPACE, start + LEVEL.length, end);
+  return MSG.isAt(view, levelEnd, end) ? levelEnd + MSG.length : -1;
+}

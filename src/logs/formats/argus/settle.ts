@@ -1,0 +1,94 @@
+import { SECOND } from "../../../model/duration.js";
+import { UNSTATED } from "../../../model/event.js";
+import { type EventTable, FILE, LINE, NUMBER, SESSION, STATUS } from "../../../model/event-table.js";
+import type { TextPool } from "../../../model/text-pool.js";
+import { EXITS, OLD_PROMPT, RUNNER_START } from "./rules.js";
+
+const REPEAT_WINDOW = 15 * SECOND;
+const LAUNCH_TIME = 5 * SECOND;
+
+export function settleArgus(events: EventTable, texts: TextPool): void {
+  let hasOldPrompts = false;
+  const supervisorFiles = new Set<number>();
+  /** For each file, whether its daemon has run an agent itself since it started. */
+  const ownsAgents = new Map<number, boolean>();
+  const repeats = new RepeatedExits(events, texts);
+
+  for (let row = 0; row < events.length; row++) {
+    const rule = events.rule(row);
+    const file = events.get(row, FILE);
+    if (rule.daemon === "supervisor") supervisorFiles.add(file);
+    if (rule === OLD_PROMPT) hasOldPrompts = true;
+    else if (rule === RUNNER_START) ownsAgents.set(file, true);
+    else if (rule.kind === "exit") repeats.check(row);
+    else if (rule.kind === "daemon-start") ownsAgents.delete(file);
+    else if (rule.kind === "daemon-stop") {
+      // Only the shutdown of the process that owns the agents proves that none was left.
+      const isOwner = rule.daemon === "supervisor" || (ownsAgents.has(file) && !supervisorFiles.has(file));
+      events.set(row, NUMBER, isOwner ? 0 : UNSTATED);
+    }
+  }
+  if (hasOldPrompts) dropQuotedLines(events);
+}
+
+/** One exit can stand in both files, and the daemon can repeat it under the same pid. */
+class RepeatedExits {
+  private readonly lastExit: Int32Array;
+  private readonly hasTwin = new Set<number>();
+
+  constructor(
+    private readonly events: EventTable,
+    texts: TextPool,
+  ) {
+    this.lastExit = new Int32Array(texts.size).fill(-1);
+  }
+
+  check(row: number): void {
+    const { events } = this;
+    const session = events.get(row, SESSION);
+    const first = this.lastExit[session] as number;
+    if (first < 0 || Math.abs(events.time(row) - events.time(first)) > REPEAT_WINDOW || !this.repeats(first, row)) {
+      this.lastExit[session] = row;
+      return;
+    }
+    // Only the daemon's line tells the pid and whether a restart was queued.
+    if (events.rule(first) === EXITS.supervisor.stopped && events.rule(row) === EXITS.daemon.stoppedForGood) {
+      events.setRule(first, EXITS.supervisor.stoppedForGood);
+    }
+    if (events.get(first, NUMBER) === 0) events.set(first, NUMBER, events.get(row, NUMBER));
+    if (events.rule(first).daemon !== events.rule(row).daemon) this.hasTwin.add(first);
+    events.drop(row);
+  }
+
+  private repeats(first: number, row: number): boolean {
+    const { events } = this;
+    const [firstPid, pid] = [events.get(first, NUMBER), events.get(row, NUMBER)];
+    if (firstPid !== 0 && pid !== 0) return firstPid === pid;
+    const [firstRule, rule] = [events.rule(first), events.rule(row)];
+    const agrees = firstRule.exit === rule.exit || events.get(first, STATUS) === events.get(row, STATUS);
+    return firstRule.daemon !== rule.daemon && agrees && !this.hasTwin.has(first);
+  }
+}
+
+// The old grammar does not mark where a prompt ends, but the launch that it belongs to is logged next.
+// A line between the two that is not dated between them was quoted by the prompt.
+function dropQuotedLines(events: EventTable): void {
+  const position = (row: number) => events.get(row, FILE) * 2 ** 32 + events.get(row, LINE);
+  const inFileOrder = Int32Array.from({ length: events.length }, (_, row) => row).sort(
+    (a, b) => position(a) - position(b),
+  );
+  let prompt = -1;
+  let between: number[] = [];
+  for (const row of inFileOrder) {
+    const elapsed = prompt < 0 ? Number.NaN : events.time(row) - events.time(prompt);
+    if (events.rule(row) === OLD_PROMPT) {
+      prompt = row;
+      between = [];
+    } else if (!(elapsed >= 0 && elapsed <= LAUNCH_TIME)) {
+      between.push(row);
+    } else if (events.rule(row) === RUNNER_START) {
+      for (const quoted of between) events.drop(quoted);
+      prompt = -1;
+    }
+  }
+}

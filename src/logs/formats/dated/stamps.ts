@@ -1,0 +1,96 @@
+import { MONTHS } from "../../../model/clock-face.js";
+import { HOUR, MINUTE, SECOND } from "../../../model/duration.js";
+import { DOT, isDigit, isLetter, readDigits, SPACE, skipDigits } from "../../bytes/ascii.js";
+import { calendarDay, LEAP_YEAR, LOCAL } from "../../time/clock.js";
+import type { StampReader } from "../../time/stamp-reader.js";
+
+/** A stamp must begin within this many characters of the line's start. */
+const REACH = 64;
+
+/** Looks for a stamp in a line, and leaves its time in `stamp`. */
+export type StampFinder = (stamp: StampReader, block: Buffer, view: DataView, start: number, end: number) => boolean;
+
+function anywhere(readAt: (stamp: StampReader, view: DataView, at: number, end: number) => boolean): StampFinder {
+  return (stamp, _block, view, start, end) => {
+    let before = SPACE;
+    for (let at = start, characters = 0; at < end && characters < REACH; at++) {
+      const byte = view.getUint8(at);
+      const beginsWord = isDigit(byte) ? !isDigit(before) : isLetter(byte) && !isLetter(before);
+      if (beginsWord && readAt(stamp, view, at, end)) return true;
+      if (byte >> 6 !== 2) characters++;
+      before = byte;
+    }
+    return false;
+  };
+}
+
+const calendar = anywhere((stamp, view, at, end) => {
+  if (isDigit(view.getUint8(at))) return stamp.iso(view, at, end) >= 0;
+  const stampEnd = stamp.syslog(view, at, end);
+  if (stampEnd >= 0) readTrailingYear(stamp, view, stampEnd, end);
+  return stampEnd >= 0;
+});
+
+// `date` and ctime put the year last: `Mon Nov  2 09:00:00 UTC 2026`.
+function readTrailingYear(stamp: StampReader, view: DataView, stampEnd: number, end: number): void {
+  const { at, clock } = stamp;
+  const zoneEnd = stamp.readZone(view, stampEnd, end);
+  const year = skipDigits(view, zoneEnd + 1, end) === zoneEnd + 5 ? readDigits(view, zoneEnd + 1, end) : 0;
+  const date = new Date(at);
+  const dayIn = (inYear: number) => calendarDay(inYear, date.getUTCMonth() + 1, date.getUTCDate());
+  const shift =
+    view.getUint8(zoneEnd) === SPACE && year >= 2000 && year < 2040 ? dayIn(year) - dayIn(LEAP_YEAR) : Number.NaN;
+  if (Number.isNaN(shift)) Object.assign(stamp, { at, clock });
+  else stamp.at += shift;
+}
+
+const epoch = anywhere((stamp, view, at, end) => {
+  // Digits that belong to a name, a hash or a fraction are no time.
+  const before = at > 0 ? view.getUint8(at - 1) : SPACE;
+  const stampEnd = isLetter(before) || before === DOT ? -1 : stamp.epoch(view, at, end);
+  return stampEnd >= 0 && !isLetter(view.getUint8(stampEnd));
+});
+
+const TIME = String.raw`(?<hour>\d\d?):(?<minute>\d\d)(?::(?<second>\d\d)(?:[.,](?<fraction>\d+))?)?(?: ?(?<half>[AP])M\b)?`;
+
+/** For the rarer spellings, which are read through a string. */
+function spelled(date: string): StampFinder {
+  const pattern = new RegExp(String.raw`(?<!\d)${date}(?:T|,? |:)${TIME}`, "i");
+  return (stamp, block, view, start, end) => {
+    const match = pattern.exec(block.toString("latin1", start, Math.min(end, start + 2 * REACH)));
+    if (!match?.groups || match.index >= REACH) return false;
+    const { year, month = "", day, hour, minute, second = 0, fraction = 0, half } = match.groups;
+    const monthNumber = Number(month) || MONTHS.findIndex((name) => name.toLowerCase() === month.toLowerCase()) + 1;
+    const hours = half ? (Number(hour) % 12) + (half.toUpperCase() === "P" ? 12 : 0) : Number(hour);
+    const time = hours * HOUR + Number(minute) * MINUTE + Math.floor(Number(`${second}.${fraction}`) * SECOND + 1e-6);
+    stamp.at = calendarDay(Number(year), monthNumber, Number(day)) + time;
+    stamp.clock = LOCAL;
+    stamp.readZone(view, start + match.index + match[0].length, end);
+    return !Number.isNaN(stamp.at) && hours < 24 && Number(minute) < 60 && Number(second) < 60;
+  };
+}
+
+const TIME_KEY = /"(?:@?timestamp|time|ts|date|datetime)"\s*:\s*"?/;
+
+/** A JSON line may put its time after a long message. */
+const jsonKey: StampFinder = (stamp, block, view, start, end) => {
+  const match = TIME_KEY.exec(block.toString("latin1", start, end));
+  const at = match ? start + match.index + match[0].length : end;
+  return stamp.iso(view, at, end) >= 0 || stamp.epoch(view, at, end) >= 0;
+};
+
+const YEAR = String.raw`(?<year>(?:19|20)\d\d)`;
+
+/** The ways to write a time. A file is read in the one that dates most of its lines; the first wins a tie. */
+export const STAMP_STYLES = {
+  calendar: () => calendar,
+  "day-first": () => spelled(String.raw`(?<day>\d\d?)[/.-](?<month>\d\d?)[/.-]${YEAR}`),
+  "month-first": () => spelled(String.raw`(?<month>\d\d?)[/-](?<day>\d\d?)[/-]${YEAR}`),
+  "year-first": () => spelled(String.raw`${YEAR}[/.-](?<month>\d\d?)[/.-](?<day>\d\d?)`),
+  "day-month-name": () => spelled(String.raw`(?<day>\d\d?)[ /-](?<month>[a-z]{3})[a-z]*[ /-]${YEAR}`),
+  "month-name-day": () => spelled(String.raw`(?<month>[a-z]{3})[a-z]* (?<day>\d\d?),? ${YEAR}`),
+  "json-key": () => jsonKey,
+  epoch: () => epoch,
+} satisfies Record<string, () => StampFinder>;
+
+export type StampStyle = keyof typeof STAMP_STYLES;

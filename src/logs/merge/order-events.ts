@@ -1,0 +1,75 @@
+import { DETAIL, EventTable, FILE, NUMBER, RULE } from "../../model/event-table.js";
+import { DISORDER } from "../time/runs.js";
+import type { DatedFile } from "./date-files.js";
+
+/** Puts the events of one story into one table, in the order of their logging, with shared lines counted once. */
+export function orderEvents(story: readonly DatedFile[]): EventTable {
+  const tables = story.map(({ file }) => file.events);
+  tables.forEach(turnIfNewestFirst);
+  const [only] = tables;
+  const total = tables.reduce((sum, { length }) => sum + length, 0);
+  const events = only && tables.length === 1 ? only : new EventTable(story[0]?.file.format.rules ?? [], total);
+  if (events !== only) for (const table of tables) events.append(table.pack());
+
+  const revisited = instantsRevisited(events);
+  if (revisited.size === 0) return events;
+  dropSharedLines(events, revisited);
+  interleave(events);
+  return events;
+}
+
+/** `journalctl -r` and `tac` print the newest line first. */
+function turnIfNewestFirst(events: EventTable): void {
+  let balance = 0;
+  for (let row = 1; row < events.length; row++) balance += Math.sign(events.time(row) - events.time(row - 1));
+  const isTurned = balance < -1 && events.time(events.length - 1) < events.time(0);
+  if (isTurned) events.reorder(Int32Array.from({ length: events.length }, (_, row) => events.length - 1 - row));
+}
+
+/** A new pass over the same time begins with another file, or with a step back within one. */
+const beginsPass = (events: EventTable, row: number) =>
+  row > 0 && (events.get(row, FILE) !== events.get(row - 1, FILE) || events.time(row) < events.time(row - 1));
+
+/** The instants of the events that do not come after all those of earlier passes. Mostly there are none. */
+function instantsRevisited(events: EventTable): Set<number> {
+  const instants = new Set<number>();
+  let earlierPasses = Number.NEGATIVE_INFINITY;
+  for (let row = 0; row < events.length; row++) {
+    if (beginsPass(events, row)) earlierPasses = Math.max(earlierPasses, events.time(row - 1));
+    if (events.time(row) <= earlierPasses) instants.add(events.time(row));
+  }
+  return instants;
+}
+
+// Equal lines within one pass are separate events, so a line counts as often as it stands in any one pass.
+function dropSharedLines(events: EventTable, revisited: Set<number>): void {
+  const seen = new Map<string, { kept: number; pass: number; inPass: number }>();
+  let pass = 0;
+  for (let row = 0; row < events.length; row++) {
+    if (beginsPass(events, row)) pass++;
+    if (!revisited.has(events.time(row))) continue;
+    let key = `${events.time(row)} ${events.get(row, RULE)}`;
+    for (let column = NUMBER; column <= DETAIL; column++) key += ` ${events.get(row, column)}`;
+    const line = seen.get(key) ?? { kept: 0, pass, inPass: 0 };
+    seen.set(key, line);
+    line.inPass = line.pass === pass ? line.inPass + 1 : 1;
+    line.pass = pass;
+    if (line.inPass > line.kept) line.kept++;
+    else events.drop(row);
+  }
+}
+
+// Where stamps are only slightly out of order, the order of a file's lines is the better witness, and is kept.
+function interleave(events: EventTable): void {
+  const keys = new Float64Array(events.length);
+  let isInOrder = true;
+  for (let row = 0; row < events.length; row++) {
+    const before = keys[row - 1] ?? Number.NEGATIVE_INFINITY;
+    const at = events.time(row);
+    const continues = row > 0 && events.get(row, FILE) === events.get(row - 1, FILE) && at > before - DISORDER;
+    keys[row] = continues ? Math.max(before, at) : at;
+    isInOrder &&= (keys[row] as number) >= before;
+  }
+  if (isInOrder) return;
+  events.reorder(Array.from(keys.keys()).sort((a, b) => (keys[a] as number) - (keys[b] as number)));
+}

@@ -1,0 +1,65 @@
+import type { TextPool } from "../model/text-pool.js";
+import type { LineConsumer } from "../system/line-splitter.js";
+import { GREATER, NEWLINE, RETURN, SPACE, TAB } from "./bytes/ascii.js";
+import { stripColours } from "./bytes/colours.js";
+import { Literal } from "./bytes/literal.js";
+import type { Dialect, LineReader } from "./format.js";
+import { formatNamed } from "./formats.js";
+import { RangeSummary } from "./range-summary.js";
+
+const BYTE_ORDER_MARK = new Literal("\uFEFF");
+
+/** Walks lines as people's files really hold them, and hands each, cleaned, to its format. */
+export class RangeScanner implements LineConsumer {
+  readonly summary: RangeSummary;
+  private readonly reader: LineReader;
+  private readonly margin: boolean;
+
+  constructor(dialect: Dialect, texts: TextPool) {
+    const format = formatNamed(dialect.format);
+    this.summary = new RangeSummary(format.rules, texts, dialect.longestStep);
+    this.reader = format.reader(this.summary, dialect);
+    this.margin = dialect.margin;
+  }
+
+  takeLines(bytes: Buffer, view: DataView): void {
+    const block = stripColours(bytes);
+    const { summary, reader } = this;
+    const isOdd = this.margin || block.includes(0);
+    for (let start = 0; start < block.length; ) {
+      const lineEnd = block.indexOf(NEWLINE, start);
+      let end = lineEnd;
+      while (end > start && isBlank(view.getUint8(end - 1))) end--;
+      summary.line++;
+      if (end > start) {
+        if (isOdd) this.readOddLine(block, view, start, end);
+        else if (!reader.read(block, view, start, end)) this.readAfterMark(block, view, start, end);
+      }
+      start = lineEnd + 1;
+    }
+  }
+
+  takeOverlongLine(): void {
+    this.summary.line++;
+    this.summary.skip(true);
+  }
+
+  private readOddLine(block: Buffer, view: DataView, start: number, end: number): void {
+    // A crash or a copytruncate leaves NULs where bytes were lost. What follows them is often a whole line.
+    const afterNuls = block.subarray(start, end).lastIndexOf(0) + 1;
+    let from = start + afterNuls;
+    if (BYTE_ORDER_MARK.isAt(view, from, end)) from += BYTE_ORDER_MARK.length;
+    while (this.margin && from < end && (isBlank(view.getUint8(from)) || view.getUint8(from) === GREATER)) from++;
+    const wasRead = from === end || this.reader.read(block, view, from, end);
+    if (!wasRead || afterNuls > 0) this.summary.skip();
+  }
+
+  private readAfterMark(block: Buffer, view: DataView, start: number, end: number): void {
+    if (BYTE_ORDER_MARK.isAt(view, start, end)) this.readOddLine(block, view, start, end);
+    else this.summary.skip();
+  }
+}
+
+function isBlank(byte: number): boolean {
+  return byte <= SPACE && (byte === RETURN || byte === SPACE || byte === TAB);
+}

@@ -1,0 +1,197 @@
+import { MINUTE } from "../model/duration.js";
+import { Failure } from "../model/failure.js";
+import type { Records } from "../model/records.js";
+import { TextPool } from "../model/text-pool.js";
+import { describeError } from "../system/errors.js";
+import { openInput, type SeekableInput, STDIN, type StreamedInput, sampleOf } from "../system/input.js";
+import { LineSplitter, LONGEST_LINE } from "../system/line-splitter.js";
+import { MIB } from "../system/read-file.js";
+import { fileIdentity } from "../system/same-file.js";
+import { detect, type Wishes } from "./detect.js";
+import type { Dialect } from "./format.js";
+import { journal } from "./formats/journal.js";
+import type { TimeOptions } from "./merge/date-files.js";
+import { Notes } from "./merge/notes.js";
+import { mergeFiles } from "./merge/records.js";
+import { type FileFacts, ScannedFile, type ScannedRange } from "./merge/scanned-file.js";
+import { RangeScanner } from "./range-scanner.js";
+import { type RangeTask, scanRange } from "./ranges.js";
+import { scanRanges } from "./threads.js";
+import { readHeader } from "./time/header.js";
+
+const RANGE_SIZE = 8 * MIB;
+/** A smaller file is read at once, so that thousands of them never stand open together. */
+const QUEUED_FROM = MIB;
+/** Short enough for a change of the clocks always to break a run of lines. */
+const LONGEST_STEP = 30 * MINUTE;
+
+export interface FileRequest {
+  path: string;
+  /** False for a file that we found ourselves, which is left out if it holds nothing recognisable. */
+  named: boolean;
+}
+
+export interface ReadOptions extends Wishes, TimeOptions {
+  minSilenceMs: number;
+  /** Where a journal's actions are, if it has any. */
+  actionsBeside?(journal: string): string | undefined;
+  threads?: number;
+  rangeSize?: number;
+  /** `total` is 0 when it is not known. */
+  onProgress?(file: string, done: number, total: number): void;
+}
+
+interface Opened {
+  facts: FileFacts;
+  ranges: ScannedRange[];
+}
+
+/** Reads journals and logs of any format. A named file that cannot be read or understood is a failure. */
+export async function readFiles(requests: readonly FileRequest[], options: ReadOptions): Promise<Records> {
+  const reading = new Reading(options);
+  try {
+    const actions = new Set<string>();
+    for (const request of requests) {
+      const format = await reading.open(request);
+      const beside = format === journal.name ? options.actionsBeside?.(request.path) : undefined;
+      if (beside) actions.add(beside);
+    }
+    const read = new Set(actions.size > 0 ? requests.map(({ path }) => fileIdentity(path)) : []);
+    for (const path of actions) if (!read.has(fileIdentity(path))) await reading.open({ path, named: false });
+    await reading.scanQueued();
+  } finally {
+    reading.close();
+  }
+  return reading.merge();
+}
+
+class Reading {
+  private readonly texts = new TextPool();
+  private readonly notes = new Notes();
+  private readonly unknowns: string[] = [];
+  private readonly leftOut: string[] = [];
+  private readonly files: Opened[] = [];
+  private readonly queued: { task: RangeTask; file: Opened }[] = [];
+  private readonly held: SeekableInput[] = [];
+
+  constructor(private readonly options: ReadOptions) {}
+
+  /** Returns the name of the file's format, if it has one. */
+  async open({ path, named }: FileRequest): Promise<string | undefined> {
+    const name = path === STDIN ? "stdin" : path;
+    let input: SeekableInput | StreamedInput | undefined;
+    try {
+      input = await openInput(path);
+      const file = await this.identify(input, name, named);
+      if (!file) return undefined;
+      this.files.push(file);
+      if ("chunks" in input) await this.scanStream(input, file);
+      else this.scanOrQueue(input, file);
+      return file.facts.dialect.format;
+    } catch (error) {
+      throw error instanceof Failure ? error : cannotRead(name, describeError(error));
+    } finally {
+      if (input && input !== this.held.at(-1)) input.close();
+    }
+  }
+
+  async scanQueued(): Promise<void> {
+    const { queued, options } = this;
+    const total = this.held.reduce((sum, { size }) => sum + size, 0);
+    const onRangesTaken = (count: number) =>
+      options.onProgress?.(queued[count - 1]?.file.facts.name ?? "", (total * count) / queued.length, total);
+    const tasks = queued.map(({ task }) => task);
+    for (const { task, summary, error, textIds } of await scanRanges(tasks, this.texts, {
+      ...options,
+      onRangesTaken,
+    })) {
+      const file = queued[task]?.file;
+      if (!summary) throw cannotRead(file?.facts.name ?? "", error ?? "");
+      file?.ranges.push({ summary, textIds });
+    }
+  }
+
+  close(): void {
+    for (const input of this.held) input.close();
+  }
+
+  merge(): Records {
+    const files = this.files
+      .map(({ facts, ranges }) => new ScannedFile(facts, ranges.splice(0)))
+      .filter(({ hasRecords, isBlank, facts, format, overlong }) => {
+        const why =
+          overlong > 0
+            ? `its lines are longer than ${LONGEST_LINE / MIB} MiB`
+            : `no line is a valid ${format.name} line`;
+        if (!hasRecords) this.leaveOut(facts.name, facts.named && !isBlank, isBlank ? "it is empty" : why);
+        return hasRecords;
+      });
+    if (files.length === 0)
+      throw new Failure("unreadable", this.leftOut.slice(0, 5).join("\n") || "there is no file to read");
+    const records = mergeFiles(files, this.texts, this.options, this.notes);
+    return { ...records, notes: this.notes.list(), unknowns: this.unknowns };
+  }
+
+  private async identify(input: SeekableInput | StreamedInput, name: string, named: boolean) {
+    let samples = await sampleOf(input);
+    let detected = detect(samples, this.options);
+    if (!detected.known && samples.reduce((sum, { length }) => sum + length, 0) > 128 * 1024) {
+      // A huge first line, or the hole that copytruncate leaves, can fill the whole of a small sample.
+      samples = await sampleOf(input, "fd" in input ? MIB : LONGEST_LINE / 2);
+      detected = detect(samples, this.options);
+    }
+    const head = samples[0]?.toString("utf8", 0, 4096) ?? "";
+    if (!detected.known) {
+      const damage = "chunks" in input ? input.damage : undefined;
+      const isBlank = !damage && samples.every((sample) => sample.toString().trim() === "");
+      this.leaveOut(name, named && !isBlank, isBlank ? "it is empty" : (damage ?? detected.why));
+      return undefined;
+    }
+    const dialect: Dialect = { ...detected.value, longestStep: Math.min(LONGEST_STEP, this.options.minSilenceMs) };
+    if (dialect.stamps?.endsWith("-first"))
+      this.notes.add("order", `Dates in ${name} are read as ${dialect.stamps} (--format).`);
+    const facts = { name, named, dialect, modifiedAt: input.modifiedAt, header: readHeader(head) };
+    return { facts, ranges: [] } satisfies Opened;
+  }
+
+  private scanOrQueue(input: SeekableInput, file: Opened): void {
+    const { fd, size } = input;
+    const { rangeSize } = this.options;
+    const { dialect } = file.facts;
+    if (size < QUEUED_FROM && rangeSize === undefined) {
+      file.ranges.push({ summary: scanRange({ fd, size, start: 0, end: size, dialect }, this.texts) });
+      return;
+    }
+    this.held.push(input);
+    for (let start = 0, step = rangeSize ?? RANGE_SIZE; start < size; start += step) {
+      this.queued.push({ file, task: { fd, size, start, end: Math.min(size, start + step), dialect } });
+    }
+  }
+
+  private async scanStream(input: StreamedInput, { facts, ranges }: Opened): Promise<void> {
+    const scanner = new RangeScanner(facts.dialect, this.texts);
+    const splitter = new LineSplitter();
+    let bytes = 0;
+    for await (const chunk of input.chunks) {
+      splitter.feed(chunk, scanner);
+      bytes += chunk.length;
+      const { done, total } = input.progress;
+      this.options.onProgress?.(facts.name, total > 0 ? done : bytes, total);
+    }
+    splitter.finish(scanner);
+    ranges.push({ summary: scanner.summary.pack() });
+    if (!input.damage) return;
+    const where = `after line ${scanner.summary.line}`;
+    this.notes.add("cut", `In ${facts.name}, ${input.damage} ${where}; what came before was read.`);
+    this.unknowns.push(`What ${facts.name} held ${where}: ${input.damage}.`);
+  }
+
+  private leaveOut(name: string, isFatal: boolean, why: string): void {
+    const message = `nothing recognisable in ${name}: ${why}`;
+    if (isFatal) throw new Failure("unreadable", message);
+    this.leftOut.push(message);
+    this.notes.add("left out", `Left out ${name}: ${why}.`);
+  }
+}
+
+const cannotRead = (name: string, why: string) => new Failure("unreadable", `cannot read ${name}: ${why}`);

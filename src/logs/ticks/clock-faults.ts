@@ -1,0 +1,109 @@
+import { DAY, formatDuration } from "../../model/duration.js";
+import type { TickRow } from "../../model/records.js";
+import { CLOCK_SLACK, clockStep } from "../../model/tick-clock.js";
+import type { Notes } from "../merge/notes.js";
+import { FEW_LINES, isLoneOutlier, isOutOfPlace } from "../time/strays.js";
+
+type Neighbour = TickRow | undefined;
+
+const placeOf = ({ file, line }: TickRow) => `${file}:${line}`;
+
+/** Cuts a file's ticks into passes, in each of which time never goes back. */
+export function passesOf(written: TickRow[], now: number, notes: Notes): TickRow[][] {
+  const rows = withoutStrays(written, now, notes);
+  undoExcursions(rows, notes);
+  const passes: TickRow[][] = [];
+  let pass: TickRow[] = [];
+  let instants: Set<number> | undefined;
+  let before: TickRow | undefined;
+  for (const row of rows) {
+    const last = pass.at(-1);
+    if (!last || !before) passes.push(pass);
+    else if (row.at < before.at) {
+      instants ??= new Set(pass.map(({ at }) => at));
+      if (!isClockSetBack(before, row, pass, instants)) {
+        pass = [];
+        passes.push(pass);
+        instants = undefined;
+      } else if (Number.isNaN(clockStep(before, row)) && before.at - row.at > CLOCK_SLACK) {
+        notes.add("step back", `The time steps back by ${formatDuration(before.at - row.at)} at ${placeOf(row)}.`);
+      }
+    }
+    // After the clock was set back, ticks keep their order and wait for it to catch up.
+    const reached = pass.at(-1)?.at ?? row.at;
+    pass.push(row.at < reached ? { ...row, at: reached } : row);
+    instants?.add(row.at);
+    before = row;
+  }
+  return passes;
+}
+
+/** Otherwise the file repeats itself, or was put together out of order. */
+function isClockSetBack(before: TickRow, row: TickRow, pass: TickRow[], instants: Set<number>): boolean {
+  if (before.at - row.at > DAY) return false;
+  if (row.uptime > before.uptime && row.facts.boot === before.facts.boot) return true;
+  const isUnwitnessed = Number.isNaN(row.uptime) || row.facts.boot !== before.facts.boot;
+  const isRepeat = instants.has(row.at) || pass.some((kept, index) => isWithin(pass[index - 1], row, kept));
+  return isUnwitnessed && !isRepeat && row.at > (pass[0]?.at ?? 0);
+}
+
+// Of a steady run only the ends are kept, so a repeated tick is known by its boot and its time.
+function isWithin(from: TickRow | undefined, row: TickRow, to: TickRow): boolean {
+  if (!from || !to.steady || row.at < from.at || row.at > to.at) return false;
+  return row.facts.boot !== null && row.facts.boot === to.facts.boot;
+}
+
+function withoutStrays(rows: TickRow[], now: number, notes: Notes): TickRow[] {
+  const kept: TickRow[] = [];
+  for (let index = 0; index < rows.length; index++) {
+    const row = rows[index] as TickRow;
+    const before = kept.at(-1);
+    const isFar = (other: TickRow | undefined) => other !== undefined && Math.abs(other.at - row.at) > DAY;
+    if (row.steady || !isFar(before ?? rows[index + 1])) {
+      kept.push(row);
+      continue;
+    }
+    let end = index + 1;
+    while (end < rows.length && end - index <= FEW_LINES && !isFar(rows[end])) end++;
+    const after = rows[end];
+    const isFew = (rows[end - 1] as TickRow).line - row.line < FEW_LINES && rows.length > 2 * (end - index);
+    if (!isFew || !isStray(before, row, after, rows[end + 1], now)) {
+      kept.push(row);
+      continue;
+    }
+    const date = new Date(row.at).toISOString().slice(0, 10);
+    notes.add("stray", `Set aside a tick dated ${date}, far from the ticks around (${placeOf(row)}).`);
+    if (after) after.setAsideBefore = end - index;
+    index = end - 1;
+  }
+  return kept;
+}
+
+function isStray(before: Neighbour, row: TickRow, after: Neighbour, next: Neighbour, now: number): boolean {
+  if (before && after) return isOutOfPlace(before.at, row.at, after.at);
+  if (after) return isLoneOutlier(row.at, after.at, now, false) && !isOutOfPlace(row.at, after.at, (next ?? after).at);
+  // Where the uptime shows a step of the clock, the last tick is believed unless it is years out.
+  if (!before || (!Number.isNaN(clockStep(before, row)) && Math.abs(row.at - before.at) < 365 * DAY)) return false;
+  return isLoneOutlier(before.at, row.at, now, true);
+}
+
+/** Notes each step of the wall clock. One that is later taken back is undone, by the uptime. */
+function undoExcursions(rows: TickRow[], notes: Notes): void {
+  let excursion: { from: number; step: number } | undefined;
+  for (let index = 1; index < rows.length; index++) {
+    const row = rows[index] as TickRow;
+    const step = row.steady ? 0 : clockStep(rows[index - 1] as TickRow, row);
+    if (!(Math.abs(step) > CLOCK_SLACK)) continue;
+    const way = step > 0 ? "forward" : "back";
+    notes.add(
+      "clock step",
+      `The wall clock stepped ${way} by ${formatDuration(Math.abs(step))} at ${placeOf(row)}: a clock step, not a gap.`,
+    );
+    if (excursion && Math.abs(excursion.step + step) <= CLOCK_SLACK) {
+      for (const moved of rows.slice(excursion.from, index)) moved.at -= excursion.step;
+      excursion = undefined;
+    } else {
+      excursion = { from: index, step };
+    }
+  }
+}

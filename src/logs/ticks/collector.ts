@@ -1,0 +1,107 @@
+import type { TickFacts, TickRow } from "../../model/records.js";
+import { OVERDUE_FACTOR } from "../../model/state.js";
+import { CLOCK_SLACK, clockStep } from "../../model/tick-clock.js";
+import type { TickReading } from "./reading.js";
+
+type Progress = TickReading["progress"];
+
+/** The ticks of one host and fleet, in the order of their lines. */
+export interface TickTrack {
+  rows: TickRow[];
+  /** Kept so that the ticks on either side of a range's edge can be compared. */
+  firstProgress: Progress;
+  lastProgress: Progress;
+}
+
+export type PackedTicks = Map<string, TickTrack>;
+
+/** Folds ticks into rows. Joining the rows of several ranges gives just what one pass would have. */
+export class TickCollector {
+  private readonly tracks: PackedTicks = new Map();
+  private readonly known = new Map<string, TickFacts>();
+  private lastFacts: TickFacts | undefined;
+  private lastTrack: TickTrack | undefined;
+
+  share(facts: TickFacts): TickFacts {
+    const key = JSON.stringify(facts);
+    const shared = this.known.get(key);
+    if (!shared) this.known.set(key, facts);
+    return shared ?? facts;
+  }
+
+  add(reading: TickReading, line: number): void {
+    const { facts, idle, progress } = reading;
+    const track = this.trackOf(facts, progress);
+    const row = rowOf(reading, line);
+    link(track, row, progress);
+    push(track.rows, row);
+    // Progress is compared only between idle ticks.
+    if (idle) track.lastProgress = progress.slice();
+  }
+
+  /** Takes in the ticks of the next range, whose lines come after `linesBefore` others. */
+  join(next: PackedTicks, linesBefore: number, file: string): void {
+    for (const { rows, firstProgress, lastProgress } of next.values()) {
+      const [first] = rows;
+      if (!first) continue;
+      const track = this.trackOf(first.facts, firstProgress);
+      const before = track.rows.at(-1)?.facts;
+      // Facts from another range are other objects, even when they are equal.
+      const twin = JSON.stringify(before) === JSON.stringify(first.facts) ? first.facts : undefined;
+      for (const row of rows) {
+        if (before && row.facts === twin) row.facts = before;
+        row.line += linesBefore;
+        row.file = file;
+        if (row === first) link(track, row, firstProgress);
+        push(track.rows, row);
+      }
+      track.lastProgress = lastProgress;
+    }
+  }
+
+  pack(): PackedTicks {
+    return this.tracks;
+  }
+
+  private trackOf(facts: TickFacts, progress: Progress): TickTrack {
+    const { lastFacts, lastTrack } = this;
+    if (lastTrack && facts.host === lastFacts?.host && facts.fleet === lastFacts.fleet) return lastTrack;
+    const key = JSON.stringify([facts.host, facts.fleet]);
+    const track = this.tracks.get(key) ?? { rows: [], firstProgress: progress.slice(), lastProgress: [] };
+    this.tracks.set(key, track);
+    this.lastFacts = facts;
+    this.lastTrack = track;
+    return track;
+  }
+}
+
+export function rowOf({ facts, at, open, uptime, awake, idle }: TickReading, line: number): TickRow {
+  return { at, file: "", line, facts, open, uptime, awake, idle, still: false, steady: false };
+}
+
+/** Sets what `row` has in common with the tick before it. */
+export function link({ rows, lastProgress }: TickTrack, row: TickRow, progress: Progress): void {
+  const before = rows[rows.length - 1];
+  if (!before) return;
+  row.still = before.idle && row.idle && !hasMoved(before.facts, lastProgress, row.facts, progress);
+  const isAlike = before.facts === row.facts && before.idle === row.idle && Object.is(before.open, row.open);
+  const step = row.at - before.at;
+  const isOnTime = step > 0 && step <= OVERDUE_FACTOR * (row.facts.everyMs ?? 0);
+  row.steady = isAlike && isOnTime && !(Math.abs(clockStep(before, row)) > CLOCK_SLACK);
+}
+
+function push(rows: TickRow[], row: TickRow): void {
+  const last = rows[rows.length - 1];
+  if (last?.steady && row.steady && last.still === row.still) rows[rows.length - 1] = row;
+  else rows.push(row);
+}
+
+// A session that leaves is no sign of work. One that arrives, or is replaced, is.
+function hasMoved(before: TickFacts, was: Progress, now: TickFacts, is: Progress): boolean {
+  if (before === now) return is.some((progress, index) => progress !== was[index]);
+  const places = new Map(before.sessions?.map((id, index) => [id, index]));
+  return (now.sessions ?? []).some((id, index) => {
+    const place = places.get(id);
+    return place === undefined || was[place] !== is[index] || before.started[place] !== now.started[index];
+  });
+}

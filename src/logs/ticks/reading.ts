@@ -1,0 +1,52 @@
+import { SECOND } from "../../model/duration.js";
+import type { TickFacts } from "../../model/records.js";
+import { NOT_CONFIGURED, type Tick, UNKNOWN } from "../../model/tick.js";
+
+/** What the analysis takes from one tick. Unknown numbers are NaN. */
+export interface TickReading {
+  facts: TickFacts;
+  at: number;
+  open: number;
+  uptime: number;
+  awake: number;
+  idle: boolean;
+  /** For each of `facts.sessions`. */
+  progress: (number | string)[];
+}
+
+const orNaN = (value: number | string | undefined) => (typeof value === "number" ? value : Number.NaN);
+const orNull = (value: number | string | undefined) => (typeof value === "number" ? value : null);
+
+/** `shared` gives back one object for equal facts, so that they can be compared by identity. */
+export function readingOf(tick: Tick, shared: { share(facts: TickFacts): TickFacts }): TickReading {
+  const sessions = tick.sessions === UNKNOWN ? null : tick.sessions;
+  const about = (sessions ?? []).map((id) =>
+    tick.about && Object.hasOwn(tick.about, id) ? tick.about[id] : undefined,
+  );
+  const facts = shared.share({
+    host: tick.host ?? null,
+    fleet: tick.fleet ?? null,
+    bridge: tick.bridge,
+    sessions,
+    names: about.map((session) => session?.name ?? ""),
+    started: about.map((session) => String(session?.started ?? "")),
+    unchecked: tick.unchecked ?? [],
+    paused: tick.paused ?? false,
+    everyMs: typeof tick.every === "number" ? tick.every * SECOND : null,
+    boot: tick.boot === UNKNOWN ? null : (tick.boot ?? null),
+    slept: orNull(tick.slept),
+    woke: orNull(tick.woke),
+    whyBridge: tick.why?.bridge ?? null,
+    whySessions: tick.why?.sessions ?? null,
+    countsOpen: tick.why?.open !== NOT_CONFIGURED,
+  });
+  return {
+    facts,
+    at: Date.parse(tick.at),
+    open: orNaN(tick.open),
+    uptime: orNaN(tick.uptime),
+    awake: orNaN(tick.awake),
+    idle: Array.isArray(tick.busy) && tick.busy.length === 0,
+    progress: about.map((session) => session?.progress ?? ""),
+  };
+}

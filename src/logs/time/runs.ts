@@ -1,0 +1,100 @@
+import { MINUTE } from "../../model/duration.js";
+import type { Clock } from "./clock.js";
+
+/** Lines written side by side can be this far out of order and still belong together. */
+export const DISORDER = 2 * MINUTE;
+
+/** Lines with no long step between their raw times. A whole log is a short list of these. */
+export interface Run {
+  clock: Clock;
+  /** Something happened just before it that keeps it apart from the run before. */
+  cut: boolean;
+  count: number;
+  firstLine: number;
+  first: number;
+  last: number;
+  earliestLine: number;
+  earliest: number;
+  latestLine: number;
+  latest: number;
+}
+
+export interface PackedRuns {
+  runs: Run[];
+  cutAtEnd: boolean;
+}
+
+/** Folds dated lines into runs. Joining the runs of several ranges gives just what one pass would have. */
+export class RunTracker {
+  readonly runs: Run[] = [];
+  private open: Run | undefined;
+  private cutPending = false;
+  private readonly longestStepBack: number;
+
+  constructor(private readonly longestStep: number) {
+    this.longestStepBack = Math.min(DISORDER, longestStep);
+  }
+
+  add(at: number, clock: Clock, line: number): void {
+    const run = this.open;
+    if (run === undefined || !this.continues(run, at, clock)) {
+      this.begin(at, clock, line);
+      return;
+    }
+    run.count++;
+    run.last = at;
+    if (at >= run.latest) {
+      run.latest = at;
+      run.latestLine = line;
+    } else if (at < run.earliest) {
+      run.earliest = at;
+      run.earliestLine = line;
+    }
+  }
+
+  cut(): void {
+    this.open = undefined;
+    this.cutPending = true;
+  }
+
+  /** Takes in the runs of the next range, whose lines come after `linesBefore` others. */
+  join({ runs, cutAtEnd }: PackedRuns, linesBefore: number): void {
+    for (const next of runs) {
+      next.firstLine += linesBefore;
+      next.earliestLine += linesBefore;
+      next.latestLine += linesBefore;
+      const run = this.open;
+      if (run === undefined || next.cut || !this.continues(run, next.first, next.clock)) {
+        this.push(next);
+        continue;
+      }
+      run.count += next.count;
+      run.last = next.last;
+      if (next.latest >= run.latest) Object.assign(run, { latest: next.latest, latestLine: next.latestLine });
+      if (next.earliest < run.earliest)
+        Object.assign(run, { earliest: next.earliest, earliestLine: next.earliestLine });
+    }
+    if (cutAtEnd) this.cut();
+  }
+
+  pack(): PackedRuns {
+    return { runs: this.runs, cutAtEnd: this.cutPending };
+  }
+
+  private continues(run: Run, at: number, clock: Clock): boolean {
+    const step = at - run.last;
+    return step < this.longestStep && -step < this.longestStepBack && clock === run.clock;
+  }
+
+  private begin(at: number, clock: Clock, line: number): void {
+    const lines = { firstLine: line, earliestLine: line, latestLine: line };
+    this.push({ clock, cut: false, count: 1, first: at, last: at, earliest: at, latest: at, ...lines });
+  }
+
+  private push(run: Run): void {
+    run.cut ||= this.cutPending;
+    this.cutPending = false;
+    this.runs.push(run);
+    this.open = run;
+  }
+}

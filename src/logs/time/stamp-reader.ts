@@ -1,0 +1,182 @@
+import { MONTHS } from "../../model/clock-face.js";
+import { HOUR, MINUTE, SECOND } from "../../model/duration.js";
+import {
+  COLON,
+  COMMA,
+  DOT,
+  isDigit,
+  isLetter,
+  MINUS,
+  PLUS,
+  readDigits,
+  SLASH,
+  SPACE,
+  skipDigits,
+  UPPER_T,
+  UPPER_Z,
+  ZERO,
+} from "../bytes/ascii.js";
+import { Literal } from "../bytes/literal.js";
+import { type Clock, calendarDay, LEAP_YEAR, LOCAL, YEARLESS, ZONED } from "./clock.js";
+
+const UTC = new Literal("UTC");
+const GMT = new Literal("GMT");
+const LOWER_CASE = 0x202020;
+const MONTH_KEYS = MONTHS.map((name) => Buffer.from(name.toLowerCase()).readUIntLE(0, 3));
+/** A number is taken for an epoch time only between 2001 and 2100. */
+const EPOCH_RANGE = [1e12, 4.1e12] as const;
+
+/**
+ * Reads timestamps from bytes. Each method returns where the stamp ends, or -1, and leaves the time in `at`.
+ * Neighbouring lines nearly always share their minute, so that part is compared and not read again.
+ */
+export class StampReader {
+  at = 0.5;
+  clock: Clock = ZONED;
+  private minute = 0.5;
+  private minuteHead = Number.NaN;
+  private minuteTail = Number.NaN;
+  private day = 0.5;
+  private dayKey = -1;
+  private offset = 0;
+  private offsetHead = 0;
+  private offsetTail = -1;
+
+  /** `2026-04-03T09:15:02.204-07:00`, also with slashes, a space, a comma, and any or no zone. */
+  iso(view: DataView, start: number, end: number): number {
+    if (start + 19 > end) return -1;
+    // Eight bytes of text read as a float are equal only if the bytes are.
+    const isSameMinute =
+      view.getFloat64(start, true) === this.minuteHead && view.getFloat64(start + 8, true) === this.minuteTail;
+    if (!isSameMinute && !this.readMinute(view, start)) return -1;
+    const next = this.readSeconds(view, start + 16, end, this.minute);
+    return next < 0 ? -1 : this.readZone(view, next, end);
+  }
+
+  /** `Feb  4 09:34:04`, with or without a fraction. */
+  syslog(view: DataView, start: number, end: number): number {
+    if (start + 14 > end || view.getUint8(start + 3) !== SPACE) return -1;
+    const month = MONTH_KEYS.indexOf((view.getInt32(start, true) & 0xffffff) | LOWER_CASE) + 1;
+    const dayStart = view.getUint8(start + 4) === SPACE ? start + 5 : start + 4;
+    const dayEnd = skipDigits(view, dayStart, dayStart + 2);
+    if (month === 0 || view.getUint8(dayEnd) !== SPACE) return -1;
+    const minute = this.dayOf(LEAP_YEAR, month, readDigits(view, dayStart, dayEnd)) + timeOfDay(view, dayEnd + 1);
+    this.clock = YEARLESS;
+    return Number.isNaN(minute) ? -1 : this.readSeconds(view, dayEnd + 6, end, minute);
+  }
+
+  /** Seconds since 1970 with an optional fraction, or milli-, micro- or nanoseconds. */
+  epoch(view: DataView, start: number, end: number): number {
+    const next = skipDigits(view, start, end);
+    const digits = next - start;
+    if (digits < 10 || digits > 19 || digits % 3 !== 1) return -1;
+    this.clock = ZONED;
+    this.at = digits === 10 ? readDigits(view, start, next) * SECOND : readDigits(view, start, start + 13);
+    if (this.at < EPOCH_RANGE[0] || this.at > EPOCH_RANGE[1]) return -1;
+    return digits === 10 ? this.readFraction(view, next, end) : next;
+  }
+
+  /** Reads the zone that may follow a local time, and returns where it ends. */
+  readZone(view: DataView, start: number, end: number): number {
+    this.clock = ZONED;
+    if (view.getUint8(start) === UPPER_Z) return start + 1;
+    if (view.getInt32(start, true) === this.offsetHead && view.getUint16(start + 4, true) === this.offsetTail) {
+      this.at -= this.offset;
+      return start + 6;
+    }
+    return this.readOtherZone(view, start, end);
+  }
+
+  private readOtherZone(view: DataView, start: number, end: number): number {
+    const isApart = view.getUint8(start) === SPACE;
+    const at = isApart ? start + 1 : start;
+    const sign = view.getUint8(at);
+    if ((sign === PLUS || sign === MINUS) && at + 3 <= end) {
+      const hours = twoDigits(view, at + 1);
+      const minutesAt = view.getUint8(at + 3) === COLON ? at + 4 : at + 3;
+      const minutes = minutesAt + 2 <= end ? twoDigits(view, minutesAt) : -1;
+      const next = minutes < 0 ? at + 3 : minutesAt + 2;
+      // Apart from the time, "-12" or "+1000ms" is more likely a message.
+      const isOffset = isApart ? minutes % 15 === 0 && !isLetter(view.getUint8(next)) : minutes < 60;
+      if (isOffset && hours >= 0 && hours <= 14 && !isDigit(view.getUint8(next))) {
+        const offset = (sign === PLUS ? 1 : -1) * (hours * HOUR + Math.max(0, minutes) * MINUTE);
+        if (!isApart && next === start + 6) {
+          this.offset = offset;
+          this.offsetHead = view.getInt32(start, true);
+          this.offsetTail = view.getUint16(start + 4, true);
+        }
+        this.at -= offset;
+        return next;
+      }
+    }
+    if ((UTC.isAt(view, at, end) || GMT.isAt(view, at, end)) && !isLetter(view.getUint8(at + 3))) {
+      const hasOffset = view.getUint8(at + 3) === PLUS || view.getUint8(at + 3) === MINUS;
+      return hasOffset ? this.readOtherZone(view, at + 3, end) : at + 3;
+    }
+    if (sign === UPPER_Z + 32 && !isApart) return at + 1;
+    this.clock = LOCAL;
+    return start;
+  }
+
+  private readMinute(view: DataView, start: number): boolean {
+    const dash = view.getUint8(start + 4);
+    const joint = view.getUint8(start + 10);
+    if ((dash !== MINUS && dash !== SLASH) || view.getUint8(start + 7) !== dash) return false;
+    if (joint !== UPPER_T && joint !== SPACE && joint !== UPPER_T + 32) return false;
+    const century = twoDigits(view, start);
+    const year = twoDigits(view, start + 2);
+    if (century < 19 || year < 0) return false;
+    const day = this.dayOf(century * 100 + year, twoDigits(view, start + 5), twoDigits(view, start + 8));
+    const minute = day + timeOfDay(view, start + 11);
+    if (Number.isNaN(minute)) return false;
+    this.minute = minute;
+    this.minuteHead = view.getFloat64(start, true);
+    this.minuteTail = view.getFloat64(start + 8, true);
+    return true;
+  }
+
+  private dayOf(year: number, month: number, day: number): number {
+    const key = (year << 16) | (month << 8) | day;
+    if (key !== this.dayKey || key < 0) {
+      this.dayKey = key;
+      this.day = calendarDay(year, month, day);
+    }
+    return this.day;
+  }
+
+  private readSeconds(view: DataView, colon: number, end: number, minute: number): number {
+    const seconds = twoDigits(view, colon + 1);
+    if (view.getUint8(colon) !== COLON || seconds < 0 || seconds > 59) return -1;
+    this.at = minute + seconds * SECOND;
+    return this.readFraction(view, colon + 3, end);
+  }
+
+  private readFraction(view: DataView, start: number, end: number): number {
+    const mark = view.getUint8(start);
+    const tenths = view.getUint8(start + 1);
+    if ((mark !== DOT && mark !== COMMA) || !isDigit(tenths)) return start;
+    const rest = twoDigits(view, start + 2);
+    if (rest >= 0) {
+      this.at += (tenths - ZERO) * 100 + rest;
+      return skipDigits(view, start + 4, end);
+    }
+    const next = skipDigits(view, start + 1, end);
+    this.at += readDigits(view, start + 1, next) * (next === start + 2 ? 100 : 10);
+    return next;
+  }
+}
+
+/** -1 unless both are digits. */
+function twoDigits(view: DataView, start: number): number {
+  const tens = view.getUint8(start) - ZERO;
+  const ones = view.getUint8(start + 1) - ZERO;
+  return tens >>> 0 < 10 && ones >>> 0 < 10 ? tens * 10 + ones : -1;
+}
+
+/** `09:15` in milliseconds, or NaN. */
+function timeOfDay(view: DataView, start: number): number {
+  const hours = twoDigits(view, start);
+  const minutes = twoDigits(view, start + 3);
+  const isValid = view.getUint8(start + 2) === COLON && hours >>> 0 < 24 && minutes >>> 0 < 60;
+  return isValid ? hours * HOUR + minutes * MINUTE : Number.NaN;
+}

@@ -1,0 +1,53 @@
+import { DAY, MINUTE } from "../../model/duration.js";
+import { calendarDay, LEAP_YEAR, YEARLESS } from "./clock.js";
+import type { Dating } from "./dating.js";
+import { HEADER_SLACK, type LogHeader } from "./header.js";
+
+const LEAP_DAY = Date.UTC(LEAP_YEAR, 1, 29);
+
+export interface YearClues {
+  header?: LogHeader;
+  modifiedAt: number;
+  now: number;
+}
+
+/** Finds the year of a year-less log's first line. `dateFrom` dates the log as if it began in a given year. */
+export function findYear(dateFrom: (year: number) => Dating, { header, modifiedAt, now }: YearClues) {
+  const yearOf = (at: number) => new Date(at).getUTCFullYear();
+  const kept = (year: number) => dateFrom(year).placed.filter(({ stray }) => !stray);
+  if (header) {
+    // The header describes the whole journal, of which the file may be only a late part.
+    const year = yearOf(header.begins);
+    const first = kept(year)[0]?.first ?? 0;
+    const beginsThere = Math.abs(first - header.begins) < DAY;
+    if (beginsThere || header.ends === undefined) {
+      return { year: first < header.begins - DAY ? year + 1 : year, source: "from its header" };
+    }
+  }
+
+  const limit = header?.ends ? header.ends + DAY + HEADER_SLACK : Math.min(modifiedAt + DAY, now + 5 * MINUTE);
+  const source = header ? "from its header" : "the latest that the file's date allows";
+  const trial = kept(yearOf(limit));
+  let year = yearOf(limit) - (yearOf(trial.at(-1)?.last ?? 0) - yearOf(trial[0]?.first ?? 0));
+  if (kept(year).some(({ last }) => last > limit)) year--;
+  const hasNoLeapDay = (from: number) =>
+    kept(from).some(
+      ({ run, year: inYear }) =>
+        run.clock === YEARLESS &&
+        run.latest >= LEAP_DAY &&
+        run.earliest < LEAP_DAY + DAY &&
+        Number.isNaN(calendarDay(inYear, 2, 29)),
+    );
+  return { year: [0, 1, 2, 3].map((back) => year - back).find((from) => !hasNoLeapDay(from)) ?? year, source };
+}
+
+/** For files of one set, in any order: how many years after the set's first line each begins, 0 or 1. */
+export function yearsIntoSet(files: readonly { first: number; last: number }[]): number[] {
+  // Raw times lie on a circle of one year, and the set begins after the widest stretch that no file covers.
+  const YEAR = 366 * DAY;
+  const around = (ms: number) => ((ms % YEAR) + YEAR) % YEAR;
+  const lengthFrom = (start: number) =>
+    files.reduce((most, { first, last }) => Math.max(most, around(first - start) + around(last - first)), 0);
+  const start = files.map(({ first }) => first).sort((a, b) => lengthFrom(a) - lengthFrom(b) || a - b)[0] ?? 0;
+  return files.map(({ first }) => Number(first < start));
+}

@@ -1,0 +1,54 @@
+export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
+/** The first index that passes, or `length`. Every later index must pass too. */
+export function firstIndex(length: number, passes: (index: number) => boolean): number {
+  let low = 0;
+  for (let high = length; low < high; ) {
+    const middle = (low + high) >>> 1;
+    if (passes(middle)) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
+/** The first item that passes. Every later item must pass too. */
+export const firstPassing = <Item>(items: readonly Item[], passes: (item: Item) => boolean): number =>
+  firstIndex(items.length, (index) => passes(items[index] as Item));
+
+/** Sorts in place, keeping the order of equals. Lists are nearly always in order already, so that is checked first. */
+export function sortByTime<Item extends { at: number }>(items: Item[]): Item[] {
+  for (let index = 1; index < items.length; index++) {
+    if ((items[index] as Item).at < (items[index - 1] as Item).at) return items.sort((a, b) => a.at - b.at);
+  }
+  return items;
+}
+
+export function maxBy<Item>(items: Iterable<Item>, score: (item: Item) => number): Item | undefined {
+  let best: Item | undefined;
+  let bestScore = Number.NEGATIVE_INFINITY;
+  for (const item of items) {
+    const itemScore = score(item);
+    if (best === undefined || itemScore > bestScore) {
+      best = item;
+      bestScore = itemScore;
+    }
+  }
+  return best;
+}
+
+export function median(values: Float64Array): number | null {
+  const sorted = values.toSorted();
+  const [low, high] = [sorted[(sorted.length - 1) >> 1], sorted[sorted.length >> 1]];
+  return low === undefined || high === undefined ? null : (low + high) / 2;
+}
+
+export const compareText = (a: string, b: string): number => (a < b ? -1 : Number(a > b));

@@ -1,0 +1,58 @@
+import { formatDuration } from "./duration.js";
+import type { Gap, Pairing, Who } from "./report.js";
+import type { Cause } from "./state.js";
+import { formatCount, plural } from "./text.js";
+
+const CAUSES: Record<Cause, string> = {
+  reboot: "the host rebooted",
+  sleep: "the host was asleep",
+  recorder: "the host was awake, but the recorder did not run",
+  shutdown: "the daemon had shut down",
+  crash: "the daemon had died without a shutdown",
+  login: "the login had expired",
+};
+
+const SHUTDOWNS = new Map([
+  ["upgrade", "the daemon had stopped for an upgrade"],
+  ["idle_exit", "the daemon had left, having nothing to serve (idle_exit)"],
+  ["signal", "the daemon had been stopped by a signal"],
+]);
+
+export const describeCause = (cause: Cause): string => CAUSES[cause];
+
+/** A clause that says why a gap happened, if the records do. */
+export function explainGap({ cause, detail }: Pick<Gap, "cause" | "detail">): string | undefined {
+  if (cause === null) return detail ?? undefined;
+  const known = cause === "shutdown" ? SHUTDOWNS.get(detail ?? "") : undefined;
+  return known ?? (detail ? `${CAUSES[cause]} (${detail})` : CAUSES[cause]);
+}
+
+export const capitalise = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** A session as people know it: `docs-site/video-2`, else its name, else its id. */
+export function labelOf({ session, name, group }: Who): string {
+  return name && group ? `${group}/${name}` : (name ?? session);
+}
+
+/** `all 120 were followed by an exit (median 0.9s, slowest 1.3s)` */
+export function describePairs({ kicks, paired, medianDelayMs, slowestDelayMs }: Pairing): string {
+  if (medianDelayMs === null || slowestDelayMs === null)
+    return kicks === 1 ? "no exit confirms it" : "no exit confirms any";
+  if (kicks === 1) return `it was followed by an exit after ${formatDuration(medianDelayMs)}`;
+  const share = paired === kicks ? (kicks === 2 ? "both" : `all ${formatCount(kicks)}`) : formatCount(paired);
+  const delays = `median ${formatDuration(medianDelayMs)}, slowest ${formatDuration(slowestDelayMs)}`;
+  return `${share} ${paired === 1 ? "was" : "were"} followed by an exit (${delays})`;
+}
+
+/** `120 kicks hit 21 sessions across 7 orchestrators` */
+export function describeKicks({ kicks, bySession, byGroup }: Pairing, groupNoun: string): string {
+  const [only] = bySession;
+  if (only?.session === "?" && bySession.length === 1)
+    return `there ${kicks === 1 ? "was" : "were"} ${plural(kicks, "kick")}`;
+  const victims = only && bySession.length === 1 ? labelOf(only) : plural(bySession.length, "session");
+  return `${plural(kicks, "kick")} hit ${victims}${byGroup.length > 1 ? ` across ${plural(byGroup.length, groupNoun)}` : ""}`;
+}
+
+/** What a kick's `group` is called, which depends on the daemon. */
+export const groupNoun = (inputs: readonly { format: string }[]): string =>
+  inputs.some(({ format }) => format === "argus" || format === "dated") ? "orchestrator" : "group";

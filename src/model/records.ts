@@ -1,0 +1,104 @@
+import type { Action } from "./action.js";
+import type { FleetEventKind, FormatTraits, Rule } from "./event.js";
+import type { EventTable } from "./event-table.js";
+import type { Input, Place } from "./report.js";
+import type { TextPool } from "./text-pool.js";
+import type { Bridge } from "./tick.js";
+
+/** A line and its instant. */
+export interface Mark extends Place {
+  at: number;
+}
+
+/** Lines with no long step between them. */
+export interface Span {
+  first: Mark;
+  last: Mark;
+}
+
+export interface FleetEvent extends Mark {
+  kind: FleetEventKind;
+  rule: Rule;
+  number: number;
+  status: string;
+  detail: string;
+}
+
+/** One daemon's log: its files put in order, with the lines that they share counted once. */
+export interface LogRecords {
+  label: string;
+  format: FormatTraits;
+  /** In the order in which they were logged. The FILE column is an index into `Records.inputs`. */
+  events: EventTable;
+  /** The rare events that concern the whole fleet, in time order. */
+  fleetEvents: FleetEvent[];
+  /** Both are sorted by their start, and both break at each fleet event. */
+  activity: Span[];
+  dated: Span[];
+  /** The lines carry no session, so pairing can go only by time. */
+  keyless: boolean;
+}
+
+/** What stays the same from tick to tick. */
+export interface TickFacts {
+  host: string | null;
+  fleet: string | null;
+  bridge: Bridge;
+  /** Null when unknown. */
+  sessions: string[] | null;
+  /** For each of `sessions`; "" when the tick does not say. */
+  names: string[];
+  started: string[];
+  unchecked: string[];
+  paused: boolean;
+  everyMs: number | null;
+  boot: string | null;
+  /** On macOS, the last sleep and wake. */
+  slept: number | null;
+  woke: number | null;
+  whyBridge: string | null;
+  whySessions: string | null;
+  countsOpen: boolean;
+}
+
+/** A tick. Of a run of like ticks only the first and the last are kept. */
+export interface TickRow extends Mark {
+  facts: TickFacts;
+  /** These three are NaN when unknown. */
+  open: number;
+  uptime: number;
+  awake: number;
+  /** `busy` is `[]`. */
+  idle: boolean;
+  /** Nobody was busy and no progress changed, from the row before to this one. */
+  still: boolean;
+  /** Like ticks came on time from the row before to this one. */
+  steady: boolean;
+  /** How many ticks with a stray date lay between the row before and this one. */
+  setAsideBefore?: number;
+}
+
+/** The ticks of one host and fleet, in time order. */
+export interface JournalRecords {
+  host: string | null;
+  fleet: string | null;
+  ticks: TickRow[];
+}
+
+export interface ActionRecord extends Mark {
+  action: Action;
+  /** False for the file found beside a journal, which must not stretch the window. */
+  named: boolean;
+}
+
+/** Everything that was read, ready for analysis. */
+export interface Records {
+  inputs: Input[];
+  journals: JournalRecords[];
+  logs: LogRecords[];
+  actions: ActionRecord[];
+  texts: TextPool;
+  notes: string[];
+  /** What could not be read, in sentences. */
+  unknowns: string[];
+}

@@ -1,0 +1,131 @@
+/** The number of a text in a pool. 0 is the empty text, which stands for "none". */
+export type TextId = number;
+
+export interface PackedTexts {
+  bytes: Uint8Array;
+  /** Text `n` lies between `ends[n - 1]` and `ends[n]`. */
+  ends: Uint32Array;
+}
+
+/** Numbers each distinct text, straight from its bytes, so that a million events need not make a million strings. */
+export class TextPool {
+  size = 1;
+  private bytes = Buffer.allocUnsafeSlow(4096);
+  private view = new DataView(this.bytes.buffer);
+  private ends = new Uint32Array(256);
+  /** Open addressing, in pairs of hash and id. An id of 0 is a free slot. */
+  private slots = new Int32Array(1024);
+  private readonly decoded = new Map<TextId, string>();
+  private readonly encoded = new Map<string, TextId>();
+
+  idOfBytes(view: DataView, start: number, end: number): TextId {
+    if (end <= start) return 0;
+    const hash = hashOf(view, start, end);
+    const { slots } = this;
+    const mask = slots.length - 2;
+    let slot = hash & mask;
+    for (let id = slots[slot + 1] as number; id !== 0; id = slots[slot + 1] as number) {
+      if (slots[slot] === hash && this.holds(id, view, start, end)) return id;
+      slot = (slot + 2) & mask;
+    }
+    slots[slot] = hash;
+    slots[slot + 1] = this.size;
+    return this.add(view, start, end);
+  }
+
+  idOf(text: string | undefined): TextId {
+    if (!text) return 0;
+    let id = this.encoded.get(text);
+    if (id === undefined) {
+      const bytes = Buffer.from(text);
+      id = this.idOfBytes(new DataView(bytes.buffer, bytes.byteOffset, bytes.length), 0, bytes.length);
+      // The key is decoded afresh, because a slice of a line would keep the whole line alive.
+      this.encoded.set(this.text(id), id);
+    }
+    return id;
+  }
+
+  /** For a text that recurs, such as a status. */
+  text(id: TextId): string {
+    let text = this.decoded.get(id);
+    if (text === undefined) {
+      text = this.decode(id);
+      this.decoded.set(id, text);
+    }
+    return text;
+  }
+
+  /** For a text that the caller keeps. */
+  decode(id: TextId): string {
+    return id === 0 ? "" : this.bytes.toString(undefined, this.ends[id - 1], this.ends[id]);
+  }
+
+  pack(): PackedTexts {
+    return { bytes: this.bytes, ends: this.ends.subarray(0, this.size) };
+  }
+
+  /** Takes in another thread's texts. The result maps that thread's ids to ours. */
+  absorb({ bytes, ends }: PackedTexts): Int32Array {
+    const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    const ids = new Int32Array(ends.length);
+    for (let id = 1; id < ends.length; id++) ids[id] = this.idOfBytes(view, ends[id - 1] as number, ends[id] as number);
+    return ids;
+  }
+
+  private holds(id: TextId, view: DataView, start: number, end: number): boolean {
+    const own = this.view;
+    let mine = this.ends[id - 1] as number;
+    if ((this.ends[id] as number) - mine !== end - start) return false;
+    let at = start;
+    for (; at + 4 <= end; at += 4, mine += 4) if (view.getInt32(at, true) !== own.getInt32(mine, true)) return false;
+    for (; at < end; at++, mine++) if (view.getUint8(at) !== own.getUint8(mine)) return false;
+    return true;
+  }
+
+  private add(view: DataView, start: number, end: number): TextId {
+    const id = this.size++;
+    let used = this.ends[id - 1] as number;
+    if (used + end - start > this.bytes.length) {
+      const larger = Buffer.allocUnsafeSlow(2 * (used + end - start));
+      larger.set(this.bytes);
+      this.bytes = larger;
+      this.view = new DataView(larger.buffer);
+    }
+    if (id === this.ends.length) {
+      const larger = new Uint32Array(2 * id);
+      larger.set(this.ends);
+      this.ends = larger;
+    }
+    const { bytes } = this;
+    for (let at = start; at < end; at++) bytes[used++] = view.getUint8(at);
+    this.ends[id] = used;
+    if (4 * this.size > this.slots.length) this.spread();
+    return id;
+  }
+
+  private spread(): void {
+    const old = this.slots;
+    const slots = new Int32Array(4 * old.length);
+    const mask = slots.length - 2;
+    for (let from = 0; from < old.length; from += 2) {
+      if (old[from + 1] === 0) continue;
+      let slot = (old[from] as number) & mask;
+      while (slots[slot + 1] !== 0) slot = (slot + 2) & mask;
+      slots[slot] = old[from] as number;
+      slots[slot + 1] = old[from + 1] as number;
+    }
+    this.slots = slots;
+  }
+}
+
+function hashOf(view: DataView, start: number, end: number): number {
+  let hash = end - start;
+  let at = start;
+  for (; at + 4 <= end; at += 4) {
+    hash = Math.imul(hash ^ view.getInt32(at, true), 0x9e3779b1);
+    hash ^= hash >>> 15;
+  }
+  for (; at < end; at++) hash = Math.imul(hash ^ view.getUint8(at), 0x01000193);
+  hash = Math.imul(hash ^ (hash >>> 16), 0x85ebca6b);
+  return hash ^ (hash >>> 13);
+}

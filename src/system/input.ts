@@ -1,0 +1,109 @@
+import { on } from "node:events";
+import { closeSync, createReadStream, fstatSync, openSync, readSync } from "node:fs";
+import { errorCode } from "./errors.js";
+import { MIB } from "./read-file.js";
+
+export const STDIN = "-";
+const SAMPLE_SIZE = 64 * 1024;
+
+interface Opened {
+  /** When it was last written; now, for a pipe. */
+  modifiedAt: number;
+  close(): void;
+}
+
+/** A plain file, which can be read in any order. Bytes appended after it was opened are left out. */
+export interface SeekableInput extends Opened {
+  fd: number;
+  size: number;
+}
+
+/** A pipe or a compressed file, which can be read once, from the start. */
+export interface StreamedInput extends Opened {
+  chunks: AsyncGenerator<Buffer>;
+  /** How much of the file has been read, and its size, which is 0 for a pipe. */
+  progress: { done: number; total: number };
+  /** Set once `chunks` has ended early. */
+  damage?: string;
+}
+
+export async function openInput(path: string): Promise<SeekableInput | StreamedInput> {
+  const fd = path === STDIN ? 0 : openSync(path, "r");
+  const close = () => void (fd !== 0 && closeSync(fd));
+  try {
+    const stats = fstatSync(fd);
+    const modifiedAt = stats.isFile() ? stats.mtimeMs : Date.now();
+    const isSeekable = stats.isFile() && stats.size > 0;
+    if (isSeekable && !isGzip(readBytes(fd, 0, 2))) return { fd, size: stats.size, modifiedAt, close };
+
+    const progress = { done: 0, total: isSeekable ? stats.size : 0 };
+    const raw = isSeekable ? fileChunks(fd, progress) : pipeChunks(fd);
+    const { head, chunks } = await peek(raw, 2);
+    const input: StreamedInput = { chunks, progress, modifiedAt, close };
+    if (isGzip(head)) input.chunks = gunzip(chunks, input);
+    return input;
+  } catch (error) {
+    close();
+    throw error;
+  }
+}
+
+/** Some of the input's bytes to tell its format by: its start and, where it can seek, its middle and end. */
+export async function sampleOf(input: SeekableInput | StreamedInput, size = SAMPLE_SIZE): Promise<Buffer[]> {
+  if ("fd" in input) {
+    if (input.size <= 3 * size) return [readBytes(input.fd, 0, input.size)];
+    return [0, Math.floor(input.size / 2), input.size - size].map((start) => readBytes(input.fd, start, size));
+  }
+  const { head, chunks } = await peek(input.chunks, 3 * size);
+  input.chunks = chunks;
+  return [head.subarray(0, 3 * size)];
+}
+
+export function readBytes(fd: number, start: number, length: number): Buffer {
+  const bytes = Buffer.allocUnsafe(length);
+  return bytes.subarray(0, readSync(fd, bytes, 0, length, start));
+}
+
+const isGzip = (head: Buffer) => head[0] === 0x1f && head[1] === 0x8b;
+
+async function* fileChunks(fd: number, progress: StreamedInput["progress"]): AsyncGenerator<Buffer> {
+  for (let chunk = readBytes(fd, 0, MIB); chunk.length > 0; chunk = readBytes(fd, progress.done, MIB)) {
+    progress.done += chunk.length;
+    yield chunk;
+  }
+}
+
+async function* pipeChunks(fd: number): AsyncGenerator<Buffer> {
+  yield* fd === 0 ? process.stdin : createReadStream("", { fd, autoClose: false, highWaterMark: MIB });
+}
+
+async function peek(source: AsyncGenerator<Buffer>, size: number) {
+  const taken: Buffer[] = [];
+  for (let length = 0; length < size; ) {
+    const next = await source.next();
+    if (next.done) break;
+    taken.push(next.value);
+    length += next.value.length;
+  }
+  async function* again(): AsyncGenerator<Buffer> {
+    yield* taken;
+    yield* source;
+  }
+  return { head: Buffer.concat(taken), chunks: again() };
+}
+
+async function* gunzip(source: AsyncGenerator<Buffer>, input: StreamedInput): AsyncGenerator<Buffer> {
+  const [{ createGunzip }, { Readable, pipeline }] = await Promise.all([import("node:zlib"), import("node:stream")]);
+  const inflater = createGunzip({ chunkSize: MIB });
+  // Unlike a stream's own iterator, `on` gives every chunk that came before an error.
+  const inflated = on(inflater, "data", { close: ["end"], highWaterMark: 4 });
+  pipeline(Readable.from(source, { highWaterMark: 2 }), inflater, () => {});
+  try {
+    for await (const [chunk] of inflated) yield chunk;
+  } catch (error) {
+    if (!errorCode(error)?.startsWith("Z_")) throw error;
+    input.damage = errorCode(error) === "Z_BUF_ERROR" ? "the gzip data is cut short" : "the gzip data is damaged";
+  } finally {
+    inflater.destroy();
+  }
+}
