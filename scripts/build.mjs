@@ -11,7 +11,7 @@ const shared = { bundle: true, platform: "node", target: "node20.19", outdir: "d
 
 await build({
   ...shared,
-  entryPoints: { quietgap: "src/cli/main.ts", heartbeat: "src/cli/main-heartbeat.ts" },
+  entryPoints: { quietgap: "src/cli/main.ts", heartbeat: "src/cli/main-heartbeat.ts", worker: "src/logs/worker.ts" },
   format: "cjs",
   outExtension: { ".js": ".cjs" },
   minifyWhitespace: true,

@@ -1,11 +1,12 @@
 import { Command } from "commander";
 import manifest from "../../package.json" with { type: "json" };
+import { analyzeCommand } from "./analyze.js";
 import { heartbeatCommand } from "./heartbeat.js";
 import { initCommand } from "./init.js";
 import { helpFooter } from "./options.js";
 import { run } from "./run.js";
 
-const COMMANDS = [heartbeatCommand, initCommand];
+const COMMANDS = [heartbeatCommand, analyzeCommand, initCommand];
 
 export function main(args: string[]): Promise<void> {
   const program = new Command("quietgap")

@@ -1,0 +1,107 @@
+import * as z from "zod/mini";
+import { FORMAT_CHOICES } from "../logs/detect.js";
+import type { Patterns } from "../logs/format.js";
+import { parseDuration } from "../model/duration.js";
+import { Failure } from "../model/failure.js";
+import { DEFAULT_MIN_SILENCE } from "../model/state.js";
+import { check } from "../model/validation.js";
+import { parseWhen } from "../model/when.js";
+import { findZone, systemZoneName } from "../model/zone.js";
+
+/** Each option is the `analyze` flag of the same name. */
+export interface AnalyzeOptions {
+  /** Files, folders, or `-` for standard input. With none, the configured fleet's journal and logs, up to now. */
+  files?: readonly string[];
+  config?: string;
+  /** An ISO time, a date, `now`, a span such as `36h`, or a Date. */
+  since?: string | Date;
+  until?: string | Date;
+  session?: string;
+  tz?: string;
+  year?: number;
+  /** A duration such as `30m`. */
+  minSilence?: string;
+  within?: string;
+  format?: string;
+  /** Regular expressions, each with a `(?<session>…)` group. */
+  kick?: string;
+  exit?: string;
+  start?: string;
+  /** How many threads scan. The default follows the size of the input and the number of cores. */
+  threads?: number;
+  /** `total` is 0 when it is not known. */
+  onProgress?(file: string, done: number, total: number): void;
+}
+
+const text = z.optional(z.string());
+const when = z.optional(z.union([z.string(), z.date()]));
+const optionsSchema = z.strictObject({
+  files: z.optional(z.array(z.string())),
+  config: text,
+  since: when,
+  until: when,
+  session: text,
+  tz: text,
+  year: z.optional(z.int().check(z.gte(1970), z.lte(9999))),
+  minSilence: text,
+  within: text,
+  format: z.optional(z.enum(FORMAT_CHOICES)),
+  kick: text,
+  exit: text,
+  start: text,
+  threads: z.optional(z.int().check(z.gte(1), z.lte(64))),
+  onProgress: z.optional(z.custom((value) => typeof value === "function")),
+});
+
+const refuse = (message: string) => new Failure("usage", message);
+
+/** Checks the options, and turns their text into instants and milliseconds. */
+export function settleOptions(options: AnalyzeOptions, now: number) {
+  const checked = check(optionsSchema, options);
+  if (!checked.valid)
+    throw refuse(checked.faults.map(({ path, message }) => `${path.replace("$.", "--")}: ${message}`).join("\n"));
+  const zone = options.tz === undefined ? systemZoneName() : findZone(options.tz)?.name;
+  if (zone === undefined)
+    throw refuse(`--tz: "${options.tz}" is not a zone. Use a name such as Europe/Berlin, UTC, or +02:00.`);
+
+  const instant = (flag: string, value: string | Date | undefined) => {
+    if (typeof value !== "string") return value?.getTime();
+    const at = parseWhen(value, { now, zone, spans: "ago" });
+    if (at === undefined) throw refuse(`${flag}: "${value}" is not an ISO time, a date, "now" or a span such as 36h.`);
+    return at;
+  };
+  const duration = (flag: string, value: string | undefined) => {
+    const ms = value === undefined ? undefined : parseDuration(value);
+    if (value !== undefined && !ms)
+      throw refuse(`${flag}: "${value}" is not a duration with its unit, such as 30s or 2h.`);
+    return ms;
+  };
+  const [since, until] = [instant("--since", options.since), instant("--until", options.until)];
+  if (since !== undefined && until !== undefined && since > until) throw refuse("--since is later than --until.");
+  const { year, session, format, threads, onProgress } = options;
+  return {
+    ...{ now, zone, since, until, year, session, format, threads, onProgress },
+    zoneIsGiven: options.tz !== undefined,
+    minSilenceMs: duration("--min-silence", options.minSilence) ?? DEFAULT_MIN_SILENCE,
+    withinMs: duration("--within", options.within),
+    patterns: patternsOf(options),
+  };
+}
+
+function patternsOf({ kick, exit, start, format }: AnalyzeOptions): Patterns | undefined {
+  if (kick === undefined && exit === undefined && start === undefined) return undefined;
+  if (!kick || !exit) throw refuse("--kick and --exit must be given together, and --start only with them.");
+  if (format && format !== "dated" && !format.endsWith("-first"))
+    throw refuse(`--format ${format} has its own rules, and takes no --kick.`);
+  const keyed = Object.entries({ kick, exit, start }).flatMap(([flag, source]) => {
+    if (source === undefined) return [];
+    try {
+      return /\(\?<session>/.test(new RegExp(source).source);
+    } catch (error) {
+      throw refuse(`--${flag}: ${error instanceof Error ? error.message : "invalid regular expression"}`);
+    }
+  });
+  if (new Set(keyed).size > 1)
+    throw refuse("give every pattern a (?<session>…) group, or none, to pair by time alone.");
+  return { kick, exit, start };
+}

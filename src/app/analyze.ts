@@ -1,0 +1,16 @@
+import { buildReport } from "../analysis/build-report.js";
+import { readFiles } from "../logs/read-files.js";
+import type { Report } from "../model/report.js";
+import { actionsBeside, configuredInputs, namedInputs } from "./analyze-inputs.js";
+import { type AnalyzeOptions, settleOptions } from "./analyze-options.js";
+
+/** Reads journals and logs, and makes the report. A problem that the user can mend is thrown as a Failure. */
+export async function analyze(options: AnalyzeOptions = {}): Promise<Report> {
+  const settings = settleOptions(options, Date.now());
+  const { files = [] } = options;
+  const { requests, notes } =
+    files.length > 0 ? { requests: namedInputs(files), notes: [] } : configuredInputs(options.config);
+  const records = await readFiles(requests, { ...settings, actionsBeside });
+  records.notes.unshift(...notes);
+  return buildReport(records, { ...settings, until: settings.until ?? (files.length > 0 ? undefined : settings.now) });
+}

@@ -1,0 +1,20 @@
+import { analyze } from "../app/analyze.js";
+import type { Report } from "../model/report.js";
+import type { AnalyzeFlags } from "./analyze.js";
+import { write } from "./output.js";
+import { progressBar } from "./progress.js";
+import { conclude } from "./run.js";
+
+export async function runAnalyze(files: string[], flags: AnalyzeFlags): Promise<void> {
+  const { json, ndjson, markdown, html, check, ...options } = flags;
+  const bar = progressBar();
+  const report = await analyze({ ...options, files, onProgress: bar.update }).finally(bar.stop);
+  conclude(check && report.findings > 0 ? "findings" : "ok");
+  for await (const piece of await piecesOf(report, flags)) if (!write(piece)) break;
+}
+
+async function piecesOf(report: Report, flags: AnalyzeFlags): Promise<Iterable<string> | AsyncIterable<string>> {
+  if (flags.json) return (await import("../report/json.js")).jsonPieces(report);
+  if (flags.ndjson) return (await import("../report/ndjson.js")).ndjsonPieces(report);
+  return [`${report.summary}\n`];
+}

@@ -1,0 +1,66 @@
+import { Command, InvalidArgumentError, Option } from "commander";
+import type { AnalyzeOptions } from "../app/analyze-options.js";
+import { configOption, helpFooter } from "./options.js";
+
+export interface AnalyzeFlags extends Omit<AnalyzeOptions, "files" | "onProgress"> {
+  json?: boolean;
+  ndjson?: boolean;
+  markdown?: boolean;
+  html?: string;
+  check?: boolean;
+}
+
+function wholeNumber(text: string): number {
+  if (!/^\d+$/.test(text)) throw new InvalidArgumentError("Expected a whole number.");
+  return Number(text);
+}
+
+export function analyzeCommand(): Command {
+  return new Command("analyze")
+    .description("date when the fleet went quiet, and tie kicks to the exits that followed")
+    .argument("[file...]", "journals, logs, gzips or folders; - is stdin (default: the configured fleet's, up to now)")
+    .optionsGroup("Output:")
+    .addOption(new Option("--json", "print the whole report as JSON").conflicts(["ndjson", "markdown"]))
+    .addOption(new Option("--ndjson", "print one JSON record for each gap, kick and exit").conflicts("markdown"))
+    .option("--markdown", "print the report for a ticket")
+    .option("--html <out>", "also write the report as one offline page")
+    .option("--check", "exit 1 if there is a finding in the window")
+    .optionsGroup("Scope:")
+    .option("--since <time>", "start of the window: an ISO time, a date, or a span such as 36h")
+    .option("--until <time>", "end of the window; `now` counts the time since the last record")
+    .option("--session <id>", "one session's history, by id, name or unit")
+    .option("--min-silence <duration>", "the shortest silence or stall that is a gap (default: 30m)")
+    .option("--within <duration>", "how long after a kick its exit may come (default: the format's)")
+    .optionsGroup("Reading:")
+    .option("--tz <zone>", "the zone of stamps that name none, and of the report (default: the system's)")
+    .option("--year <year>", "the year of the first line, for stamps that name none", wholeNumber)
+    .option(
+      "--format <name>",
+      "instead of detection: journal, argus, claude, systemd, systemd-json, supervisord, pm2, launchd, dated, day-first or month-first",
+    )
+    .option("--kick <regex>", "what a kick looks like, with a (?<session>…) group")
+    .option("--exit <regex>", "what an exit looks like")
+    .option("--start <regex>", "what a start looks like")
+    .option("--threads <count>", "how many threads scan (default: by size and cores, at most 4)", wholeNumber)
+    .addOption(configOption())
+    .addHelpText(
+      "after",
+      helpFooter(
+        [
+          "analyze daemon.log",
+          "analyze --since 36h --html postmortem.html",
+          "journalctl -o json | analyze - --session web.service",
+          "analyze app.log --kick 'restarting (?<session>\\S+)' --exit '(?<session>\\S+) died'",
+        ],
+        {
+          0: "a report was made",
+          1: "with --check: there is a finding",
+          3: "an input could not be read or holds nothing recognisable, or the page could not be written",
+          64: "usage, or an invalid config",
+        },
+      ),
+    )
+    .action(async (files: string[], flags: AnalyzeFlags) =>
+      (await import("./analyze-run.js")).runAnalyze(files, flags),
+    );
+}
