@@ -6,6 +6,7 @@ import type { Observation, Session } from "../model/observation.js";
 import { type Tick, UNKNOWN } from "../model/tick.js";
 import { hostName, rememberHostName } from "../store/host.js";
 import { appendTick } from "../store/journal.js";
+import { isPaused } from "../store/pause.js";
 import { readHostClocks } from "../system/clocks.js";
 
 export interface Measurement {
@@ -26,6 +27,7 @@ export async function measure(config: Config, context = probeContext(config)): P
     v: 1,
     at,
     ...fleetFields(observation, open),
+    ...(isPaused(config) && { paused: true }),
     host: hostName(config),
     fleet: config.fleet,
     every: config.everyMs / SECOND,

@@ -3,10 +3,12 @@ import manifest from "../../package.json" with { type: "json" };
 import { analyzeCommand } from "./analyze.js";
 import { heartbeatCommand } from "./heartbeat.js";
 import { initCommand } from "./init.js";
+import { manifestCommand } from "./manifest.js";
 import { helpFooter } from "./options.js";
+import { pauseCommand, resumeCommand } from "./pause.js";
 import { run } from "./run.js";
 
-const COMMANDS = [heartbeatCommand, analyzeCommand, initCommand];
+const COMMANDS = [heartbeatCommand, analyzeCommand, initCommand, manifestCommand, pauseCommand, resumeCommand];
 
 export function main(args: string[]): Promise<void> {
   const program = new Command("quietgap")

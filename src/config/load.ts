@@ -2,7 +2,7 @@ import { dirname } from "node:path";
 import { type Config, type ConfigFile, configFileSchema, type Source } from "../model/config.js";
 import { MINUTE, parseDuration, SECOND } from "../model/duration.js";
 import { Failure } from "../model/failure.js";
-import { check } from "../model/validation.js";
+import { check, describeFault } from "../model/validation.js";
 import { readSmallFile } from "../system/read-file.js";
 import { parseUserJson, USER_JSON_LIMIT } from "../system/read-json.js";
 import { isSocketPath } from "../system/tmux.js";
@@ -25,7 +25,7 @@ export function loadConfig(flag?: string): Config {
 export function validateConfig(value: unknown, label: string): ConfigFile {
   const result = check(configFileSchema, value);
   if (result.valid) return result.value;
-  const faults = result.faults.map(({ path, message }) => `\n  ${path}: ${message}`);
+  const faults = result.faults.map((fault) => `\n${describeFault(fault)}`);
   throw new Failure("usage", `invalid ${label}:${faults.join("")}`);
 }
 
@@ -33,9 +33,11 @@ export function validateConfig(value: unknown, label: string): ConfigFile {
 export function resolveConfig(written: ConfigFile, base: string): Config {
   const absolute = (path: string) => absolutePath(path, base);
   const { host, ping, open, revive, restart } = written;
+  const journal = written.journal ? absolute(written.journal) : defaultJournalPath();
   return {
     fleet: written.fleet ?? "default",
-    journal: written.journal ? absolute(written.journal) : defaultJournalPath(),
+    journal,
+    stateDir: dirname(journal),
     everyMs: parseDuration(written.every ?? "") ?? 5 * MINUTE,
     timeoutMs: parseDuration(written.timeout ?? "") ?? 10 * SECOND,
     cwd: written.cwd && absolute(written.cwd),

@@ -1,6 +1,6 @@
 import type { Command } from "../model/config.js";
 import { type Measured, unknown } from "../model/measured.js";
-import type { Observation, ProbeContext } from "../model/observation.js";
+import type { Observation, ProbeContext, Roster } from "../model/observation.js";
 import { UNKNOWN } from "../model/tick.js";
 
 /** One kind of fleet. Measuring changes nothing, and reports trouble as unknown. */
@@ -8,6 +8,10 @@ export interface FleetSource {
   observe(context: ProbeContext): Promise<Observation>;
   /** The fleet's own count of open items, where it keeps one. */
   countOpen?(context: ProbeContext): Promise<Measured<number>>;
+  /** Sessions that can hold a worktree without being in the roster, such as interactive ones. */
+  outsiders?(context: ProbeContext): Promise<Measured<Roster>>;
+  /** Set when the daemon brings a dead session back by itself: how long that can take. */
+  respawnsWithinMs?: number;
   /** The logs that a bare `analyze` reads beside the journal. They need not exist. */
   logs: string[];
   /** The default for `revive.launch`. */

@@ -15,11 +15,18 @@ export const actionSchema = z.looseObject({
   fleet: z.optional(z.string()),
   /** The manifest's slug. */
   revival: z.optional(z.string()),
+  /** The manifest's file, which is all that names one that cannot be read. */
+  manifest: z.optional(z.string()),
   session: z.optional(z.string()),
   /** The session's name, or the role that was launched. */
   name: z.optional(z.string()),
   /** A short phrase that a report can quote, such as "bridge down". */
   reason: z.optional(z.string()),
+  /** On a `launch`: the open count, and each branch's commit (null if it does not exist, "?" if unknown). */
+  open: z.optional(z.int()),
+  tips: z.optional(z.record(z.string(), z.nullable(z.string()))),
+  /** On a `pause` that ends by itself. */
+  until: z.optional(z.iso.datetime({ offset: true })),
 });
 
 export type Action = z.output<typeof actionSchema>;

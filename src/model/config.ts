@@ -80,6 +80,8 @@ export interface Config extends Pick<ConfigFile, "host" | "cwd" | "ping" | "open
   file?: string;
   fleet: string;
   journal: string;
+  /** The folder of the config's own journal, even when a flag names another journal. */
+  stateDir: string;
   everyMs: number;
   timeoutMs: number;
   /** Absent when none is configured and none was detected. */

@@ -1,5 +1,7 @@
 import * as z from "zod/mini";
+import { actionSchema } from "./action.js";
 import { type ConfigFile, configFileSchema } from "./config.js";
+import { manifestSchema } from "./manifest.js";
 import { reportSchema } from "./report-schema.js";
 import { tickSchema } from "./tick.js";
 
@@ -34,6 +36,8 @@ export function jsonSchemas() {
   return {
     config,
     tick: publish("One line of a quietgap journal, format 1", tickSchema),
+    manifest: publish("A revival manifest; `quietgap manifest check` applies further rules", manifestSchema),
+    action: publish("One line of actions.ndjson, format 1", actionSchema),
     report: publish("The report of `analyze --json`", reportSchema(z.iso.datetime())),
   };
 }

@@ -31,6 +31,7 @@ const role = z.looseObject(
 );
 
 const TIME = expected('a time with its offset, such as "2026-08-28T09:00:00+02:00" or "2026-08-28T07:00Z"');
+const CAMPAIGN = "the campaign's name or number";
 const MINUTES = expected("a whole number of minutes, 1 or more");
 
 // ISO 8601 and RFC 3339 between them allow a space or a small t, no seconds, a comma, and +0200 or +02.
@@ -49,7 +50,7 @@ const instant = z.pipe(z.pipe(z.string(TIME), z.transform(inStrictForm)), z.iso.
 export const manifestSchema = z.looseObject(
   {
     revival: name("the campaign's slug"),
-    campaign: name("the campaign's name or number, as a string"),
+    campaign: z.union([name(CAMPAIGN), z.int().check(z.gte(0))], expected(CAMPAIGN)),
     not_before: instant,
     tick_minutes: z.int(MINUTES).check(z.gte(1, MINUTES)),
     roles: z.array(role, expected("an array of roles")),
@@ -68,7 +69,12 @@ export type Manifest = z.output<typeof manifestSchema> & {
 /** Lists every fault at once, so that one edit can mend the file. */
 export function checkManifest(value: unknown): Checked<Manifest> {
   const shape = check(manifestSchema, value);
-  const faults = [...(shape.valid ? [] : shape.faults), ...rosterFaults(value), ...runtimeState(value, [])];
+  const faults = [
+    ...(shape.valid ? [] : shape.faults),
+    ...miscased(value, "host", []),
+    ...rosterFaults(value),
+    ...runtimeState(value, []),
+  ];
   const coordinator = shape.valid && shape.value.roles.find(({ kind }) => kind === "coordinator");
   if (!coordinator || faults.length > 0) return { valid: false, faults };
   return { valid: true, value: { ...shape.value, coordinator } };
@@ -85,6 +91,7 @@ function rosterFaults(manifest: unknown): Fault[] {
   let coordinators = 0;
   for (const [index, entry] of manifest.roles.entries()) {
     if (!isObject(entry)) continue;
+    faults.push(...miscased(entry, "model", ["roles", index]));
     const { role, kind, model, model_reason: reason } = entry;
     if (kind === "coordinator") coordinators += 1;
     if (typeof role === "string" && names.has(role)) add([index, "role"], "an earlier role has the same name");
@@ -96,6 +103,13 @@ function rosterFaults(manifest: unknown): Fault[] {
   }
   if (coordinators !== 1) add([], `expected exactly one coordinator, found ${coordinators}`);
   return faults;
+}
+
+// As an unknown key, "Host" would pass unnoticed, and every host would launch.
+function miscased(value: unknown, optionalKey: string, keys: PropertyKey[]): Fault[] {
+  return Object.keys(isObject(value) ? value : {})
+    .filter((key) => key !== optionalKey && key.toLowerCase() === optionalKey)
+    .map((key) => ({ path: jsonPath([...keys, key]), message: `would be ignored: write it as "${optionalKey}"` }));
 }
 
 function runtimeState(value: unknown, keys: PropertyKey[]): Fault[] {

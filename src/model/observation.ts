@@ -31,7 +31,8 @@ export interface Roster {
 
 /** One look at a fleet. */
 export interface Observation {
-  bridge: { state: Bridge; why?: string };
+  /** `daemonGone` marks a `down` whose daemon is proven dead, and not merely hung or out of reach. */
+  bridge: { state: Bridge; why?: string; daemonGone?: boolean };
   /** Set only when the daemon's health check failed. */
   unhealthy?: { outcome: "daemon-down" | "unreadable"; why: string };
   roster: Measured<Roster>;

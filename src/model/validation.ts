@@ -7,6 +7,9 @@ export interface Fault {
   message: string;
 }
 
+/** One indented line of a list of faults. */
+export const describeFault = ({ path, message }: Fault): string => `  ${path}: ${message}`;
+
 export type Checked<T> = { valid: true; value: T } | { valid: false; faults: Fault[] };
 
 export function jsonPath(keys: readonly PropertyKey[]): string {

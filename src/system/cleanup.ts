@@ -27,3 +27,16 @@ export function onInterrupt(task: () => void): () => void {
     if (pending.delete(task) && pending.size === 0) listen("off");
   };
 }
+
+/**
+ * Loads a library that listens for signals, and takes those listeners off again.
+ * Its listener and ours would each leave the signal to the other, and Ctrl-C would do nothing.
+ */
+export async function withoutItsSignalListeners<Library>(load: () => Promise<Library>): Promise<Library> {
+  const earlier = new Set([onSignal, ...SIGNALS.flatMap((signal) => process.listeners(signal))]);
+  const library = await load();
+  for (const signal of SIGNALS) {
+    for (const listener of process.listeners(signal)) if (!earlier.has(listener)) process.off(signal, listener);
+  }
+  return library;
+}

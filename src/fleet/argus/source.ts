@@ -36,7 +36,7 @@ async function observe(dir: string, { timeoutMs }: ProbeContext): Promise<Observ
 async function observeWithoutDaemon(dir: string, timeoutMs: number): Promise<Observation> {
   const listed = await askForSessions(join(dir, "supervisor.sock"), timeoutMs);
   return {
-    bridge: { state: "down", why: "nothing listens on daemon.sock" },
+    bridge: { state: "down", why: "nothing listens on daemon.sock", daemonGone: true },
     roster: listed.known ? known(listed.value ?? { live: [], unchecked: [], gone: [] }) : listed,
   };
 }

@@ -20,7 +20,8 @@ export async function judgeBridge(
   const { data, modifiedAt } = lock.value;
   const daemon = await checkProcess({ ...data, writtenAt: data.startedAt ?? modifiedAt }, context);
   if (daemon.state === "alive") return judgeSocket(settings.socketDir ?? (await defaultSocketDir(settings.dir)));
-  return { state: daemon.state === "gone" ? "down" : UNKNOWN, why: `daemon.lock: ${daemon.why}` };
+  const why = `daemon.lock: ${daemon.why}`;
+  return daemon.state === "gone" ? { state: "down", why, daemonGone: true } : { state: UNKNOWN, why };
 }
 
 export async function defaultSocketDir(dir: string): Promise<string> {
@@ -32,7 +33,8 @@ export async function defaultSocketDir(dir: string): Promise<string> {
 function judgeWithoutLock(roster: RosterFile): Verdict {
   if (!roster.known) return { state: UNKNOWN, why: `no daemon.lock, and ${roster.why}` };
   const listed = Object.keys(roster.value?.data.workers ?? {}).length;
-  return listed === 0 ? { state: "idle" } : { state: "down", why: "no daemon.lock, but the roster lists workers" };
+  if (listed === 0) return { state: "idle" };
+  return { state: "down", why: "no daemon.lock, but the roster lists workers", daemonGone: true };
 }
 
 // Only stat: a client's connection would keep the daemon alive.

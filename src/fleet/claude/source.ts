@@ -1,17 +1,21 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { SourceOf } from "../../model/config.js";
+import { SECOND } from "../../model/duration.js";
 import { known, unknown } from "../../model/measured.js";
 import type { Observation, ProbeContext } from "../../model/observation.js";
 import { type FleetSource, missingFolder } from "../source.js";
 import { judgeBridge } from "./bridge.js";
 import { readLock, readRoster } from "./files.js";
+import { findOutsiders } from "./outsiders.js";
 import { checkWorkers } from "./workers.js";
 
 /** Claude Code's background daemon, read from its files. It is never contacted. */
 export function claudeSource(settings: SourceOf<"claude">): FleetSource {
   return {
     observe: (context) => observe(settings, context),
+    outsiders: (context) => findOutsiders(settings.dir, context),
+    respawnsWithinMs: 20 * SECOND,
     logs: ["daemon.log.1", "daemon.log"].map((name) => join(settings.dir, name)),
     launch: ["claude", "--bg", "--name", "{role}", "--model", "{model}", "--", "{handoff}"],
     restart: ["claude", "respawn", "{session}"],

@@ -24,6 +24,7 @@ export async function judgeBridge(
   if (!watcher.known) return { state: UNKNOWN, why: `${stale}; ${watcher.why}` };
   if (!watcher.value) return { state: UNKNOWN, why: `${stale} and no watcher holds the lock, as in a long turn` };
   if (watcher.value.state === "alive") return { state: "down", why: `the watcher is hung: it runs, but ${stale}` };
-  const fate = watcher.value.state === "gone" ? "gone" : "hung or gone";
-  return { state: "down", why: `the watcher is ${fate}: ${stale}, and ${watcher.value.why}` };
+  const daemonGone = watcher.value.state === "gone";
+  const fate = daemonGone ? "gone" : "hung or gone";
+  return { state: "down", why: `the watcher is ${fate}: ${stale}, and ${watcher.value.why}`, daemonGone };
 }

@@ -1,0 +1,66 @@
+import { Command } from "commander";
+import { loadConfig } from "../config/load.js";
+import { Failure } from "../model/failure.js";
+import type { Pause } from "../store/pause.js";
+import { configOption, helpFooter, jsonOption } from "./options.js";
+import { printJson, printLines } from "./output.js";
+
+interface Flags {
+  until?: string;
+  json?: boolean;
+  config?: string;
+}
+
+const EXIT_CODES = { 0: "done", 3: "the state folder could not be written", 64: "usage, or an invalid config" };
+
+export function pauseCommand(): Command {
+  return new Command("pause")
+    .description("stop the fleet on purpose: revive stands down, and ticks go on, marked as paused")
+    .option("--until <time>", "when it ends by itself: a span such as 2h, a date, or an ISO time")
+    .addOption(jsonOption())
+    .addOption(configOption())
+    .addHelpText("after", helpFooter(["quietgap pause", "quietgap pause --until 36h"], EXIT_CODES))
+    .action(async (flags: Flags) => {
+      const { pauseFleet } = await import("../app/pause.js");
+      const until = flags.until === undefined ? null : await readUntil(flags.until);
+      const pause = pauseFleet(loadConfig(flags.config), until);
+      if (flags.json) printJson({ schema: 1, pause: pauseAsJson(pause) });
+      else printLines([`Paused ${await describeEnd(pause)}. Revive launches nothing; no session was stopped.`]);
+    });
+}
+
+export function resumeCommand(): Command {
+  return new Command("resume")
+    .description("end a pause, and let revive try again after launches that changed nothing")
+    .addOption(jsonOption())
+    .addOption(configOption())
+    .addHelpText("after", helpFooter(["quietgap resume"], EXIT_CODES))
+    .action(async (flags: Flags) => {
+      const { resumeFleet } = await import("../app/pause.js");
+      const { wasPaused } = resumeFleet(loadConfig(flags.config));
+      const news = wasPaused ? "Resumed." : "The fleet was not paused.";
+      if (flags.json) printJson({ schema: 1, wasPaused });
+      else printLines([`${news} Revive counts launches without progress from zero again.`]);
+    });
+}
+
+export const pauseAsJson = ({ since, until }: Pause) => ({
+  since: new Date(since).toISOString(),
+  until: until === null ? null : new Date(until).toISOString(),
+});
+
+export async function describeEnd({ until }: Pause): Promise<string> {
+  const { formatInstant } = await import("../model/clock-face.js");
+  return `until ${until === null ? "`quietgap resume`" : formatInstant(until)}`;
+}
+
+async function readUntil(text: string): Promise<number> {
+  const { parseWhen } = await import("../model/when.js");
+  const now = Date.now();
+  const until = parseWhen(text.trim(), { now, spans: "ahead" });
+  if (until === undefined || !(new Date(until).getUTCFullYear() <= 9999)) {
+    throw new Failure("usage", `--until ${text}: expected a span such as 2h, or a time such as 2026-08-28T09:00`);
+  }
+  if (until <= now) throw new Failure("usage", `--until ${text} is not in the future`);
+  return until;
+}
