@@ -6,9 +6,18 @@ import { initCommand } from "./init.js";
 import { manifestCommand } from "./manifest.js";
 import { helpFooter } from "./options.js";
 import { pauseCommand, resumeCommand } from "./pause.js";
+import { reviveCommand } from "./revive.js";
 import { run } from "./run.js";
 
-const COMMANDS = [heartbeatCommand, analyzeCommand, initCommand, manifestCommand, pauseCommand, resumeCommand];
+const COMMANDS = [
+  heartbeatCommand,
+  analyzeCommand,
+  initCommand,
+  manifestCommand,
+  reviveCommand,
+  pauseCommand,
+  resumeCommand,
+];
 
 export function main(args: string[]): Promise<void> {
   const program = new Command("quietgap")

@@ -1,0 +1,80 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { observeFleet } from "../../fleet/measure.js";
+import type { Action } from "../../model/action.js";
+import type { Command } from "../../model/config.js";
+import { formatDuration, SECOND } from "../../model/duration.js";
+import type { Session } from "../../model/observation.js";
+import { appendAction } from "../../store/actions.js";
+import { type ActionEnd, type RunningAction, startAction } from "../../system/action.js";
+import { argumentsOf, fillPlaceholders } from "../../system/command.js";
+import { type Attempt, pass } from "./attempt.js";
+import { placeholdersOf } from "./campaign-checks.js";
+import { describeSession, findRole } from "./presence.js";
+import { noteFailure, Stop, type Verdict } from "./verdict.js";
+
+/** How long a launcher that is still running is given. `claude --bg` can take 45 s. */
+export const LAUNCHER_MS = 60 * SECOND;
+const AFTER_LAUNCHER_MS = 30 * SECOND;
+const POLL_MS = SECOND / 2;
+
+/** What is recorded with a launch, so that a later tick can tell whether anything came of it. */
+export type Progress = Required<Pick<Action, "open" | "tips">>;
+
+export type LaunchCommand = NonNullable<Verdict["command"]>;
+
+export function launchCommand({ manifest }: Attempt, template: Command, handoff: string): LaunchCommand {
+  const values = { ...placeholdersOf(manifest), handoff };
+  // A shell string takes no placeholders, so it is given the same values as variables.
+  const variables = typeof template === "string" ? Object.entries(values) : [];
+  return {
+    arguments: argumentsOf(fillPlaceholders(template, values)),
+    cwd: manifest.coordinator.worktree,
+    env: Object.fromEntries(variables.map(([name, value]) => [`QUIETGAP_${name.toUpperCase()}`, value])),
+  };
+}
+
+/** Records the launch, starts it, and waits for the coordinator to appear. */
+export async function launch(attempt: Attempt, command: LaunchCommand, progress: Progress): Promise<void> {
+  const { run, manifest, verdict } = attempt;
+  const subject = { revival: manifest.revival, manifest: verdict.file, name: manifest.coordinator.role };
+  // This throws if the line is not on disk: a launch off the record would escape every limit.
+  appendAction(run.config, { action: "launch", ...subject, ...progress });
+
+  const env = { ...process.env, PWD: command.cwd, ...command.env };
+  const started = await startAction(command.arguments, { cwd: command.cwd, env });
+  const result = started.known ? await awaitCoordinator(attempt, started.value) : failure(started.why);
+  const failed = result instanceof Stop;
+  const sequel = failed
+    ? ({ action: "launch-failed", reason: result.reason } as const)
+    : ({ action: "launched", session: result.id } as const);
+  noteFailure(verdict, () => appendAction(run.config, { ...sequel, ...subject }));
+  if (failed) throw result;
+  pass(attempt, "launch", `${describeSession(result)} is running in ${command.cwd}`);
+}
+
+const failure = (reason: string, detail = "") =>
+  new Stop("launch", "findings", reason, `${reason}${detail}`, "launch-failed");
+
+// The launcher's exit code proves nothing either way: only the roster does.
+async function awaitCoordinator({ run, manifest }: Attempt, launcher: RunningAction): Promise<Session | Stop> {
+  const began = performance.now();
+  let deadline = began + LAUNCHER_MS;
+  let end: ActionEnd | undefined;
+  for (;;) {
+    if (end) await sleep(POLL_MS);
+    else {
+      end = await launcher.wait(POLL_MS);
+      if (end) deadline = performance.now() + (end.code === 0 ? AFTER_LAUNCHER_MS : 0);
+    }
+    const { roster } = await observeFleet(run.config);
+    const presence = roster.known ? findRole(manifest.coordinator, manifest, roster.value) : roster;
+    if ("session" in presence) return presence.session;
+    if (performance.now() < deadline) continue;
+
+    if (end && end.code !== 0) return failure(`the launcher ${end.how}`, end.stderr && `: ${end.stderr}`);
+    const doubt = "why" in presence ? ` (${presence.why})` : "";
+    const launcherState = end ? end.how : "is still running";
+    const waited = formatDuration(performance.now() - began);
+    return failure("the coordinator did not appear", ` in ${waited}${doubt}; the launcher ${launcherState}`);
+  }
+}

@@ -1,0 +1,31 @@
+import { existsSync, realpathSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+
+/** The path with its links followed, as far as it exists. A process can outlive its working folder. */
+export function realPath(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return resolve(path);
+  }
+}
+
+function nearestFolder(start: string, wanted: (folder: string) => boolean): string | undefined {
+  for (let folder = start; ; folder = dirname(folder)) {
+    if (wanted(folder)) return folder;
+    if (folder === dirname(folder)) return undefined;
+  }
+}
+
+const isCheckout = (folder: string) => existsSync(join(folder, ".git"));
+
+export const repositoryOf = (file: string): string | undefined => nearestFolder(dirname(realPath(file)), isCheckout);
+
+/**
+ * Whether `cwd` is the worktree or a folder of it. Worktrees are often kept inside the main checkout,
+ * so a checkout on the way up, or one of the `others`, is a place of its own. A submodule is such a place too.
+ */
+export function isInWorktree(cwd: string, worktree: string, others: ReadonlySet<string>): boolean {
+  const root = realPath(worktree);
+  return nearestFolder(realPath(cwd), (folder) => folder === root || others.has(folder) || isCheckout(folder)) === root;
+}

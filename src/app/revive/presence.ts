@@ -1,0 +1,27 @@
+import type { Manifest, Role } from "../../model/manifest.js";
+import type { Roster, Session } from "../../model/observation.js";
+import { isInWorktree, realPath } from "./places.js";
+
+export type Presence =
+  | { state: "present"; session: Session }
+  | { state: "unknown"; why: string }
+  /** `occupants` are the other live sessions in the role's worktree. */
+  | { state: "absent"; occupants: Session[] };
+
+export const describeSession = ({ id, name }: Session): string => (name === undefined ? id : `${name} (${id})`);
+
+/** Looks for a role among the sessions. What a session says of its own state plays no part. */
+export function findRole({ role, worktree }: Role, { roles }: Manifest, { live, unchecked }: Roster): Presence {
+  const worktrees = new Set(roles.map((other) => realPath(other.worktree)));
+  const isHere = ({ cwd }: Session) => cwd !== undefined && isInWorktree(cwd, worktree, worktrees);
+  const isTheRole = (session: Session) => session.name === role && (session.cwd === undefined || isHere(session));
+  const isAnonymous = ({ name, cwd }: Session) => name === undefined && cwd === undefined;
+
+  const session = live.find(isTheRole);
+  if (session) return { state: "present", session };
+  const anonymous = live.find(isAnonymous);
+  if (anonymous) return { state: "unknown", why: `the live session ${anonymous.id} has no name and no folder` };
+  const doubt = unchecked.find((session) => isTheRole(session) || isHere(session) || isAnonymous(session));
+  if (doubt) return { state: "unknown", why: `${describeSession(doubt)} could not be checked: ${doubt.why}` };
+  return { state: "absent", occupants: live.filter(isHere) };
+}

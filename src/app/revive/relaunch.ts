@@ -1,0 +1,95 @@
+import { statSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { probeContext } from "../../fleet/measure.js";
+import { openSource } from "../../fleet/sources.js";
+import type { Config } from "../../model/config.js";
+import { formatDuration } from "../../model/duration.js";
+import { Failure } from "../../model/failure.js";
+import { known, type Measured, unknown, valueOrUnknown } from "../../model/measured.js";
+import type { Standing } from "../../model/standing.js";
+import { readPause } from "../../store/pause.js";
+import { describeError } from "../../system/errors.js";
+import type { Lock } from "../../system/lock.js";
+import { readStanding } from "../standing.js";
+import { type Attempt, pass } from "./attempt.js";
+import { checkDue, checkOpenItems } from "./campaign-checks.js";
+import { checkCoordinator, type RollCall } from "./coordinator-check.js";
+import { checkFleet } from "./fleet-checks.js";
+import { writeHandoff } from "./handoff.js";
+import { launch, launchCommand } from "./launch.js";
+import { checkLimits } from "./limits.js";
+import { readTips } from "./tips.js";
+import { Stop } from "./verdict.js";
+
+/** Runs the checks in order, and launches if none of them stops it. A dry run holds no lock. */
+export async function relaunch(attempt: Attempt, lock?: Lock): Promise<void> {
+  const { run, manifest, verdict } = attempt;
+  const { config } = run;
+
+  const observation = await checkFleet(attempt);
+  checkDue(attempt);
+  const open = await checkOpenItems(attempt);
+  const rollCall = await checkCoordinator(attempt, observation);
+  checkWorktree(attempt);
+
+  const source = config.source && openSource(config.source);
+  const template = config.revive?.launch ?? source?.launch;
+  if (!template) throw new Stop("launch", "findings", "no launch command", "set revive.launch in the config");
+  const tips = await readTips(manifest, probeContext(config));
+  const progress = { open, tips: Object.fromEntries([...tips].map(([name, tip]) => [name, valueOrUnknown(tip)])) };
+  const fruitless = checkLimits(attempt, progress);
+  const standing = await measureStanding(config);
+
+  const respawn = source?.respawnsWithinMs;
+  const commandFor = (rollCall: RollCall) => {
+    const facts = { now: Date.now(), file: verdict.file, manifest, standing, open, tips, rollCall, fruitless };
+    return launchCommand(attempt, template, writeHandoff(facts));
+  };
+
+  const { role, worktree } = manifest.coordinator;
+  if (run.dryRun) {
+    const unless = respawn ? `, if it is still absent ${formatDuration(respawn)} later` : "";
+    pass(attempt, "launch", `${role} in ${worktree}${unless}`);
+    verdict.command = commandFor(rollCall);
+    return;
+  }
+  if (respawn) {
+    run.onWait(`${manifest.revival}: ${role} is absent; looking again in ${formatDuration(respawn)}`);
+    await sleep(respawn);
+  }
+  // The counts took time even where there is no wait, so a launch always rests on a fresh look.
+  const command = commandFor(await checkCoordinator(attempt, await checkFleet(attempt)));
+  checkStillOurTurn(attempt, lock);
+  // Two runs can both take over a lapsed lock. Nothing is awaited between this read of the record and our line in it.
+  checkLimits(attempt, progress);
+  await launch(attempt, command, progress);
+}
+
+function checkWorktree(attempt: Attempt): void {
+  const { worktree } = attempt.manifest.coordinator;
+  let trouble: string | undefined;
+  try {
+    if (!statSync(worktree).isDirectory()) trouble = "not a folder";
+  } catch (error) {
+    trouble = describeError(error);
+  }
+  if (trouble) throw new Stop("worktree", "findings", "worktree missing", `${worktree}: ${trouble}`);
+  pass(attempt, "worktree", `${worktree} exists`);
+}
+
+function checkStillOurTurn({ run }: Attempt, lock: Lock | undefined): void {
+  const pause = readPause(run.config);
+  if (!pause.known) throw new Stop("pause", "unreadable", "pause unreadable", pause.why);
+  if (pause.value) throw new Stop("pause", "ok", "paused", "the fleet was paused meanwhile", "skipped");
+  if (!lock?.isHeld()) throw new Stop("lock", "ok", "lock lost", "another revive took over meanwhile", "skipped");
+}
+
+// The journal only informs the handoff, so a broken one does not strand the fleet.
+async function measureStanding(config: Config): Promise<Measured<Standing>> {
+  try {
+    return known(await readStanding(config));
+  } catch (error) {
+    if (error instanceof Failure) return unknown(error.message);
+    throw error;
+  }
+}

@@ -1,0 +1,75 @@
+import { Command } from "commander";
+import { quote } from "shell-quote";
+import type { Verdict } from "../app/revive/verdict.js";
+import { loadConfig } from "../config/load.js";
+import { printable } from "../model/text.js";
+import { describeFault } from "../model/validation.js";
+import { configOption, helpFooter, jsonOption } from "./options.js";
+import { printJson, printLines, write } from "./output.js";
+import { describeEnd, pauseAsJson } from "./pause.js";
+import { conclude } from "./run.js";
+
+interface Flags {
+  dryRun?: boolean;
+  json?: boolean;
+  config?: string;
+}
+
+export function reviveCommand(): Command {
+  return new Command("revive")
+    .description("relaunch a campaign's coordinator if it is absent and work is open")
+    .argument("[file...]", "manifests, or folders of them (default: revive.manifests in the config)")
+    .option("--dry-run", "print each check and the exact command, and change nothing")
+    .addOption(jsonOption())
+    .addOption(configOption())
+    .addHelpText(
+      "after",
+      helpFooter(["quietgap revive --dry-run .claude/docs/revival/docs-site.json", "quietgap revive"], {
+        0: "launched, or nothing to do",
+        1: "an absent worker, a faulty manifest, or a launch that was refused or failed",
+        2: "the daemon is down",
+        3: "something could not be measured, read or written",
+        4: "the bridge is down",
+        64: "usage, or an invalid config",
+      }),
+    )
+    .action(async (files: string[], { dryRun = false, json, config }: Flags) => {
+      const { revive } = await import("../app/revive/revive.js");
+      const { outcome, pause, revivals } = await revive(loadConfig(config), {
+        paths: files.length > 0 ? files : undefined,
+        dryRun,
+        onWait: json ? undefined : (message) => printLines([message]),
+      });
+      if (json) printJson({ schema: 1, dryRun, outcome, pause: pause && pauseAsJson(pause), revivals });
+      else if (pause) printLines([`Nothing to do: the fleet is paused ${await describeEnd(pause)}.`]);
+      else if (revivals.length === 0)
+        printLines(["Nothing to do: no manifest was named or found in revive.manifests."]);
+      else for (const verdict of revivals) printVerdict(verdict, dryRun);
+      conclude(outcome);
+    });
+}
+
+function printVerdict(verdict: Verdict, dryRun: boolean): void {
+  const { file, revival, checks, faults, notes, command } = verdict;
+  const shown = dryRun ? checks : checks.slice(-1);
+  printLines([
+    `${revival ?? file}: ${headline(verdict)}`,
+    ...shown.map(({ check, passed, says }) => `  ${passed ? "ok  " : "stop"}  ${check.padEnd(11)}  ${says}`),
+    ...faults.map(describeFault),
+    ...notes.map((note) => `  note: ${note}`),
+  ]);
+  // Its line ends and tabs stay, so that the command can be pasted.
+  if (command) write(`\n${asShellText(command).replace(/[^\n\t]+/g, printable)}\n`);
+}
+
+function headline({ result, reason, outcome }: Verdict): string {
+  if (result === "launched") return "launched the coordinator";
+  if (result === "would-launch") return "would launch the coordinator";
+  if (result === "launch-failed") return "the launch failed";
+  return `${outcome === "ok" ? "nothing to do" : "not launched"}: ${reason}`;
+}
+
+function asShellText(command: NonNullable<Verdict["command"]>): string {
+  const variables = Object.entries(command.env).map(([name, value]) => `${name}=${quote([value])}`);
+  return [quote(["cd", command.cwd]), "&&", ...variables, quote(command.arguments)].join(" ");
+}
