@@ -52,9 +52,9 @@ function tellOnset(gap: Gap, report: Findings, face: ClockFace): string {
   const subject = subjectOf(timeline, report);
   const end = backAt ?? report.window.to;
   const zone = ` (${face.zone})`;
+  const length = formatDuration(gap.durationMs);
   if (firstQuiet === null) {
-    const from = lastSeen ?? end - gap.durationMs;
-    const length = formatDuration(state === "silent" || backAt === null ? end - from : gap.durationMs);
+    const from = backAt === null ? (lastSeen ?? end - gap.durationMs) : backAt - gap.durationMs;
     const span = backAt === null ? `since ${face.moment(from)}${zone}` : `from ${face.range(from, "to", end)}${zone}`;
     const where = report.timelines.length > 1 ? ` from ${timeline.label}` : "";
     if (state === "silent")
@@ -64,7 +64,7 @@ function tellOnset(gap: Gap, report: Findings, face: ClockFace): string {
         ? `no tick has arrived${where} for ${length}, ${span}`
         : `no tick arrived${where} for ${length}, ${span}`;
     if (backAt !== null) return `whether ${subject} was running is not known for ${length}, ${span}`;
-    return `nothing shows ${subject} running ${span}${end > from ? `, ${length} before the window ends` : ", where the record ends"}`;
+    return `nothing shows ${subject} running ${span}${gap.durationMs > 0 ? `: the gap is ongoing after ${length}` : ", where the record ends: the gap is ongoing"}`;
   }
 
   const [became, was] =
@@ -75,7 +75,6 @@ function tellOnset(gap: Gap, report: Findings, face: ClockFace): string {
       ? `was already ${was} at ${face.moment(firstQuiet)}`
       : `${became} ${isExact ? `at ${face.moment(firstQuiet, true)}` : `between ${face.range(lastSeen, "and", firstQuiet)}`}`;
   const work = typeof gap.open === "number" ? `, with ${plural(gap.open, "item")} open` : "";
-  const length = formatDuration(Math.max(0, end - firstQuiet));
   // Where ticks are missing on a host that was awake, nobody saw that it stayed so.
   const wasWatched = gap.segments.every(
     (segment) => segment.to <= firstQuiet || segment.state === state || segment.cause === "sleep",

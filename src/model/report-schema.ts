@@ -43,15 +43,15 @@ export function reportSchema<Instant extends z.ZodMiniType>(instant: Instant) {
     firstQuiet: maybeInstant,
     lastQuiet: maybeInstant,
     backAt: maybeInstant,
-    /** Its whole length. Its segments are cut to the window. */
+    /** From `firstQuiet`, or else from its start, to its end. Only its segments are cut to the window. */
     durationMs: ms,
     lost: z.array(z.string()),
     open: z.nullable(z.union([count, z.literal("?")])),
     /** False for a silence, and for routine life. */
     finding: z.boolean(),
     segments: z.array(segment),
-    /** `says` is written from the line's recognised fields, never copied from the line. */
-    evidence: z.array(z.object({ ...place, at: instant, says: z.string() })),
+    /** `says` is written from the line's recognised fields, never copied from the line. `key` marks the one to cite. */
+    evidence: z.array(z.object({ ...place, at: instant, says: z.string(), key: z.optional(z.literal(true)) })),
   });
 
   const kick = z.object({

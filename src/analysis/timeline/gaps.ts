@@ -70,6 +70,7 @@ function gapOf(parts: Stretch[], segments: Segment[], around: Surroundings, cont
   const onset = { from: lastSeen?.at ?? head.from, to: firstQuiet ?? (state === "unknown" ? head.from : tail.to) };
   const { cause, detail, evidence } = explain(parts, state, onset, context.incidents);
   const cited = parts.flatMap((part) => part.evidence ?? [part.first, part.last]);
+  const key = evidence[0] ?? cited.find((mark) => mark !== undefined) ?? lastSeen ?? back;
   const boots = context.incidents.during(head.from, tail.to).filter((incident) => incident.cause === "reboot");
   cited.unshift(...(boots.at(-1)?.evidence.filter(({ at }) => at > head.from && at <= tail.to) ?? []));
   const opens = [...parts.map(({ firstOpen }) => firstOpen), state === "quiet" ? undefined : ticksBefore?.lastOpen];
@@ -85,12 +86,12 @@ function gapOf(parts: Stretch[], segments: Segment[], around: Surroundings, cont
     firstQuiet,
     lastQuiet: parts.findLast(wasObserved)?.last?.at ?? null,
     backAt: back?.at ?? null,
-    durationMs: tail.to - head.from,
+    durationMs: Math.max(0, (back?.at ?? tail.to) - (firstQuiet ?? head.from)),
     lost: lostIn(parts, around),
     open: opens.find((open) => open !== undefined && !Number.isNaN(open)) ?? (isCounted ? "?" : null),
     finding: segments.some((segment) => segment.state !== "silent") && parts.some(isFinding),
     segments,
-    evidence: inOrder([lastSeen, ...evidence, ...cited.slice(0, EVIDENCE_KEPT), cited.at(-1), back]),
+    evidence: inOrder([lastSeen, ...evidence, ...cited.slice(0, EVIDENCE_KEPT), cited.at(-1), back], key),
   };
 }
 
@@ -126,8 +127,9 @@ function lostIn(parts: Stretch[], { ticksBefore, ticksAfter }: Surroundings): st
   return (before?.sessions ?? []).filter((id) => !present.has(id));
 }
 
-function inOrder(marks: (Evidence | undefined)[]): Evidence[] {
+function inOrder(marks: (Evidence | undefined)[], key: Evidence | undefined): Evidence[] {
   const byPlace = new Map<string, Evidence>();
   for (const mark of marks) if (mark) byPlace.set(`${mark.line} ${mark.file}`, mark);
+  if (key) byPlace.set(`${key.line} ${key.file}`, { ...key, key: true });
   return [...byPlace.values()].sort((a, b) => a.at - b.at);
 }

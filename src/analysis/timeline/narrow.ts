@@ -6,6 +6,7 @@ import { paint } from "./paint.js";
 import { type Stretch, signOfLife } from "./stretch.js";
 
 const isHole = (stretch: Stretch | undefined) => stretch?.state === "unobserved";
+const hasSessions = (stretch: Stretch | undefined) => stretch?.state === "live" || stretch?.state === "stalled";
 const isDown = (stretch: Stretch | undefined) => stretch?.state === "quiet" || stretch?.state === "unknown";
 
 /** Lets a log speak for the time between ticks. What a tick saw stands. */
@@ -13,11 +14,21 @@ export function narrowWithLog(ticks: Stretch[], story: LogStory): Stretch[] {
   const logins = story.logins.map((login) => endedByTicks(login, ticks));
   const stalled = paint(ticks, logins, ({ state, from }) => (state === "live" ? from : undefined));
   const shutdowns = story.shutdowns.map((shutdown) => untilSeenLive(shutdown, ticks));
-  const painted = paint(stalled, shutdowns, (stretch, index) => {
+  const proven = shutdowns.filter(({ state }) => state === "quiet");
+  const quiet = paint(stalled, proven, (stretch, index) => {
+    if (isHole(stretch)) return hasSessions(stalled[index - 1]) ? stretch.from : undefined;
     const after = stalled[index + 1];
-    if (isHole(stretch))
-      return stalled[index - 1]?.state === "live" || isDown(stalled[index - 1]) ? stretch.from : undefined;
-    return stretch.state === "live" && (!after || isDown(after)) ? stretch.last?.at : undefined;
+    return hasSessions(stretch) && (!after || isDown(after)) ? stretch.last?.at : undefined;
+  });
+  // Doubt is worth telling only where no later tick settles it.
+  const doubts = shutdowns.filter(({ state, to }) => state === "unknown" && to === FOREVER);
+  const painted = paint(quiet, doubts, (stretch, index) => {
+    if (index < quiet.length - 1) return undefined;
+    return isHole(stretch) && hasSessions(quiet[index - 1])
+      ? stretch.from
+      : hasSessions(stretch)
+        ? stretch.last?.at
+        : undefined;
   });
   return withSignsOfLife(inheritRoutine(painted), story);
 }
@@ -32,10 +43,10 @@ function endedByTicks(login: Outage, ticks: Stretch[]): Outage {
 
 function untilSeenLive(outage: Outage, ticks: Stretch[]): Outage {
   for (let index = firstPassing(ticks, ({ to }) => to >= outage.from); index < ticks.length; index++) {
-    const { state, from, last } = ticks[index] as Stretch;
+    const { from, last } = ticks[index] as Stretch;
     if (from >= outage.to) break;
-    const hasSessions = (state === "live" || state === "stalled") && last !== undefined && last.at > outage.from;
-    if (hasSessions) return { ...outage, to: Math.max(from, outage.from), back: undefined };
+    if (hasSessions(ticks[index]) && last && last.at > outage.from)
+      return { ...outage, to: Math.max(from, outage.from), back: undefined };
   }
   return outage;
 }
