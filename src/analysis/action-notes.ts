@@ -16,12 +16,13 @@ const SAYINGS: Record<string, (who: string) => string> = {
 
 /** The actions in the window, and each refusal that was still in force at its start. */
 export function actionNotes(actions: readonly ActionRecord[], window: TimeWindow): ActionNote[] {
+  const planOf = ({ action }: ActionRecord) => action.manifest ?? action.revival;
   const standing = new Map<string | undefined, ActionRecord>();
   for (const record of actions) {
-    if (record.at < window.from && record.action.revival !== undefined) standing.set(record.action.revival, record);
+    if (record.at < window.from) standing.set(planOf(record), record);
   }
   const isStanding = (record: ActionRecord) =>
-    record.action.action === "refuse" && standing.get(record.action.revival) === record;
+    record.action.action === "refuse" && standing.get(planOf(record)) === record;
   return actions
     .filter((record) => isStanding(record) || (record.at >= window.from && record.at <= window.to))
     .map(({ action, at, file, line }) => ({

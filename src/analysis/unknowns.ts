@@ -61,5 +61,5 @@ function unknownCounts({ basis, open, totals, label }: Timeline, { window, timel
   );
   const unmeasured = nullMs - totals.unobserved;
   const beforeTicks = open[0]?.value === null ? (open[1]?.at ?? window.to) - window.from : 0;
-  return unmeasured > beforeTicks ? [`The open count${where} for some ticks: it was "?", and is drawn as a hole.`] : [];
+  return unmeasured > beforeTicks ? [`How many items were open${where} at the ticks whose count is "?".`] : [];
 }

@@ -4,6 +4,7 @@ import type { AnalyzeFlags } from "./analyze.js";
 import { write } from "./output.js";
 import { progressBar } from "./progress.js";
 import { conclude } from "./run.js";
+import { screen } from "./screen.js";
 
 export async function runAnalyze(files: string[], flags: AnalyzeFlags): Promise<void> {
   const { json, ndjson, markdown, html, check, ...options } = flags;
@@ -16,5 +17,6 @@ export async function runAnalyze(files: string[], flags: AnalyzeFlags): Promise<
 async function piecesOf(report: Report, flags: AnalyzeFlags): Promise<Iterable<string> | AsyncIterable<string>> {
   if (flags.json) return (await import("../report/json.js")).jsonPieces(report);
   if (flags.ndjson) return (await import("../report/ndjson.js")).ndjsonPieces(report);
-  return [`${report.summary}\n`];
+  if (flags.markdown) return [(await import("../report/markdown.js")).renderMarkdown(report)];
+  return [(await import("../report/terminal/render.js")).renderTerminal(report, screen())];
 }

@@ -31,17 +31,19 @@ export const capitalise = (text: string): string => text.charAt(0).toUpperCase()
 
 /** A session as people know it: `docs-site/video-2`, else its name, else its id. */
 export function labelOf({ session, name, group }: Who): string {
-  return name && group ? `${group}/${name}` : (name ?? session);
+  return name && group && !session.startsWith(group) ? `${group}/${name}` : (name ?? session);
 }
 
-/** `all 120 were followed by an exit (median 0.9s, slowest 1.3s)` */
-export function describePairs({ kicks, paired, medianDelayMs, slowestDelayMs }: Pairing): string {
-  if (medianDelayMs === null || slowestDelayMs === null)
-    return kicks === 1 ? "no exit confirms it" : "no exit confirms any";
-  if (kicks === 1) return `it was followed by an exit after ${formatDuration(medianDelayMs)}`;
-  const share = paired === kicks ? (kicks === 2 ? "both" : `all ${formatCount(kicks)}`) : formatCount(paired);
-  const delays = `median ${formatDuration(medianDelayMs)}, slowest ${formatDuration(slowestDelayMs)}`;
-  return `${share} ${paired === 1 ? "was" : "were"} followed by an exit (${delays})`;
+/** `all 120 were followed by an exit (exit status 143; median 0.9s, slowest 1.3s)` */
+export function describePairs({ kicks, paired, medianDelayMs, slowestDelayMs, usualStatus }: Pairing): string {
+  if (medianDelayMs === null || slowestDelayMs === null) return `no exit confirms ${kicks === 1 ? "it" : "any"}`;
+  const isUsual = usualStatus !== null && usualStatus.count > paired / 2;
+  const status = isUsual ? `${usualStatus.count < paired ? "mostly " : ""}${usualStatus.status}; ` : "";
+  const [median, slowest] = [medianDelayMs, slowestDelayMs].map(formatDuration);
+  const delays = paired === 1 ? `after ${median}` : `median ${median}, slowest ${slowest}`;
+  const all = kicks === 1 ? "it" : kicks === 2 ? "both" : `all ${formatCount(kicks)}`;
+  const share = paired === kicks ? all : formatCount(paired);
+  return `${share} ${paired === 1 ? "was" : "were"} followed by an exit (${status}${delays})`;
 }
 
 /** `120 kicks hit 21 sessions across 7 orchestrators` */

@@ -81,6 +81,8 @@ export function reportSchema<Instant extends z.ZodMiniType>(instant: Instant) {
     withMessage: count,
     medianDelayMs: z.nullable(ms),
     slowestDelayMs: z.nullable(ms),
+    /** The status that most of the paired exits have, and how many have it. */
+    usualStatus: z.nullable(z.object({ status: z.string(), count })),
     /** How many pairs would be expected if exits were independent of kicks. */
     byChance: z.number(),
     /** False when no input can show a kick, so that a count of 0 means nothing. */

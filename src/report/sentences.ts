@@ -61,17 +61,19 @@ export function exitSentence({ exits }: Pairing): string | undefined {
   const kinds = [
     crashed > 0 && plural(crashed, "crash", "crashes"),
     stopped > 0 && plural(stopped, "deliberate stop"),
-    ended > 0 && `${formatCount(ended)} that ended without an error`,
+    ended > 0 && `${formatCount(ended)} with no error`,
     unclear > 0 && `${formatCount(unclear)} whose cause is not logged`,
   ];
   return total > 0 ? `${formatCount(total)} with no kick: ${kinds.filter(Boolean).join(", ")}.` : undefined;
 }
 
-/** `kick 120, exit 122, start 136; no line matched: sleep, daemon shutdown` */
+const MAIN_RULES = ["kick", "exit", "start"];
+
+/** `exit 122, start 136; no line matched: kick` */
 export function describeRules({ rules }: Input): string {
   const entries = Object.entries(rules);
   const matched = entries.filter(([, count]) => count > 0).map(([name, count]) => `${name} ${formatCount(count)}`);
-  const idle = entries.filter(([, count]) => count === 0).map(([name]) => name);
+  const idle = entries.filter(([name, count]) => count === 0 && MAIN_RULES.includes(name)).map(([name]) => name);
   return [matched.join(", "), idle.length > 0 ? `no line matched: ${idle.join(", ")}` : ""].filter(Boolean).join("; ");
 }
 

@@ -86,7 +86,7 @@ export function workerTable({ pairing: { bySession } }: Report, limit: number): 
 
 export function describeOutcome({ at, exit, escalated }: Kick): string {
   if (!exit) return "unconfirmed";
-  const status = `${exit.status ?? "exited"}${escalated ? ", by SIGKILL" : ""}`;
+  const status = `${exit.status ?? "exited"}${escalated ? " (escalated)" : ""}`;
   return exit.at < at
     ? `${status}, logged ${formatDuration(at - exit.at)} before`
     : `${status} after ${formatDuration(exit.at - at)}`;
@@ -105,10 +105,10 @@ export function kickTable(kicks: Kick[], face: ClockFace, limit: number): Table<
 /** Crashes come first when the list has to be cut. */
 export function exitTable({ exits }: Report, face: ClockFace, limit: number): Table<Exit> {
   const chosen: Exit[] = [];
-  for (const wantsCrashes of [true, false]) {
+  for (const kinds of [["crashed"], ["unclear"], ["stopped", "ended"]]) {
     for (let index = 0; index < exits.length && chosen.length < limit; index++) {
       const exit = exits[index] as Exit;
-      if ((exit.kind === "crashed") === wantsCrashes) chosen.push(exit);
+      if (kinds.includes(exit.kind)) chosen.push(exit);
     }
   }
   chosen.sort((a, b) => a.at - b.at);

@@ -1,4 +1,4 @@
-import { compareText, median } from "../../model/collections.js";
+import { compareText, maxBy, median } from "../../model/collections.js";
 import type { Exit, Kick, Pairing } from "../../model/report.js";
 
 export function tally(kicks: readonly Kick[], exits: readonly Exit[], byChance: number, observable: boolean): Pairing {
@@ -8,6 +8,7 @@ export function tally(kicks: readonly Kick[], exits: readonly Exit[], byChance: 
     string | null,
     { kicks: number; paired: number; sessions: Map<string, Pairing["bySession"][number]> }
   >();
+  const statuses = new Map<string | null, { count: number }>();
   let slowest = 0;
   for (const { session, name, group, at, exit, routine, escalated, withMessage } of kicks) {
     if (routine) counts.routine++;
@@ -26,6 +27,8 @@ export function tally(kicks: readonly Kick[], exits: readonly Exit[], byChance: 
     ofGroup.kicks++;
     ofSession.kicks++;
     if (!exit) continue;
+    const ofStatus = statuses.get(exit.status) ?? { count: 0 };
+    if (ofStatus.count++ === 0) statuses.set(exit.status, ofStatus);
     ofGroup.paired++;
     ofSession.paired++;
     // An exit logged just before its kick followed the signal at once.
@@ -34,6 +37,7 @@ export function tally(kicks: readonly Kick[], exits: readonly Exit[], byChance: 
     slowest = Math.max(slowest, delay);
   }
 
+  const [status, usual] = maxBy(statuses, ([, { count }]) => count) ?? [];
   const exitCounts = { crashed: 0, stopped: 0, ended: 0, unclear: 0 };
   for (const { kind } of exits) exitCounts[kind]++;
   return {
@@ -42,6 +46,7 @@ export function tally(kicks: readonly Kick[], exits: readonly Exit[], byChance: 
     unconfirmed: kicks.length - counts.paired,
     medianDelayMs: median(delays.subarray(0, counts.paired)),
     slowestDelayMs: counts.paired > 0 ? slowest : null,
+    usualStatus: status && usual ? { status, count: usual.count } : null,
     byChance: Math.round(byChance * 1000) / 1000,
     observable: observable || kicks.length > 0,
     byGroup: [...groups]

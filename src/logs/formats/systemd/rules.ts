@@ -35,8 +35,8 @@ const UNIT_RULES: TemplateRule[] = [
   { name: "kick", kind: "kick", status: "watchdog timeout", match: "Watchdog timeout" },
   { name: "escalation", kind: "escalate", match: "State '{_}' timed out. Killing" },
   ...MAIN_EXITS,
-  { name: "exit", kind: "exit", exit: "ended", status: "success", match: "Deactivated successfully" },
-  { name: "exit", kind: "exit", exit: "ended", status: "success", match: "Succeeded." },
+  { name: "exit", kind: "exit", exit: "ended", status: "clean exit", match: "Deactivated successfully" },
+  { name: "exit", kind: "exit", exit: "ended", status: "clean exit", match: "Succeeded." },
   { name: "exit", kind: "exit", exit: "crashed", status: "failed: ", match: "Failed with result '{status}'" },
   { name: "job", kind: "label", match: "Scheduled restart job" },
 ];

@@ -1,0 +1,31 @@
+import { resolve } from "node:path";
+import { recordTick } from "./app/record.js";
+import { loadConfig, resolveConfig, validateConfig } from "./config/load.js";
+import type { ConfigFile } from "./model/config.js";
+import type { Tick } from "./model/tick.js";
+
+export { analyze } from "./app/analyze.js";
+export type { AnalyzeOptions } from "./app/analyze-options.js";
+export type { ConfigFile } from "./model/config.js";
+export { Failure, type Outcome } from "./model/failure.js";
+export type { Exit, Gap, JsonReport, Kick, Lane, Report, Segment, Timeline } from "./model/report.js";
+export type { Cause, State } from "./model/state.js";
+export type { Tick } from "./model/tick.js";
+export { renderJson, toJson } from "./report/json.js";
+export { renderMarkdown } from "./report/markdown.js";
+export { renderNdjson } from "./report/ndjson.js";
+export { renderTerminal, type TerminalOptions } from "./report/terminal/render.js";
+
+export interface RecordOptions {
+  /** A config file's path, or its contents as an object. The default is found as `heartbeat` finds it. */
+  config?: string | ConfigFile;
+  /** The journal, instead of the config's. */
+  file?: string;
+}
+
+/** Measures the fleet, appends one tick to the journal, and returns that tick. */
+export async function record({ config, file }: RecordOptions = {}): Promise<Tick> {
+  const settled =
+    typeof config === "object" ? resolveConfig(validateConfig(config, "config"), process.cwd()) : loadConfig(config);
+  return recordTick(file === undefined ? settled : { ...settled, journal: resolve(file) });
+}

@@ -1,0 +1,50 @@
+import type { ClockFace } from "../../model/clock-face.js";
+import { DAY, HOUR, MINUTE, SECOND } from "../../model/duration.js";
+import { inZone } from "../../model/zone.js";
+import type { Columns } from "./columns.js";
+
+const MONTH = 30 * DAY;
+const STEPS = [
+  ...[1, 2, 5, 10, 15, 30].flatMap((count) => [count * SECOND, count * MINUTE]),
+  ...[1, 2, 3, 4, 6, 12].flatMap((count) => [count * HOUR, count * MONTH]),
+  ...[1, 2, 4, 7, 14].map((count) => count * DAY),
+  ...[2, 5, 10, 50].map((count) => count * 12 * MONTH),
+].sort((a, b) => a - b);
+const LABEL_ROOM = 9;
+
+/** A rule with a mark at each round time, and the labels that go under it. */
+export function axis(columns: Columns, face: ClockFace): { rule: string; labels: string } {
+  const { window, count, columnMs } = columns;
+  const step = STEPS.find((candidate) => candidate >= LABEL_ROOM * columnMs) ?? 600 * MONTH;
+  const rule = new Array<string>(count).fill("─");
+  let labels = "";
+  for (const at of roundTimes(window.from, window.to, step, face.zone)) {
+    const column = columns.of(at);
+    const label = labelOf(at, step, face);
+    if (column < labels.length + (labels ? 1 : 0) || column + label.length > count) continue;
+    rule[column] = "┬";
+    labels = labels.padEnd(column) + label;
+  }
+  return { rule: rule.join(""), labels };
+}
+
+function* roundTimes(from: number, to: number, step: number, zone: string): Generator<number> {
+  const wallOf = (at: number) => at + inZone(at, zone).offset * MINUTE;
+  const instantOf = (wall: number) => wall - inZone(wall - inZone(wall, zone).offset * MINUTE, zone).offset * MINUTE;
+  const start = new Date(wallOf(from));
+  for (let index = 0; ; index++) {
+    const wall =
+      step < MONTH
+        ? (Math.floor(start.getTime() / step) + index) * step
+        : Date.UTC(start.getUTCFullYear(), (index * step) / MONTH);
+    const at = instantOf(wall);
+    if (at > to) return;
+    if (at >= from) yield at;
+  }
+}
+
+function labelOf(at: number, step: number, face: ClockFace): string {
+  if (step >= MONTH) return face.date(at).split(" ").slice(2).join(" ");
+  const time = face.time(at, step < MINUTE);
+  return step >= DAY || time === "00:00" ? face.day(at) : time;
+}

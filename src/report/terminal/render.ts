@@ -1,0 +1,51 @@
+import { basename } from "node:path";
+import { ClockFace } from "../../model/clock-face.js";
+import type { Place, Report } from "../../model/report.js";
+import { keyEvidence } from "../tables.js";
+import { chart } from "./chart.js";
+import { widthOf, wrap } from "./layout.js";
+import { type Entry, sectionsOf } from "./sections.js";
+import { COLOURED, PLAIN } from "./style.js";
+
+const NARROWEST = 40;
+const WIDEST = 160;
+const TITLE_WIDTH = 11;
+
+export interface TerminalOptions {
+  /** In columns. The default is 80. */
+  width?: number;
+  colour?: boolean;
+}
+
+/** The report for a terminal: the answer, the chart, and then what backs them. */
+export function renderTerminal(report: Report, options: TerminalOptions = {}): string {
+  const width = Math.max(NARROWEST, Math.min(WIDEST, options.width ?? 80));
+  const style = options.colour ? COLOURED : PLAIN;
+  const face = new ClockFace(report.zone);
+  // A folder is left out wherever the file's own name is enough.
+  const isShort = new Set(report.inputs.map(({ file }) => basename(file))).size === report.inputs.length;
+  const cite = ({ file, line }: Place) => `${isShort ? basename(file) : file}:${line}`;
+
+  /** The text wrapped, with its citation at the right edge. */
+  function layOut({ text, place }: Entry, room: number, paint = (line: string) => line): string[] {
+    const lines = wrap(text, room).map((line) => line.replaceAll("\u00a0", " "));
+    const painted = lines.map(paint);
+    for (const [index, citation] of (place ? wrap(cite(place), room) : []).entries()) {
+      const spare = room - widthOf(citation) - (index === 0 ? widthOf(lines.at(-1) ?? "") : room);
+      const before = spare >= 2 ? `${painted.pop()}${" ".repeat(spare)}` : " ".repeat(room - widthOf(citation));
+      painted.push(`${before}${style("dim", citation)}`);
+    }
+    return painted;
+  }
+
+  const gap = report.gaps[report.lead ?? -1];
+  const place = gap && (gap.finding || report.kicks.length === 0) ? keyEvidence(gap) : report.kicks[0];
+  const answer = layOut({ text: report.summary, place }, width, (line) => style("bold", line));
+  const sections = sectionsOf(report, face).flatMap(({ title, entries }) =>
+    entries
+      .flatMap((entry) => layOut(entry, width - TITLE_WIDTH))
+      .map((line, index) => (index === 0 ? style("bold", title.padEnd(TITLE_WIDTH)) : " ".repeat(TITLE_WIDTH)) + line),
+  );
+  const blocks = [answer, chart(report, face, width, style), sections].filter(({ length }) => length > 0);
+  return `${blocks.map((lines) => lines.join("\n")).join("\n\n")}\n`;
+}

@@ -1,0 +1,176 @@
+import type { ClockFace } from "../../model/clock-face.js";
+import { formatDuration } from "../../model/duration.js";
+import { explainGap, groupNoun, labelOf } from "../../model/phrases.js";
+import type { Gap, Kick, Place, Report, Timeline } from "../../model/report.js";
+import { formatCount, plural } from "../../model/text.js";
+import { describeRules, exitSentence, kickSentences, longJobAdvice, stateName } from "../sentences.js";
+import { chiefGaps, describeOutcome, exitTable, keyEvidence } from "../tables.js";
+
+/** A claim, and the line that backs it. */
+export interface Entry {
+  text: string;
+  place?: Place;
+}
+
+export interface Section {
+  title: string;
+  entries: Entry[];
+}
+
+const FEW = 3;
+const SEVERAL = 5;
+/** One session's history is what was asked for, so more of it is told. */
+const HISTORY = 30;
+
+const plain = (text: string): Entry => ({ text });
+
+function cut<Item>(
+  items: readonly Item[],
+  limit: number,
+  entryOf: (item: Item) => Entry,
+  total = items.length,
+): Entry[] {
+  const entries = items.slice(0, limit).map(entryOf);
+  return total > entries.length
+    ? [...entries, plain(`… and ${formatCount(total - entries.length)} more (--json has all).`)]
+    : entries;
+}
+
+/** What follows the chart. Every list is cut, so that the report stays short however large its input. */
+export function sectionsOf(report: Report, face: ClockFace): Section[] {
+  const { gaps, restarts, actions, unknowns, notes, inputs } = report;
+  const limit = report.session === null ? SEVERAL : HISTORY;
+  const sections = {
+    Gaps: cut(chiefGaps(report, limit), limit, (gap) => gapEntry(gap, report, face), gaps.length),
+    Lost: lostEntries(report),
+    Runs: report.session === null ? [] : runEntries(report, face),
+    Kicks: report.pairing.observable ? kickEntries(report, face) : [],
+    Exits: exitEntries(report, face),
+    Restarts: cut(restarts, FEW, (restart) => ({
+      text: `${labelOf(restart)} was replaced between ${face.range(restart.after, "and", restart.by)}, which only the journal shows.`,
+      place: restart,
+    })),
+    Actions: cut(
+      actions.slice(-SEVERAL),
+      SEVERAL,
+      (action) => ({ text: `${face.stamp(action.at)}  ${action.says}`, place: action }),
+      actions.length,
+    ),
+    "Not known": cut(unknowns, 2 * SEVERAL, plain),
+    Notes: cut(notes, 2 * FEW, plain),
+    Read: cut(inputs, FEW, (input) => {
+      const skipped = input.skipped > 0 ? `, ${formatCount(input.skipped)} skipped` : "";
+      const rules = describeRules(input);
+      return plain(
+        `${input.file}: ${input.format}, ${plural(input.lines, "line")}${skipped}${rules ? ` (${rules})` : ""}`,
+      );
+    }),
+  };
+  return Object.entries(sections).flatMap(([title, entries]) => (entries.length > 0 ? { title, entries } : []));
+}
+
+function gapEntry(gap: Gap, report: Report, face: ClockFace): Entry {
+  const timeline = report.timelines[gap.timeline] as Timeline;
+  const from = gap.firstQuiet ?? gap.lastSeen ?? gap.segments[0]?.from ?? report.window.from;
+  const isSameDay = gap.backAt !== null && face.date(from) === face.date(gap.backAt);
+  const seconds = gap.durationMs < 600_000;
+  const end =
+    gap.backAt === null ? "ongoing" : isSameDay ? face.time(gap.backAt, seconds) : face.stamp(gap.backAt, seconds);
+  const where = report.timelines.length > 1 ? ` on ${timeline.label}` : "";
+  const what = `${stateName(gap.state, timeline, report)} for ${formatDuration(gap.durationMs)}${where}`;
+  const details = [
+    typeof gap.open === "number" && `${gap.open} open`,
+    !gap.finding && gap.state !== "silent" && "routine",
+  ];
+  const why = gap === report.gaps[report.lead ?? -1] ? undefined : explainGap(gap);
+  const text = `${face.stamp(from, seconds)} → ${end}  ${[what, ...details].filter(Boolean).join(", ")}${why ? `: ${why}` : ""}`;
+  return { text, place: keyEvidence(gap) };
+}
+
+function lostEntries({ gaps, lead, lanes, session }: Report): Entry[] {
+  const gap = gaps[lead ?? -1];
+  if (!gap || gap.lost.length === 0 || session !== null) return [];
+  const names = new Map(lanes.map((lane) => [lane.session, lane.name]));
+  const named = gap.lost.slice(0, 2 * SEVERAL).map((id) => names.get(id) ?? id);
+  const more = gap.lost.length > named.length ? ", …" : "";
+  return [plain(`${plural(gap.lost.length, "session")}: ${named.join(", ")}${more}`)];
+}
+
+function runEntries({ lanes, window }: Report, face: ClockFace): Entry[] {
+  return cut(lanes, SEVERAL, (lane) => {
+    const lengths = lane.runs.flatMap(({ from, to }) => (from === null ? [] : (to ?? window.to) - from));
+    const longest =
+      lengths.length > 0 ? `, the longest ${formatDuration(lengths.reduce((a, b) => Math.max(a, b)))}` : "";
+    const last = lane.runs.at(-1);
+    const end = last?.to ? `The last ended at ${face.stamp(last.to, true)}` : "The last has no end on record";
+    return plain(
+      `${labelOf(lane)}${lane.name ? ` (${lane.session})` : ""}: ${plural(lane.runs.length, "run")}${longest}. ${end}.`,
+    );
+  });
+}
+
+function kickEntries(report: Report, face: ClockFace): Entry[] {
+  const { kicks, pairing, session } = report;
+  const entry = (prefix: string) => (kick: Kick) => ({
+    text: `${prefix}${face.stamp(kick.at, true)}${session === null ? ` ${labelOf(kick)}` : ""}: ${describeOutcome(kick)}`,
+    place: kick,
+  });
+  const ranking = <Item extends { kicks: number }>(
+    title: string,
+    items: Item[],
+    limit: number,
+    nameOf: (item: Item) => string,
+  ) => {
+    if (items.length < 2) return [];
+    const counts = items.slice(0, limit).map((item) => `${nameOf(item)}\u00a0${formatCount(item.kicks)}`);
+    return [
+      plain(
+        `By ${title}: ${counts.join(", ")}${items.length > limit ? `, and ${formatCount(items.length - limit)} more` : ""}.`,
+      ),
+    ];
+  };
+  const slowest = kicks.find(({ at, exit }) => exit && exit.at - at === pairing.slowestDelayMs);
+  const unconfirmed = kicks.find(({ exit }) => !exit);
+  const examples =
+    session !== null || kicks.length <= FEW
+      ? cut(kicks, HISTORY, entry(""))
+      : [
+          ...kicks.slice(0, 1).map(entry("First: ")),
+          ...(slowest && slowest !== kicks[0] ? [entry("Slowest: ")(slowest)] : []),
+          ...(unconfirmed && unconfirmed !== kicks[0] ? [entry("First with no exit: ")(unconfirmed)] : []),
+        ];
+  const advice = longJobAdvice(report);
+  return [
+    plain(kickSentences(report).join(" ")),
+    ...ranking(groupNoun(report.inputs), pairing.byGroup, 8, ({ group }) => group),
+    ...ranking("worker", pairing.bySession, SEVERAL, labelOf),
+    ...examples,
+    ...(advice ? [plain(advice)] : []),
+  ];
+}
+
+function exitEntries(report: Report, face: ClockFace): Entry[] {
+  const sentence = exitSentence(report.pairing);
+  if (!sentence) return [];
+  const loops = report.crashLoops.toSorted((a, b) => b.crashes - a.crashes);
+  const { crashed, unclear } = report.pairing.exits;
+  // Exits that went as planned are only counted, unless they are part of one session's history.
+  const worrying = Math.min(FEW, crashed + unclear);
+  const { items } = exitTable(report, face, report.session === null ? worrying : HISTORY);
+  return [
+    plain(sentence),
+    ...cut(loops, FEW, (loop) => ({
+      text: `Crash loop: ${labelOf(loop)}, ${loop.crashes} times in ${formatDuration(loop.to - loop.from)} from ${face.stamp(loop.from)}`,
+      place: loop,
+    })),
+    ...cut(
+      items,
+      items.length,
+      (exit) => {
+        const who = report.session === null ? ` ${labelOf(exit)}` : "";
+        return { text: `${face.stamp(exit.at, true)}${who}: ${exit.status ?? exit.kind}`, place: exit };
+      },
+      items.length > 0 ? report.exits.length : 0,
+    ),
+  ];
+}
