@@ -50,7 +50,7 @@ export async function initialise(choices: InitChoices): Promise<Initialised> {
       journal: choices.journal ? absolutePath(choices.journal, cwd) : defaultJournalPath(),
       every: choices.every,
       cwd,
-      source: chooseSource(choices, cwd),
+      source: withTmuxSocket(chooseSource(choices, cwd)),
       ...(choices.open !== undefined && { open: { run: choices.open, read: choices.read ?? "number" } }),
     },
     "options",
@@ -75,6 +75,12 @@ function chooseSource({ source, dir, bridge, health, sessions }: InitChoices, cw
   if (source) return { type: source, dir: dir ? absolutePath(dir, cwd) : defaultSourceDir(source) };
   if (dir) throw new Failure("usage", "--dir needs --source, to say which kind of fleet is there");
   return detectSource() ?? noFleet();
+}
+
+// Inside tmux, $TMUX picks the server. Cron has no such variable, and would ask another one.
+function withTmuxSocket(source: Source): Source {
+  const tmuxSocket = process.env.TMUX?.replace(/,[^,]*,[^,]*$/, "");
+  return source.type === "firstmate" && tmuxSocket ? { ...source, tmuxSocket } : source;
 }
 
 function noFleet(): never {

@@ -9,7 +9,7 @@ const campaignSchema = z.object({ rows: z.array(z.object({ verdict: z.enum(["ope
 
 const READERS: Record<Counter["read"], (output: string) => Measured<number>> = {
   number: (output) => (/^\d{1,15}$/.test(output) ? known(Number(output)) : unknown("the output is not a whole number")),
-  lines: (output) => known(output.split("\n").filter((line) => line.trim() !== "").length),
+  lines: (output) => known(countLines(output)),
   "json-array": (output) => {
     const items = parseJsonAs(z.array(z.unknown()), output);
     return items ? known(items.length) : unknown("the output is not a JSON array");
@@ -34,4 +34,11 @@ export async function runCounter({ run, read }: Counter, context: ProbeContext):
   if (!output.known) return output;
   const text = output.value.trim();
   return text === "" && read !== "lines" ? unknown("printed nothing") : READERS[read](text);
+}
+
+// Splitting 16 MiB into lines would take ten times that in memory.
+function countLines(output: string): number {
+  let count = 0;
+  for (const _ of output.matchAll(/\S[^\n]*/g)) count += 1;
+  return count;
 }

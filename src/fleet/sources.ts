@@ -5,16 +5,13 @@ import { commandSource } from "./command/source.js";
 import { firstmateSource } from "./firstmate/source.js";
 import type { FleetSource } from "./source.js";
 
-const SOURCES: { [Type in Source["type"]]?: (settings: SourceOf<Type>) => FleetSource } = {
+const SOURCES: { [Type in Source["type"]]: (settings: SourceOf<Type>) => FleetSource } = {
   argus: argusSource,
   claude: claudeSource,
-
   command: commandSource,
   firstmate: firstmateSource,
 };
 
 export function openSource<Type extends Source["type"]>(settings: SourceOf<Type> & { type: Type }): FleetSource {
-  const open = SOURCES[settings.type];
-  if (!open) throw new Error(`the ${settings.type} source is not available`);
-  return open(settings);
+  return SOURCES[settings.type](settings);
 }

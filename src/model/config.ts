@@ -6,9 +6,10 @@ export const LONGEST_DURATION = 7 * DAY;
 
 const text = z.string().check(z.minLength(1));
 
+const A_DURATION = 'expected a duration with its unit, such as "10s" or "5m"';
 const duration = (least: number, message: string) =>
-  z.string().check(
-    z.regex(DURATION_PATTERN, { error: 'expected a duration with its unit, such as "10s" or "5m"', abort: true }),
+  z.string(A_DURATION).check(
+    z.regex(DURATION_PATTERN, { error: A_DURATION, abort: true }),
     z.refine((value) => {
       const ms = parseDuration(value) ?? 0;
       return ms >= least && ms <= LONGEST_DURATION;
@@ -50,7 +51,10 @@ export const configFileSchema = z.partial(
     timeout: duration(1, "expected between 1ms and 7d"),
     host: text,
     cwd: text,
-    ping: z.string().check(z.regex(/^https?:\/\/\S+$/, "expected an http or https URL")),
+    ping: z.string().check(
+      z.regex(/^https?:\/\/\S+$/, { error: "expected an http or https URL", abort: true }),
+      z.refine((url) => URL.canParse(url), "expected a valid URL"),
+    ),
     source,
     open: counter(command),
     revive: z.partial(

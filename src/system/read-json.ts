@@ -22,6 +22,8 @@ export function readJsonFile<Schema extends z.ZodMiniType>(
 /** Parses the text of a config or a manifest. The reason for a refusal says how to mend the file. */
 export function parseUserJson(text: string): Measured<unknown> {
   if (text.includes("\0")) return unknown("it is UTF-16 or binary; save it as UTF-8");
+  // Such a file would parse, with every accented letter of its paths and names replaced.
+  if (text.includes("\uFFFD")) return unknown("it holds bytes of another encoding; save it as UTF-8");
   if (text.trim() === "") return unknown("it is empty");
   try {
     const value: unknown = JSON.parse(text);

@@ -14,6 +14,7 @@ const worker = z.object({
   pid: detail(pid),
   procStart: text,
   replPid: detail(pid),
+  replProcStart: text,
   cwd: text,
   startedAt: instant,
   dispatch: detail(z.object({ source: text, seed: detail(z.object({ name: text })) })),

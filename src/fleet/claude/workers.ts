@@ -21,12 +21,12 @@ export async function checkWorkers(
     Object.entries(workers).map(async ([id, worker]) => ({
       session: describe(dir, id, worker),
       liveness: await checkProcess({ ...worker, writtenAt }, context),
-      agentPid: worker.replPid,
+      worker,
     })),
   );
-  for (const { session, liveness, agentPid } of checked) {
+  for (const { session, liveness, worker } of checked) {
     if (!session) continue;
-    if (liveness.state === "alive") roster.live.push({ ...session, ...activity(dir, agentPid) });
+    if (liveness.state === "alive") roster.live.push({ ...session, ...activity(dir, worker) });
     else if (liveness.state === "gone") roster.gone.push(session);
     else roster.unchecked.push({ ...session, why: liveness.why });
   }
@@ -47,9 +47,11 @@ function describe(dir: string, id: string, worker: Worker): Session | undefined 
   };
 }
 
-function activity(dir: string, agentPid: number | undefined): Pick<Session, "status" | "busy" | "progress"> {
-  const file = agentPid === undefined ? undefined : readSessionFile(dir, agentPid);
+function activity(dir: string, { replPid, replProcStart }: Worker): Pick<Session, "status" | "busy" | "progress"> {
+  const file = replPid === undefined ? undefined : readSessionFile(dir, replPid);
   if (!file?.known || !file.value) return {};
-  const { status, statusUpdatedAt } = file.value.data;
+  const { status, statusUpdatedAt, procStart } = file.value.data;
+  // The file is named by pid alone, so it can be one that an earlier owner of the pid left behind.
+  if (procStart && replProcStart && procStart !== replProcStart) return {};
   return { status, busy: BUSY_BY_STATUS.get(status ?? ""), progress: statusUpdatedAt };
 }
