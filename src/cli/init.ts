@@ -19,7 +19,7 @@ export function initCommand(): Command {
   return new Command("init")
     .description("detect the fleet, write a config, and show a trial measurement")
     .addOption(
-      new Option("--source <type>", "the kind of fleet (default: detected)").choices([
+      new Option("--source <type>", "the kind of fleet, if detection picks the wrong one").choices([
         "claude",
         "argus",
         "firstmate",
@@ -31,9 +31,7 @@ export function initCommand(): Command {
     .option("--sessions <command>", "for any other fleet: prints one session id a line", commandArgument)
     .option("--health <command>", "for any other fleet: exits 0, 2 (daemon down) or 3", commandArgument)
     .option("--open <command>", "counts the open items", commandArgument)
-    .addOption(
-      new Option("--read <shape>", "what --open prints (default: recognised, but never lines)").choices(COUNT_SHAPES),
-    )
+    .addOption(new Option("--read <shape>", "what --open prints; only lines must be named").choices(COUNT_SHAPES))
     .option("--every <duration>", "the cadence of ticks", cadenceText, "5m")
     .option("--fleet <name>", "the name that ticks carry")
     .option("--journal <file>", "where ticks go (default: ~/.local/state/quietgap/heartbeat.ndjson)")

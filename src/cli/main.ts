@@ -1,6 +1,7 @@
 import { Command } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { analyzeCommand } from "./analyze.js";
+import { cronCommand } from "./cron.js";
 import { heartbeatCommand } from "./heartbeat.js";
 import { initCommand } from "./init.js";
 import { manifestCommand } from "./manifest.js";
@@ -8,11 +9,14 @@ import { helpFooter } from "./options.js";
 import { pauseCommand, resumeCommand } from "./pause.js";
 import { reviveCommand } from "./revive.js";
 import { run } from "./run.js";
+import { statusCommand } from "./status.js";
 
 const COMMANDS = [
   heartbeatCommand,
   analyzeCommand,
   initCommand,
+  statusCommand,
+  cronCommand,
   manifestCommand,
   reviveCommand,
   pauseCommand,

@@ -1,11 +1,10 @@
 import type { ConfigFile } from "../../model/config.js";
 import { PROBES, type Tick, unknownProbes } from "../../model/tick.js";
-import { adviceLines, row, tickLines } from "./tick.js";
+import { adviceLines, paragraph, row, tickLines } from "./tick.js";
 
 /** What `init` wrote and measured. `next` is the command that starts the schedule. */
 export function initLines({ file, config, tick }: { file: string; config: ConfigFile; tick: Tick }, next: string) {
   const { source, journal, every } = config;
-  const advice = adviceLines(tick, source?.type);
   const isBlind = unknownProbes(tick).length === PROBES.length;
   return [
     `Wrote ${file}`,
@@ -14,10 +13,8 @@ export function initLines({ file, config, tick }: { file: string; config: Config
     "",
     "A tick would record this now:",
     ...tickLines(tick),
-    ...(advice.length > 0 ? ["", ...advice] : []),
+    ...paragraph(adviceLines(tick, source?.type)),
     "",
-    isBlind
-      ? `Nothing could be measured, so the record would be all "?". Mend that first, then run: ${next}`
-      : `To start recording, run: ${next}`,
+    isBlind ? `The record would be all "?". Mend that first, then run: ${next}` : `To start recording, run: ${next}`,
   ];
 }

@@ -1,4 +1,5 @@
 import type { Source } from "../../model/config.js";
+import { formatDuration } from "../../model/duration.js";
 import { formatCount } from "../../model/text.js";
 import { type Probe, type Tick, UNKNOWN, unknownProbes } from "../../model/tick.js";
 
@@ -6,6 +7,12 @@ const NAMED_SESSIONS = 6;
 
 /** One fact of a status screen, with its label in a column. */
 export const row = (label: string, text: string): string => `${label.padEnd(11)}${text}`;
+
+/** Lines set off by a blank one, or nothing if there are none. */
+export const paragraph = (lines: string[]): string[] => (lines.length > 0 ? ["", ...lines] : []);
+
+export const describeAge = (at: number, now: number): string =>
+  at > now ? `dated ${formatDuration(at - now)} ahead of this clock` : `${formatDuration(now - at)} ago`;
 
 /** What a tick says, a line for each probe. */
 export function tickLines(tick: Tick): string[] {
@@ -33,16 +40,15 @@ function someOf(names: string[]): string {
 
 // The first pattern that matches the reason gives the advice.
 const ADVICE: [RegExp, string][] = [
-  [
-    /^not configured/,
-    'Set "open" in the config (or `init --open CMD`): without a count, finished work looks like a stop.',
-  ],
+  [/^not configured/, 'Set "open" in the config, so that finished work can be told from a stop.'],
   [/no fleet is configured/, "Run `quietgap init`."],
   [/sqlite3 was not found/, 'Install sqlite3, or set "open" in the config to count another way.'],
   [/not found/, "Install the program that it runs, or give its absolute path in the config."],
   [/timed out/, 'Raise "timeout" in the config, or find out why it hangs.'],
   [/working folder/, 'Correct "cwd" in the config.'],
   [/data\.sql does not exist/, 'Start argus once, or point "source.dir" in the config at its folder.'],
+  [/backlog\.md/, 'Keep open items under "## In flight" or "## Queued" there, or set "open" in the config.'],
+  [/long turn/, "This passes when firstmate's watcher next runs."],
   [/does not exist/, 'Point "source.dir" in the config at the fleet\'s folder.'],
   [
     /^the output is not|^printed nothing/,
@@ -54,9 +60,10 @@ const ADVICE: [RegExp, string][] = [
 ];
 
 /** What to do about each `?` in a tick. */
-export function adviceLines(tick: Tick, source: Source["type"] | undefined): string[] {
+export function adviceLines(tick: Tick, source: Source["type"] | undefined, except: Probe[] = []): string[] {
   const probesByAdvice = new Map<string, Probe[]>();
   for (const probe of unknownProbes(tick)) {
+    if (except.includes(probe)) continue;
     const isOwnCommand = source === "command" || probe === "open";
     const advice =
       ADVICE.find(([pattern]) => pattern.test(tick.why?.[probe] ?? ""))?.[1] ??

@@ -1,0 +1,46 @@
+import { existsSync } from "node:fs";
+import { homedir, userInfo } from "node:os";
+import { dirname, isAbsolute, join } from "node:path";
+import type { Config } from "../../model/config.js";
+
+const SYSTEM_FOLDERS = ["/usr/bin", "/bin"];
+// These say where files and sockets are. Nothing else is copied, because a crontab is no place for a token.
+const CARRIED = ["XDG_CONFIG_HOME", "XDG_STATE_HOME", "CLAUDE_CONFIG_DIR", "FM_HOME", "TMUX_TMPDIR"];
+const BUILT_IN_PROGRAMS = ["bash", "claude", "git", "ps", "sqlite3", "tmux"];
+
+/** All that cron gives a job. */
+export function bareEnvironment(): Record<string, string> {
+  const { homedir: HOME, username: LOGNAME } = account();
+  return { HOME, LOGNAME, SHELL: "/bin/sh", PATH: SYSTEM_FOLDERS.join(":") };
+}
+
+/** What our lines set, so that a tick under cron finds the same files as one run from this shell. */
+export function carriedEnvironment(folders: string[]): Record<string, string> {
+  const names = homedir() === account().homedir ? CARRIED : ["HOME", ...CARRIED];
+  const carried = names.flatMap((name) => (process.env[name] ? [[name, process.env[name]]] : []));
+  return { PATH: folders.join(":"), ...Object.fromEntries(carried) };
+}
+
+/** The folders of this shell's PATH that mean the same under cron. Scripts and launched agents may need any. */
+export function searchFolders(): string[] {
+  const folders = [...(process.env.PATH ?? "").split(":"), dirname(process.execPath), ...SYSTEM_FOLDERS];
+  return [...new Set(folders)].filter((folder) => isAbsolute(folder) && existsSync(folder));
+}
+
+/** Only the folders that supply a program which quietgap runs or the config names. */
+export function neededFolders({ source, open, revive, restart }: Config): string[] {
+  const folders = searchFolders();
+  const words = JSON.stringify([source, open, revive, restart]).match(/\w[\w.+-]*/g) ?? [];
+  const suppliers = [...BUILT_IN_PROGRAMS, ...words].map((word) => folders.find((at) => existsSync(join(at, word))));
+  const needed = new Set([...suppliers, dirname(process.execPath), ...SYSTEM_FOLDERS]);
+  return folders.filter((folder) => needed.has(folder));
+}
+
+function account(): { homedir: string; username: string } {
+  try {
+    return userInfo();
+  } catch {
+    // A container's user can be missing from /etc/passwd.
+    return { homedir: "/", username: "" };
+  }
+}

@@ -1,0 +1,35 @@
+import type { Config } from "../model/config.js";
+import { Failure, type Outcome } from "../model/failure.js";
+import { known, type Measured, unknown } from "../model/measured.js";
+import type { Standing } from "../model/standing.js";
+import type { Status } from "../model/status.js";
+import { failedProbes, type Tick, UNKNOWN } from "../model/tick.js";
+import { type Measurement, measure } from "./record.js";
+import { readStanding } from "./standing.js";
+
+/** Measures now, and sets that against the end of the journal. It writes nothing. */
+export async function checkStatus(config: Config): Promise<Status> {
+  const measurement = await measure(config);
+  const { tick } = measurement;
+  const standing = await standingWith(config, tick);
+  return { outcome: judge(measurement, standing), tick, journal: config.journal, standing };
+}
+
+async function standingWith(config: Config, current: Tick): Promise<Measured<Standing>> {
+  try {
+    return known(await readStanding(config, { current, now: Date.parse(current.at) }));
+  } catch (error) {
+    if (error instanceof Failure) return unknown(error.message);
+    throw error;
+  }
+}
+
+// The bridge comes first, because nothing behind a dead one can be believed.
+function judge({ tick, observation }: Measurement, standing: Measured<Standing>): Outcome {
+  if (tick.bridge === "down") return "bridge-down";
+  if (tick.bridge === UNKNOWN) return "unreadable";
+  if (observation.unhealthy) return observation.unhealthy.outcome;
+  if (failedProbes(tick).length > 0 || !standing.known) return "unreadable";
+  const { lastTick, gap } = standing.value;
+  return lastTick?.overdue || gap?.finding ? "findings" : "ok";
+}

@@ -1,0 +1,49 @@
+import type { Source } from "../../model/config.js";
+import { formatDuration } from "../../model/duration.js";
+import type { Installation, Removal, ScheduleHealth } from "../../model/schedule.js";
+import { plural } from "../../model/text.js";
+import { adviceLines, describeAge, paragraph, row, tickLines } from "./tick.js";
+
+const TRIAL = "Under cron, a tick would record this now:";
+const entries = (count: number) => plural(count, "entry", "entries");
+
+export function installationLines(installation: Installation, source: Source["type"] | undefined): string[] {
+  const { changed, tick, unknownOnlyUnderCron } = installation;
+  const cronOnly = [
+    `Only under cron is there a "?" for ${unknownOnlyUnderCron.join(", ")}. This shell gets an answer.`,
+    "Cron has none of this shell's tokens, ssh agent or keychain.",
+    "Have the command read what it needs from a file.",
+  ];
+  return [
+    changed ? "Installed in your crontab:" : "Already in your crontab, so nothing was changed:",
+    ...installation.entries.map(({ job, everyMs }) => row(job, `every ${formatDuration(everyMs)}`)),
+    ...paragraph([TRIAL, ...tickLines(tick)]),
+    ...paragraph(unknownOnlyUnderCron.length > 0 ? cronOnly : []),
+    ...paragraph(adviceLines(tick, source, unknownOnlyUnderCron)),
+    ...paragraph(["`quietgap cron status` says whether ticks arrive."]),
+  ];
+}
+
+export function removalLines({ removed, left }: Removal): string[] {
+  return [
+    removed > 0 ? `Removed ${entries(removed)} from your crontab.` : "Your crontab has no entry for this config.",
+    ...(left > 0 ? [`Left ${entries(left)} of other configs: name one with --config, or give --all.`] : []),
+  ];
+}
+
+export function scheduleLines(health: ScheduleHealth, now: number): string[] {
+  const { lastTickAt, missingPaths, otherEntries, tick, problems } = health;
+  const last = lastTickAt ? `the last was ${describeAge(Date.parse(lastTickAt), now)}` : "none is on record";
+  const arrival = { arriving: "arriving", awaited: "not due yet", missing: "not arriving" }[health.ticks];
+  return [
+    health.armed ? "The schedule is armed." : "The schedule is not armed.",
+    ...health.entries.map(({ job, schedule, everyMs }) =>
+      row(job, everyMs ? `every ${formatDuration(everyMs)}` : schedule),
+    ),
+    ...(health.armed ? [row("paths", missingPaths.length > 0 ? `${missingPaths.length} missing` : "all exist")] : []),
+    row("ticks", `${arrival}; ${last}`),
+    ...(otherEntries > 0 ? [row("others", `${entries(otherEntries)} of other configs (see --config)`)] : []),
+    ...paragraph(tick ? [TRIAL, ...tickLines(tick)] : []),
+    ...paragraph(problems),
+  ];
+}

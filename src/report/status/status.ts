@@ -1,0 +1,74 @@
+import { formatInstant } from "../../model/clock-face.js";
+import type { Source } from "../../model/config.js";
+import { formatDuration, SECOND } from "../../model/duration.js";
+import type { Standing } from "../../model/standing.js";
+import type { Status } from "../../model/status.js";
+import { adviceLines, describeAge, paragraph, row, tickLines } from "./tick.js";
+
+/** The status screen: the answer, then what it rests on. */
+export function statusLines({ tick, journal, standing }: Status, source: Source["type"] | undefined): string[] {
+  const now = Date.parse(tick.at);
+  const record = standing.known ? standing.value : undefined;
+  return [
+    ...(tick.bridge === "down" ? ["The bridge is down."] : []),
+    ...(record?.lastTick?.overdue
+      ? [`No tick has been recorded for ${formatDuration(now - record.lastTick.at)}.`]
+      : []),
+    record ? headline(record, now) : "The journal cannot be read, so the fleet's history is unknown.",
+    "",
+    ...tickLines(tick),
+    row("last tick", standing.known ? describeLastTick(standing.value, now) : `?  (${standing.why})`),
+    row("journal", journal),
+    ...paragraph(adviceLines(tick, source)),
+    ...paragraph(record ? nextSteps(record) : []),
+  ];
+}
+
+function headline({ state, since, sinceOrEarlier }: Standing, now: number): string {
+  const subject = state === "unknown" || state === null ? "The fleet's state" : "The fleet";
+  if (since === null || now - since < SECOND) return `${subject} is ${state ?? "unknown"} now.`;
+  const span = `${sinceOrEarlier ? "at least " : ""}${formatDuration(now - since)}`;
+  return `${subject} has been ${state} for ${span}, since ${formatInstant(since)}${sinceOrEarlier ? " or earlier" : ""}.`;
+}
+
+function describeLastTick({ lastTick }: Standing, now: number): string {
+  if (!lastTick) return "none yet";
+  const due = `one is due every ${formatDuration(lastTick.everyMs)}`;
+  return `${describeAge(lastTick.at, now)}  (${lastTick.overdue ? "overdue: " : ""}${due})`;
+}
+
+function nextSteps({ lastTick, gap }: Standing): string[] {
+  if (!lastTick) return ["Nothing has been recorded yet. `quietgap cron install` starts the schedule."];
+  return [
+    ...(lastTick.overdue ? [`The record stops at ${formatInstant(lastTick.at)}. See \`quietgap cron status\`.`] : []),
+    ...(gap?.finding ? ["A gap is ongoing. `quietgap analyze` tells when it began and what was lost."] : []),
+  ];
+}
+
+/** What `status --json` prints. Instants are ISO text in UTC, and what is not known is null. */
+export function statusJson({ outcome, tick, journal, standing }: Status) {
+  const record = standing.known ? standing.value : undefined;
+  const iso = (at: number | null | undefined) => (typeof at === "number" ? new Date(at).toISOString() : null);
+  const { lastTick, gap } = record ?? {};
+  return {
+    schema: 1,
+    outcome,
+    tick,
+    state: record?.state ?? null,
+    since: iso(record?.since),
+    sinceOrEarlier: record?.sinceOrEarlier ?? false,
+    lastTick: lastTick ? { ...lastTick, at: iso(lastTick.at), ageMs: Date.parse(tick.at) - lastTick.at } : null,
+    gap: gap
+      ? {
+          state: gap.state,
+          cause: gap.cause,
+          lastSeen: iso(gap.lastSeen),
+          firstQuiet: iso(gap.firstQuiet),
+          lost: gap.lost,
+          finding: gap.finding,
+        }
+      : null,
+    journal,
+    journalError: standing.known ? null : standing.why,
+  };
+}
