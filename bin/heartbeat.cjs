@@ -1,2 +1,2 @@
 #!/usr/bin/env node
-require("../dist/bundles/heartbeat.cjs").main(process.argv.slice(2));
+require("./load.cjs").load("heartbeat").main(process.argv.slice(2));

@@ -2,6 +2,7 @@
 import { rmSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { writeBytecode } from "./write-bytecode.mjs";
 import { writeSchemas } from "./write-schemas.mjs";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
@@ -17,6 +18,9 @@ await build({
   minifyWhitespace: true,
   minifySyntax: true,
   define: { "import.meta.dirname": "__dirname" },
+  // A lazy import becomes a require: starting the ES module loader costs more than most of what it would load.
+  supported: { "dynamic-import": false },
 });
 
+writeBytecode("heartbeat");
 await writeSchemas();

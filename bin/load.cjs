@@ -1,0 +1,23 @@
+// Loads a bundle with the bytecode that the build saved beside it, so that a tick is not spent compiling.
+const { existsSync, readFileSync } = require("node:fs");
+const { join } = require("node:path");
+const { Script } = require("node:vm");
+
+const folder = join(__dirname, "../dist/bundles");
+const cachePath = (name) => join(folder, `${name}.cache`);
+
+// V8 ignores bytecode from another version of itself, and compiles the source as usual.
+function compile(name) {
+  const filename = join(folder, `${name}.cjs`);
+  const cachedData = existsSync(cachePath(name)) ? readFileSync(cachePath(name)) : undefined;
+  const source = `(function (module, exports, require, __dirname) {${readFileSync(filename, "utf8")}\n})`;
+  return new Script(source, { filename, cachedData });
+}
+
+function load(name) {
+  const bundle = { exports: {} };
+  compile(name).runInThisContext()(bundle, bundle.exports, require, folder);
+  return bundle.exports;
+}
+
+module.exports = { cachePath, compile, load };
