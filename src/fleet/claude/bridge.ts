@@ -4,8 +4,8 @@ import type { SourceOf } from "../../model/config.js";
 import type { Observation, ProbeContext } from "../../model/observation.js";
 import { UNKNOWN } from "../../model/tick.js";
 import { describeError } from "../../system/errors.js";
+import { checkProcess } from "../liveness.js";
 import type { LockFile, RosterFile } from "./files.js";
-import { checkProcess } from "./liveness.js";
 
 type Verdict = Observation["bridge"];
 

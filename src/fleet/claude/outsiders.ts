@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { known, type Measured, unknown } from "../../model/measured.js";
 import type { ProbeContext, Roster } from "../../model/observation.js";
 import { describeError, errorCode } from "../../system/errors.js";
+import { checkProcess } from "../liveness.js";
 import { readRoster, readSessionFile } from "./files.js";
-import { checkProcess } from "./liveness.js";
 
 /** The sessions that the daemon does not run: interactive ones, and agents that outlived their terminal host. */
 export async function findOutsiders(dir: string, context: ProbeContext): Promise<Measured<Roster>> {

@@ -1,6 +1,6 @@
 import type { ProbeContext, Roster, Session } from "../../model/observation.js";
+import { checkProcess } from "../liveness.js";
 import { readJob, readSessionFile, type Worker } from "./files.js";
-import { checkProcess } from "./liveness.js";
 
 const BUSY_BY_STATUS = new Map([
   ["busy", true],

@@ -1,6 +1,6 @@
 import { known, type Measured, unknown } from "../../model/measured.js";
 import type { ProbeContext } from "../../model/observation.js";
-import { checkProcess, type Liveness } from "../claude/liveness.js";
+import { checkProcess, type Liveness } from "../liveness.js";
 import { readHomeFile } from "./home.js";
 
 /** Whether the process that holds a lock still runs; `null` if there is no lock. A lock is a link to a folder. */
