@@ -30,6 +30,10 @@ export function standingOf(journal: JournalRecords, { now, minSilenceMs, hasFres
     const sleptMs = before ? sleptBetween(before, row) : 0;
     return before && sleptMs >= SHORTEST_SLEEP ? { from: before.at, to: row.at, sleptMs } : [];
   });
+  const afterBlindSpot = ticks.findLast((row, index) => {
+    const before = ticks[index - 1];
+    return !before || Number.isNaN(sleptBetween(before, row));
+  });
   const last: TickRow | undefined = ticks.at(hasFreshTick ? -2 : -1);
   return {
     lastTick: last ? { at: last.at, everyMs: steps.cadenceAt(last), overdue: steps.isOverdue(last, now) } : null,
@@ -37,6 +41,7 @@ export function standingOf(journal: JournalRecords, { now, minSilenceMs, hasFres
     since: current?.from ?? null,
     gap: ongoing ? { ...ongoing, evidence: [] } : null,
     sleeps,
+    sleepsKnownSince: afterBlindSpot?.at ?? now,
     reachesStart: ongoing ? ongoing.lastSeen === null : current?.from === from,
   } satisfies Partial<Standing> & { reachesStart: boolean };
 }

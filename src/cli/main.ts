@@ -4,12 +4,14 @@ import { analyzeCommand } from "./analyze.js";
 import { cronCommand } from "./cron.js";
 import { heartbeatCommand } from "./heartbeat.js";
 import { initCommand } from "./init.js";
+import { kickCommand } from "./kick.js";
 import { manifestCommand } from "./manifest.js";
 import { helpFooter } from "./options.js";
 import { pauseCommand, resumeCommand } from "./pause.js";
 import { reviveCommand } from "./revive.js";
 import { run } from "./run.js";
 import { statusCommand } from "./status.js";
+import { triageCommand } from "./triage.js";
 
 const COMMANDS = [
   heartbeatCommand,
@@ -21,6 +23,8 @@ const COMMANDS = [
   reviveCommand,
   pauseCommand,
   resumeCommand,
+  triageCommand,
+  kickCommand,
 ];
 
 export function main(args: string[]): Promise<void> {

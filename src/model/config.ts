@@ -21,7 +21,7 @@ const command = z.union([text, z.array(z.string()).check(z.minLength(1))], {
 });
 
 // Text put into a shell string could run as code, so placeholders are for arrays only.
-const PLACEHOLDER = /(?<!\$)\{(campaign|revival|role|model|handoff|worktree|branch|session|note)\}/;
+export const PLACEHOLDER = /(?<!\$)\{(campaign|revival|role|model|handoff|worktree|branch|session|note)\}/;
 const template = command.check(
   z.refine(
     (value) => typeof value !== "string" || !PLACEHOLDER.test(value),

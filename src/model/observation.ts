@@ -13,6 +13,8 @@ export interface Session {
   progress?: number;
   /** Absent when the source cannot say. */
   busy?: boolean;
+  /** When it took on its status, where the source tells. */
+  statusSince?: number;
   /** The agent's own process. */
   pid?: number;
   cwd?: string;

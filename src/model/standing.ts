@@ -15,6 +15,8 @@ export interface Standing {
   gap: Gap | null;
   /** Stretches in which the host slept, oldest first, as far back as was read. */
   sleeps: { from: number; to: number; sleptMs: number }[];
+  /** `sleeps` is complete from here on. Before it lies a reboot, or the start of what was read. */
+  sleepsKnownSince: number;
   /** For each session in the last tick, since when it has neither been busy nor shown progress; absent if unknown. */
   idleSince: Map<string, number>;
 }

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { onTestFinished } from "vitest";
-import { isRunning, procStartOf, startProcess } from "./processes.mjs";
+import { procStartOf, startProcess } from "./processes.mjs";
 import { eventually } from "./sandbox.mjs";
 
 const SCRIPT = `
@@ -12,6 +12,15 @@ writeFileSync(__dirname + "/draft", JSON.stringify([process.pid, ...children.map
 renameSync(__dirname + "/draft", __dirname + "/pids.json");
 setTimeout(() => {}, 600_000);
 `;
+
+/** A pid, or a group by its negative. It may be ending by itself at this very moment. */
+export function killIfRunning(target) {
+  try {
+    process.kill(target, "SIGKILL");
+  } catch (error) {
+    if (error.code !== "ESRCH") throw error;
+  }
+}
 
 let agents = 0;
 
@@ -27,7 +36,7 @@ export function agentProgram(box, { name = "claude", commands = [] } = {}) {
     await eventually(() => existsSync(box.path(folder, "pids.json")));
     const [pid, ...children] = JSON.parse(readFileSync(box.path(folder, "pids.json"), "utf8"));
     onTestFinished(() => {
-      for (const child of children.filter(isRunning)) process.kill(-child, "SIGKILL");
+      for (const child of children) killIfRunning(-child);
     });
     return { pid, procStart: procStartOf(pid), children };
   }

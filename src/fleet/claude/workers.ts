@@ -47,11 +47,11 @@ function describe(dir: string, id: string, worker: Worker): Session | undefined 
   };
 }
 
-function activity(dir: string, { replPid, replProcStart }: Worker): Pick<Session, "status" | "busy" | "progress"> {
+function activity(dir: string, { replPid, replProcStart }: Worker): Partial<Session> {
   const file = replPid === undefined ? undefined : readSessionFile(dir, replPid);
   if (!file?.known || !file.value) return {};
   const { status, statusUpdatedAt, procStart } = file.value.data;
   // The file is named by pid alone, so it can be one that an earlier owner of the pid left behind.
   if (procStart && replProcStart && procStart !== replProcStart) return {};
-  return { status, busy: BUSY_BY_STATUS.get(status ?? ""), progress: statusUpdatedAt };
+  return { status, busy: BUSY_BY_STATUS.get(status ?? ""), progress: statusUpdatedAt, statusSince: statusUpdatedAt };
 }

@@ -1,0 +1,66 @@
+import { jobsOf, programName } from "../../fleet/jobs.js";
+import { observeFleet, probeContext } from "../../fleet/measure.js";
+import type { Config } from "../../model/config.js";
+import { SECOND } from "../../model/duration.js";
+import { known, type Measured, unknown } from "../../model/measured.js";
+import type { Observation } from "../../model/observation.js";
+import type { Job } from "../../model/triage.js";
+import { type ProcessTree, readProcessTree } from "../../system/process-tree.js";
+import { measure } from "../record.js";
+import { ageOf } from "./ages.js";
+import type { Examined, Facts, Life } from "./facts.js";
+import { chooseWorkers, doubtSurvivors } from "./listing.js";
+import { readPast } from "./past.js";
+import type { Clock } from "./rules.js";
+import { sessionFacts } from "./session-facts.js";
+import { addTaskFacts } from "./task-facts.js";
+
+export interface TriageOptions {
+  /** One worker, by its whole id. */
+  id?: string;
+  /** Run the fleet's own state command, which may open ssh. */
+  askFleet?: boolean;
+}
+
+export interface Examination {
+  bridge: Observation["bridge"];
+  workers: Examined[];
+  clock: Clock;
+  notes: string[];
+}
+
+/** Gathers the facts about each worker. It writes nothing. */
+export async function examine(config: Config, { id, askFleet = false }: TriageOptions): Promise<Examination> {
+  const { source } = config;
+  const { tick, observation: first } = await measure(config);
+  const { sleeps, idleSince, notes } = await readPast(config, tick);
+  // Counting open items can take seconds, in which a worker can begin a turn.
+  const observation = Date.now() - Date.parse(tick.at) > SECOND ? await observeFleet(config) : first;
+  const listed = await doubtSurvivors(chooseWorkers(observation, id), config);
+  const gathered = await Promise.all(
+    listed.map((worker): Facts | Promise<Facts> => {
+      const facts = sessionFacts(config, worker, tick, idleSince.get(worker.session.id));
+      return source?.type === "firstmate" ? addTaskFacts(facts, { config, source, askFleet }) : facts;
+    }),
+  );
+  const processes = await readProcessTree(probeContext(config));
+  const now = Date.now();
+  const clock: Clock = { now, ageOf: (instant) => ageOf(instant, now, sleeps) };
+  const workers = gathered.map((facts) => ({ ...facts, jobs: listJobs(facts.life, processes, clock) }));
+  return { bridge: observation.bridge, workers, clock, notes };
+}
+
+function listJobs(life: Life, processes: Measured<ProcessTree>, clock: Clock): Measured<Job[]> {
+  if (life.state === "gone") return known([]);
+  if (life.state !== "alive") return unknown("its process was not found");
+  if (life.pid === undefined) return unknown("the fleet gives no pid for it");
+  if (!processes.known) return processes;
+  const agent = processes.value.get(life.pid);
+  if (!agent) return unknown(`its process, pid ${life.pid}, cannot be seen`);
+  const jobs = jobsOf(agent).map((job) => ({
+    program: programName(job),
+    pid: job.pid,
+    ageSeconds: Math.round(clock.ageOf(clock.now - job.ageMs).mostMs / SECOND),
+  }));
+  return known(jobs);
+}

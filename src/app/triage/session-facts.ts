@@ -1,0 +1,32 @@
+import { existsSync } from "node:fs";
+import type { Config } from "../../model/config.js";
+import { plural } from "../../model/text.js";
+import { NOT_CONFIGURED, type Tick, UNKNOWN } from "../../model/tick.js";
+import { sessionControls } from "./controls.js";
+import type { Facts } from "./facts.js";
+import type { Listed } from "./listing.js";
+
+/** What any source tells of a worker. `idleSince` is the journal's, for a source that gives no instants. */
+export function sessionFacts(config: Config, { session, life }: Listed, tick: Tick, idleSince?: number): Facts {
+  const { id, name, cwd, busy, launchedAt, status, statusSince } = session;
+  const fromJournal = idleSince === undefined ? undefined : { at: idleSince, source: "the journal" };
+  return {
+    id,
+    name,
+    life,
+    launchedAt,
+    busy,
+    lastProgress: statusSince === undefined ? fromJournal : { at: statusSince, source: "its own status" },
+    waits: status === "waiting" ? ["Its status is `waiting`: it has asked for an answer or a permission."] : [],
+    openWork: describeOpenWork(tick),
+    // Sessions of these fleets share folders freely, so a folder settles no verdict.
+    notKnown: cwd && !existsSync(cwd) ? [`Whether it can be restarted: its folder, ${cwd}, is gone.`] : [],
+    controls: sessionControls(config, id),
+  };
+}
+
+function describeOpenWork({ open, why }: Tick): string | undefined {
+  if (open === 0 || why?.open === NOT_CONFIGURED) return undefined;
+  if (open === UNKNOWN) return `Work may be open: the count failed (${why?.open}).`;
+  return `The fleet has ${plural(open, "item")} open.`;
+}

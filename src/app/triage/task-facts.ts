@@ -1,0 +1,154 @@
+import { existsSync, realpathSync } from "node:fs";
+import { resolve } from "node:path";
+import { latest, readActivity } from "../../fleet/firstmate/activity.js";
+import { countRelaunches, mergeNotice, oldestSteer } from "../../fleet/firstmate/history.js";
+import { checkLock } from "../../fleet/firstmate/lock.js";
+import { askCrewState, type CrewState } from "../../fleet/firstmate/scripts.js";
+import { readStatusLog, type StatusLine, type StatusLog } from "../../fleet/firstmate/status-log.js";
+import { metaPath, readTasks, type Task, type TaskRecord } from "../../fleet/firstmate/tasks.js";
+import { probeContext } from "../../fleet/measure.js";
+import type { Config, SourceOf } from "../../model/config.js";
+import type { Measured } from "../../model/measured.js";
+import { taskControls } from "./controls.js";
+import type { Facts } from "./facts.js";
+import { checkLanding } from "./landing.js";
+
+const LONGEST_QUOTE = 200;
+
+export interface Home {
+  config: Config;
+  source: SourceOf<"firstmate">;
+  askFleet: boolean;
+}
+
+/** Adds to what every source tells what a firstmate home and the task's repository know. */
+export async function addTaskFacts(general: Facts, home: Home): Promise<Facts> {
+  const { config, source } = home;
+  const { id } = general;
+  const unreadable = (why: string) => ({ ...general, unreadable: `Its record could not be read: ${why}.` });
+  const tasks = readTasks(source.dir);
+  if (!tasks.known) return unreadable(tasks.why);
+  const record = tasks.value.find((task) => task.id === id)?.record;
+  if (!record?.known) return unreadable(record?.why ?? `${metaPath(id)} has just been removed`);
+  const task = record.value;
+  const notice = mergeNotice(source.dir, id, task.pullRequest);
+  if (!notice.known) return unreadable(notice.why);
+
+  const context = probeContext(config);
+  const isSecondmate = task.kind === "secondmate";
+  const onThisHost = task.remoteHost ? { ...task, worktree: undefined, project: undefined } : task;
+  const [answer, landing] = await Promise.all([
+    home.askFleet ? askCrewState(source, id, context) : undefined,
+    isSecondmate ? undefined : checkLanding(id, onThisHost, notice.value, context),
+  ]);
+
+  // The rest is read after those slow questions, so that it is fresh.
+  const control = await checkLock(source.dir, `state/.control-${id}.lock`, context);
+  if (!control.known) return unreadable(control.why);
+  const status = readStatusLog(source.dir, id);
+  if (!status.known) return unreadable(status.why);
+  const steer = oldestSteer(source.dir, id);
+  if (!steer.known) return unreadable(steer.why);
+  const relaunches = countRelaunches(source.dir, id);
+
+  const facts: Facts = {
+    ...general,
+    ...(general.life.state === "gone" && {
+      life: { state: "gone", why: `its window, ${task.window}, holds no agent` },
+    }),
+    ...ownAccount(general, status.value, source.dir),
+    ...worktreeFacts(id, onThisHost, tasks.value),
+    isSecondmate,
+    isRemote: task.remoteHost !== undefined,
+    landed: landing?.landed,
+    failedProbe: landing?.failedProbe,
+    controlAction:
+      control.value && control.value.state !== "gone"
+        ? `An interrupt, exit or relaunch is running (state/.control-${id}.lock).`
+        : undefined,
+    unreadSteer: steer.value && { at: steer.value.at, source: steer.value.path },
+    // A secondmate has no task of its own to finish, and rests until it is given one.
+    openWork: isSecondmate ? undefined : "Its task is still open.",
+    relaunches: relaunches.known ? relaunches.value : undefined,
+    notKnown: [landing?.notKnown, !relaunches.known && `How often it was relaunched: ${relaunches.why}.`].filter(
+      (text) => typeof text === "string",
+    ),
+    controls: taskControls(config, source, id, task),
+  };
+  return { ...facts, ...(task.remoteHost ? remoteFacts(facts, task.remoteHost, answer) : fleetFacts(answer)) };
+}
+
+function ownAccount({ id, life, launchedAt }: Facts, status: StatusLog, home: string) {
+  const activity = readActivity(home, id);
+  const at = latest(activity.changedAt, activity.turnEndedAt);
+  const file = activity.changedAt === at ? "busy-state" : "turn-ended";
+  // Unlike the busy record, a finished turn has no generation: it may be that of an agent since replaced.
+  const isOutdated = activity.changedAt === undefined && (at ?? 0) < (launchedAt ?? 0);
+  // A crashed agent stays busy on disk. That still counts if its last turn began after its last word.
+  const diedInALaterTurn = activity.busy && (activity.changedAt ?? 0) > (status.writtenAt ?? 0);
+  const { ending } = status;
+  const says = ({ verb, note, place }: StatusLine) => `It says "${clip(`${verb}: ${note}`)}" (${place}).`;
+  return {
+    busy: life.state === "gone" ? undefined : activity.busy,
+    lastProgress: at === undefined || isOutdated ? undefined : { at, source: `state/${id}.${file}` },
+    waits: status.waits.map(says),
+    ending:
+      ending && !(life.state === "gone" && diedInALaterTurn)
+        ? { verdict: ending.verb === "done" ? "done" : "failed", evidence: says(ending) }
+        : undefined,
+  } satisfies Partial<Facts>;
+}
+
+function worktreeFacts(id: string, { worktree }: TaskRecord, tasks: Task[]): Partial<Facts> {
+  if (!worktree) return {};
+  const names = (task: string, path: string) => `${task} names the worktree ${path} (${metaPath(task)})`;
+  const own = realPath(worktree);
+  const claims = tasks.flatMap(({ id: other, record }) => {
+    const path = record.known && !record.value.remoteHost && record.value.worktree;
+    return path && realPath(path) === own ? [`${names(other, path)}.`] : [];
+  });
+  return {
+    sharedWorktree: claims.length > 1 ? claims : undefined,
+    missingWorktree: existsSync(worktree) ? undefined : `${names(id, worktree)}, which is gone.`,
+  };
+}
+
+function fleetFacts(answer: Measured<CrewState> | undefined): Partial<Facts> {
+  if (!answer) return {};
+  if (!answer.known) return { failedProbe: `A validation run cannot be ruled out: ${answer.why}.` };
+  const { state, source } = answer.value;
+  const evidence = quoteFleet(answer.value);
+  // The fleet can read a turn off the pane where no hook writes one. Its status log, though, says "working" all day.
+  if (source === "pane" && state === "working") return { fleetAnswered: true, busy: true };
+  if (source !== "run-step") return { fleetAnswered: true };
+  if (state === "done" || state === "failed") return { fleetAnswered: true, ending: { verdict: state, evidence } };
+  return { fleetAnswered: true, validation: { evidence, needsAnswer: state !== "working" } };
+}
+
+// Nothing of a remote task can be checked from here, so the fleet's answer stands in for its endpoint.
+function remoteFacts(facts: Facts, host: string, answer: Measured<CrewState> | undefined): Partial<Facts> {
+  const noAnswer = (why: string) => ({ unreadable: `It runs on ${host}, and ${why}.` });
+  if (!answer) return noAnswer("the fleet was not asked about it");
+  if (!answer.known) return noAnswer(answer.why);
+  const { state, source } = answer.value;
+  if (source === "run-step") return fleetFacts(answer);
+  const evidence = quoteFleet(answer.value);
+  const heard = { fleetAnswered: true, life: { state: "alive", by: evidence }, ending: undefined } as const;
+  if (state === "working") return { ...heard, busy: true };
+  if (state === "idle") return { ...heard, busy: false };
+  if (state === "done" || state === "failed") return { fleetAnswered: true, ending: { verdict: state, evidence } };
+  if (["parked", "blocked", "paused"].includes(state)) return { ...heard, waits: [...facts.waits, evidence] };
+  return noAnswer(`the fleet's answer settles nothing: "${clip(answer.value.line)}"`);
+}
+
+const quoteFleet = ({ line }: CrewState) => `The fleet says "${clip(line)}" (fm-crew-state.sh).`;
+
+const clip = (text: string) => (text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text);
+
+function realPath(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return resolve(path);
+  }
+}

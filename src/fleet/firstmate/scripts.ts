@@ -1,0 +1,44 @@
+import { join } from "node:path";
+import type { SourceOf } from "../../model/config.js";
+import { known, type Measured, unknown } from "../../model/measured.js";
+import type { ProbeContext } from "../../model/observation.js";
+import { probeOutput } from "../../system/probe.js";
+import { isSocketPath } from "../../system/tmux.js";
+
+type Settings = SourceOf<"firstmate">;
+
+/** The fleet's own word on a task. */
+export interface CrewState {
+  state: string;
+  /** Where the fleet has it from. `run-step` is a validation run. */
+  source: string;
+  /** The whole answer. */
+  line: string;
+}
+
+const ANSWER = /^state: *(\S+) +· +source: *(\S+)(?: +· +(.*))?$/m;
+
+export const scriptPath = ({ dir }: Settings, name: string): string => join(dir, "bin", name);
+
+/** firstmate's scripts run a bare `tmux`, so $TMUX is the only way to point them at the configured server. */
+export function scriptVariables({ dir, tmuxSocket }: Settings): Record<string, string> {
+  if (tmuxSocket === undefined) return { FM_HOME: dir };
+  const folder = join(process.env.TMUX_TMPDIR || "/tmp", `tmux-${process.getuid?.()}`);
+  const socket = isSocketPath(tmuxSocket) ? tmuxSocket : join(folder, tmuxSocket);
+  return process.env.TMUX?.startsWith(`${socket},`) ? { FM_HOME: dir } : { FM_HOME: dir, TMUX: `${socket},0,0` };
+}
+
+/** Runs `fm-crew-state.sh`, which can open ssh or start a server: only on request. */
+export async function askCrewState(
+  settings: Settings,
+  id: string,
+  context: ProbeContext,
+): Promise<Measured<CrewState>> {
+  const env = { ...(context.env ?? process.env), ...scriptVariables(settings) };
+  const output = await probeOutput([scriptPath(settings, "fm-crew-state.sh"), id], { ...context, env });
+  if (!output.known) return unknown(`fm-crew-state.sh gave no answer: ${output.why}`);
+  const [line, state, source, detail] = ANSWER.exec(output.value) ?? [];
+  if (!line || !state || !source) return unknown("fm-crew-state.sh printed something other than a state");
+  if (detail?.startsWith("unknown-remote:")) return unknown("fm-crew-state.sh could not read the remote host");
+  return known({ state, source, line });
+}
