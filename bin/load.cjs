@@ -4,9 +4,9 @@ const { join } = require("node:path");
 const { Script } = require("node:vm");
 
 const folder = join(__dirname, "../dist/bundles");
-const cachePath = (name) => join(folder, `${name}.cache`);
+const cachePath = (name) => join(folder, `${name}.${process.version}.${process.platform}-${process.arch}.cache`);
 
-// V8 ignores bytecode from another version of itself, and compiles the source as usual.
+// Any other build of Node finds no bytecode under its name, and compiles the source as usual.
 function compile(name) {
   const filename = join(folder, `${name}.cjs`);
   const cachedData = existsSync(cachePath(name)) ? readFileSync(cachePath(name)) : undefined;

@@ -39,6 +39,8 @@ export interface LogFormat extends FormatTraits {
   /** All its files in one folder tell one story, whatever their names. */
   oneStoryPerFolder?: boolean;
   reader(summary: RangeSummary, dialect: Dialect): LineReader;
+  /** Runs on each file's events, in the order of its lines. */
+  settleFile?(events: EventTable): void;
   /** Runs once on a log's events, in order, for what no single line can tell, such as a repeated exit. */
   settle?(events: EventTable, texts: TextPool): void;
 }

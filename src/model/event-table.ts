@@ -74,8 +74,18 @@ export class EventTable {
     this.set(row, RULE, this.rules.length - 1);
   }
 
-  isDropped(row: number): boolean {
-    return this.get(row, RULE) === this.rules.length - 1;
+  removeDropped(): void {
+    const dropped = this.rules.length - 1;
+    let kept = 0;
+    for (let row = 0; row < this.length; row++) {
+      if (this.get(row, RULE) === dropped) continue;
+      if (kept < row) {
+        this.at[kept] = this.time(row);
+        this.cells.copyWithin(kept * WIDTH, row * WIDTH, (row + 1) * WIDTH);
+      }
+      kept++;
+    }
+    this.length = kept;
   }
 
   /** Keeps these rows, in this order. */

@@ -104,6 +104,7 @@ function byChance({ events, dated, keyless }: LogRecords, kicksOf: Int32Array, r
     const session = keyless ? 0 : events.get(row, SESSION);
     if (!keyless && kicksOf[session] === 0) continue;
     const { kind } = events.rule(row);
+    if (kind === "hint") continue;
     if (to[session] === 0) from[session] = kind === "start" && !keyless ? events.time(row) : logStart;
     // A session whose last line is an exit is gone. Any other may have lived to the end.
     to[session] = kind === "exit" && !keyless ? events.time(row) : logEnd;

@@ -47,8 +47,9 @@ interface Downtime {
 /** Reads shutdowns and hard deaths. */
 export function daemonOutages(life: LogLife): { outages: Outage[]; incidents: Incident[] } {
   const lifecycle = withoutRefusedStarts(life.log.fleetEvents);
-  const downtimes = [...groupBy(lifecycle, ({ rule }) => rule.daemon).values()].flatMap((own) =>
-    findDowntimes(own, life),
+  const byDaemon = groupBy(lifecycle, ({ rule }) => rule.daemon ?? "daemon");
+  const downtimes = [...byDaemon].flatMap(([daemon, own]) =>
+    findDowntimes(own, life, daemon === "daemon" && byDaemon.size === 1),
   );
   const outages: Outage[] = [];
   // While the fleet is already proven quiet, a second shutdown adds nothing.
@@ -90,7 +91,8 @@ function withoutRefusedStarts(events: readonly FleetEvent[]): FleetEvent[] {
   return kept;
 }
 
-function findDowntimes(events: FleetEvent[], life: LogLife): Downtime[] {
+/** `isAlone`: the log is about no other daemon, so all its activity is this one's. */
+function findDowntimes(events: FleetEvent[], life: LogLife, isAlone: boolean): Downtime[] {
   const downtimes: Downtime[] = [];
   let hasStarted = false;
   for (const event of events) {
@@ -100,7 +102,8 @@ function findDowntimes(events: FleetEvent[], life: LogLife): Downtime[] {
       const hasRunSince = isDown && last.stop && life.firstEvent(["start"], last.stop.at, event.at);
       if (!isDown || hasRunSince) downtimes.push({ stop: event });
     } else if (event.kind === "daemon-start") {
-      const wasRunning = hasStarted || life.lastActivity(ALWAYS, event.at - 1)?.file === event.file;
+      const earlier = hasStarted ? undefined : life.lastActivity(ALWAYS, event.at - 1);
+      const wasRunning = hasStarted || (earlier !== undefined && (isAlone || earlier.file === event.file));
       if (isDown) last.successor = event;
       // Several supervisors can share one log, so only a fleet's daemon is taken to have died.
       else if (wasRunning && life.log.format.isFleet) downtimes.push({ successor: event });

@@ -2,7 +2,7 @@ import { SECOND } from "../../model/duration.js";
 import type { LogFormat } from "../format.js";
 import { ArgusReader } from "./argus/reader.js";
 import { RULES } from "./argus/rules.js";
-import { settleArgus } from "./argus/settle.js";
+import { dropQuotedLines, settleArgus } from "./argus/settle.js";
 
 /** argus's daemon.log and supervisor.log, in both grammars. Other Go programs log in the same shape. */
 export const argus: LogFormat = {
@@ -19,5 +19,6 @@ export const argus: LogFormat = {
   signature:
     /^(?:time=\S+ level=\S+ msg="?(?:\[(?:hera|notify|pr)\] |runner[.:]|rpc\.St|hostwatch: |supervisor (?:listening|shutting down|session exited)"|daemon (?:listening" sockPath=|shutting down"$)|session exited" task=\S+ (?:pid=\d+ )?stopped=\w+ err=.*(?:lastOutputBytes|pending)=)|[\d/]{10} [\d:]{8} (?:runner\.Start|rpc\.St\w+Session|daemon listening on \S+\.sock \(pid|session exited: task=\S+ stopped=))/,
   reader: (summary) => new ArgusReader(summary),
+  settleFile: dropQuotedLines,
   settle: settleArgus,
 };

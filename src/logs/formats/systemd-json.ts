@@ -10,7 +10,7 @@ import { ZONED } from "../time/clock.js";
 import { SUPERVISED_OUT_OF_ORDER } from "./supervised.js";
 import { readKernelMessage, readManagerMessage } from "./systemd/messages.js";
 import { CLOCK_READING, RULES } from "./systemd/rules.js";
-import { settleSystemd } from "./systemd/settle.js";
+import { compareClocks, settleSystemd } from "./systemd/settle.js";
 
 // journald writes a message that is not plain text as an array of bytes, and a huge one as null.
 const text = z.catch(z.optional(z.string()), undefined);
@@ -33,6 +33,7 @@ export const systemdJson: LogFormat = {
   pairing: SUPERVISED_OUT_OF_ORDER,
   signature: /^\{.*"__REALTIME_TIMESTAMP" ?: ?"\d/,
   reader: (summary) => new JsonRecordReader(summary),
+  settleFile: compareClocks,
   settle: settleSystemd,
 };
 

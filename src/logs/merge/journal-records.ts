@@ -37,22 +37,20 @@ function linkAcrossFiles(tracks: TickTrack[]): void {
 
 /** Adds a pass's ticks wherever the ticks so far leave room: after them, or in their holes. */
 function fillIn(ticks: TickRow[], pass: TickRow[]): TickRow[] {
-  const last = ticks.at(-1);
-  if (!last) return pass;
-  const inHoles: TickRow[] = [];
-  const later = firstPassing(pass, ({ at }) => at > last.at);
-  for (const row of pass.slice(0, later)) {
-    const next = ticks[firstPassing(ticks, ({ at }) => at >= row.at)];
-    if (next && next.at !== row.at && !next.steady) inHoles.push(row);
+  const start = pass[0]?.at ?? 0;
+  const shared = ticks.splice(firstPassing(ticks, ({ at }) => at >= start));
+  const from = (rows: TickRow[], at: number) => rows[firstPassing(rows, (row) => row.at >= at)];
+  const isNew = ({ at }: TickRow) => {
+    const next = from(shared, at);
+    return !next || (next.at !== at && !next.steady);
+  };
+  const merged = shared.length === 0 ? pass : [...shared, ...pass.filter(isNew)].sort((a, b) => a.at - b.at);
+  for (const row of merged) {
+    // Of a steady run only the ends are kept, so the pass can cover a hole without having a row in it.
+    const before = ticks.at(-1);
+    const run = shared.length > 0 && before && !row.steady ? from(pass, row.at) : undefined;
+    const isCovered = before && run?.steady && before.at < row.at && from(pass, before.at + 1) === run;
+    ticks.push(isCovered ? { ...row, steady: true, still: run.still } : row);
   }
-  for (let index = later; index < pass.length; index++) ticks.push(pass[index] as TickRow);
-  if (inHoles.length === 0) return ticks;
-  const merged = [...ticks, ...inHoles].sort((a, b) => a.at - b.at);
-  return merged.map((row, index) => {
-    // A steady run of this pass that began before the hole covers it too.
-    const before = merged[index - 1];
-    const covering = pass[firstPassing(pass, ({ at }) => at >= row.at)];
-    const isCovered = before && covering?.steady && pass[firstPassing(pass, ({ at }) => at > before.at)] === covering;
-    return isCovered && !row.steady ? { ...row, steady: true, still: covering.still } : row;
-  });
+  return ticks;
 }

@@ -4,8 +4,12 @@ import type { DatedFile } from "./date-files.js";
 
 /** Puts the events of one story into one table, in the order of their logging, with shared lines counted once. */
 export function orderEvents(story: readonly DatedFile[]): EventTable {
-  const tables = story.map(({ file }) => file.events);
-  tables.forEach(turnIfNewestFirst);
+  const tables = story.map(({ file: { events, format } }) => {
+    format.settleFile?.(events);
+    events.removeDropped();
+    turnIfNewestFirst(events);
+    return events;
+  });
   const [only] = tables;
   const total = tables.reduce((sum, { length }) => sum + length, 0);
   const events = only && tables.length === 1 ? only : new EventTable(story[0]?.file.format.rules ?? [], total);

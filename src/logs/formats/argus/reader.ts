@@ -103,7 +103,8 @@ export class ArgusReader implements LineReader {
 
   private readFields({ rule, index }: Message, view: DataView, start: number, end: number): boolean {
     const { fields, summary } = this;
-    if (!fields.parse(view, start, end)) return false;
+    // Most messages are not parsed at all, so none can count as damaged.
+    if (!fields.parse(view, start, end)) return rule === MESSAGE;
     if (rule === KICK) return this.readRevive(view);
     if (rule.kind === "exit") return this.readExit(rule, view);
     if (rule.kind === "start" && !fields.has(TASK)) return false;

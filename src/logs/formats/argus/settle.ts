@@ -1,6 +1,6 @@
 import { SECOND } from "../../../model/duration.js";
 import { UNSTATED } from "../../../model/event.js";
-import { type EventTable, FILE, LINE, NUMBER, SESSION, STATUS } from "../../../model/event-table.js";
+import { type EventTable, FILE, NUMBER, SESSION, STATUS } from "../../../model/event-table.js";
 import type { TextPool } from "../../../model/text-pool.js";
 import { EXITS, OLD_PROMPT, RUNNER_START } from "./rules.js";
 
@@ -8,27 +8,23 @@ const REPEAT_WINDOW = 15 * SECOND;
 const LAUNCH_TIME = 5 * SECOND;
 
 export function settleArgus(events: EventTable, texts: TextPool): void {
-  let hasOldPrompts = false;
-  const supervisorFiles = new Set<number>();
-  /** For each file, whether its daemon has run an agent itself since it started. */
-  const ownsAgents = new Map<number, boolean>();
   const repeats = new RepeatedExits(events, texts);
+  const supervisorFiles = new Set<number>();
+  /** The file of the last launch since the daemon started. Unless that is the supervisor's, the daemon ran it. */
+  let launchedIn: number | undefined;
 
   for (let row = 0; row < events.length; row++) {
     const rule = events.rule(row);
-    const file = events.get(row, FILE);
-    if (rule.daemon === "supervisor") supervisorFiles.add(file);
-    if (rule === OLD_PROMPT) hasOldPrompts = true;
-    else if (rule === RUNNER_START) ownsAgents.set(file, true);
+    if (rule.daemon === "supervisor") supervisorFiles.add(events.get(row, FILE));
+    if (rule === RUNNER_START) launchedIn = events.get(row, FILE);
     else if (rule.kind === "exit") repeats.check(row);
-    else if (rule.kind === "daemon-start") ownsAgents.delete(file);
+    else if (rule.kind === "daemon-start") launchedIn = undefined;
     else if (rule.kind === "daemon-stop") {
       // Only the shutdown of the process that owns the agents proves that none was left.
-      const isOwner = rule.daemon === "supervisor" || (ownsAgents.has(file) && !supervisorFiles.has(file));
+      const isOwner = rule.daemon === "supervisor" || (launchedIn !== undefined && !supervisorFiles.has(launchedIn));
       events.set(row, NUMBER, isOwner ? 0 : UNSTATED);
     }
   }
-  if (hasOldPrompts) dropQuotedLines(events);
 }
 
 /** One exit can stand in both files, and the daemon can repeat it under the same pid. */
@@ -72,15 +68,12 @@ class RepeatedExits {
 
 // The old grammar does not mark where a prompt ends, but the launch that it belongs to is logged next.
 // A line between the two that is not dated between them was quoted by the prompt.
-function dropQuotedLines(events: EventTable): void {
-  const position = (row: number) => events.get(row, FILE) * 2 ** 32 + events.get(row, LINE);
-  const inFileOrder = Int32Array.from({ length: events.length }, (_, row) => row).sort(
-    (a, b) => position(a) - position(b),
-  );
+export function dropQuotedLines(events: EventTable): void {
   let prompt = -1;
   let between: number[] = [];
-  for (const row of inFileOrder) {
-    const elapsed = prompt < 0 ? Number.NaN : events.time(row) - events.time(prompt);
+  for (let row = 0; row < events.length; row++) {
+    if (prompt < 0 && events.rule(row) !== OLD_PROMPT) continue;
+    const elapsed = events.time(row) - events.time(Math.max(0, prompt));
     if (events.rule(row) === OLD_PROMPT) {
       prompt = row;
       between = [];

@@ -6,6 +6,7 @@ import type { StampReader } from "../../time/stamp-reader.js";
 
 /** A stamp must begin within this many characters of the line's start. */
 const REACH = 64;
+const HALVES = [" AM", " PM"].map((text) => Buffer.from(text).readUIntLE(0, 3));
 
 /** Looks for a stamp in a line, and leaves its time in `stamp`. */
 export type StampFinder = (stamp: StampReader, block: Buffer, view: DataView, start: number, end: number) => boolean;
@@ -25,11 +26,18 @@ function anywhere(readAt: (stamp: StampReader, view: DataView, at: number, end: 
 }
 
 const calendar = anywhere((stamp, view, at, end) => {
-  if (isDigit(view.getUint8(at))) return stamp.iso(view, at, end) >= 0;
+  if (isDigit(view.getUint8(at))) return isWholeStamp(view, stamp.iso(view, at, end));
   const stampEnd = stamp.syslog(view, at, end);
   if (stampEnd >= 0) readTrailingYear(stamp, view, stampEnd, end);
   return stampEnd >= 0;
 });
+
+// A twelve-hour time is left to the styles that know its half.
+function isWholeStamp(view: DataView, stampEnd: number): boolean {
+  if (stampEnd < 0) return false;
+  const next = view.getInt32(stampEnd, true);
+  return !HALVES.includes(next & 0xffffff) || isLetter(next >>> 24);
+}
 
 // `date` and ctime put the year last: `Mon Nov  2 09:00:00 UTC 2026`.
 function readTrailingYear(stamp: StampReader, view: DataView, stampEnd: number, end: number): void {

@@ -8,7 +8,6 @@ const SMALLEST_STEP = 30;
 export function settleSystemd(events: EventTable, texts: TextPool): void {
   identifyUnits(events, texts);
   foldExits(events, texts);
-  compareClocks(events);
 }
 
 /**
@@ -43,7 +42,7 @@ function foldExits(events: EventTable, texts: TextPool): void {
 }
 
 /** A reading holds the boot's id in DETAIL, and in NUMBER how far the wall clock is ahead of the monotonic one. */
-function compareClocks(events: EventTable): void {
+export function compareClocks(events: EventTable): void {
   let last: { boot: number; lead: number } | undefined;
   for (let row = 0; row < events.length; row++) {
     if (events.rule(row) !== CLOCK_READING) continue;
@@ -52,6 +51,7 @@ function compareClocks(events: EventTable): void {
     const step = last ? (reading.lead - last.lead) | 0 : 0;
     if (last && last.boot !== reading.boot) events.setRule(row, REBOOT);
     else if (Math.abs(step) >= SMALLEST_STEP) events.setRule(row, CLOCK_STEP);
+    else events.drop(row);
     events.set(row, NUMBER, step);
     last = reading;
   }
