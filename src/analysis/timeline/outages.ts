@@ -115,7 +115,7 @@ function findDowntimes(events: FleetEvent[], life: LogLife, isAlone: boolean): D
 }
 
 function outagesOf({ stop, successor, adopt }: Downtime, life: LogLife): Outage[] {
-  if (stop?.number === 0) return [provenQuiet(stop, successor, life)];
+  if (stop?.number === 0) return provenQuiet(stop, successor, life);
   const lastSeen = life.lastActivity(ALWAYS, stop?.at ?? (successor?.at ?? 0) - 1);
   const doubt = stop ? citeStop(stop) : lastSeen;
   if (!doubt) return [];
@@ -136,18 +136,18 @@ function outagesOf({ stop, successor, adopt }: Downtime, life: LogLife): Outage[
   return [{ ...outage("unknown", doubt, undefined, life), from: Math.max(stop.at, last?.at ?? 0), lastSeen: last }];
 }
 
-function provenQuiet(stop: FleetEvent, successor: FleetEvent | undefined, life: LogLife): Outage {
-  const start = life.firstEvent(["start"], stop.at, FOREVER);
-  const signFrom = successor?.at ?? stop.at + GRACE;
-  const back = life.log.format.startsCanBeMissing ? (life.firstActivity(signFrom, start?.at) ?? start) : start;
+function provenQuiet(stop: FleetEvent, successor: FleetEvent | undefined, life: LogLife): Outage[] {
+  let back = life.firstEvent(["start"], stop.at, FOREVER);
+  if (life.log.format.startsCanBeMissing) {
+    if (successor) back = life.firstActivity(successor.at, back?.at) ?? back;
+    // Work that goes on with no new daemon shows that the shutdown proved nothing.
+    else if (!back && life.firstActivity(stop.at + GRACE)) return [];
+  }
   // Some daemons announce the shutdown first, and then stop their sessions.
   const lastExit = life.lastEvent(["exit"], stop.at, Math.min((back?.at ?? FOREVER) - 1, successor?.at ?? FOREVER));
-  return {
-    ...outage("quiet", citeStop(stop), back, life),
-    from: lastExit?.at ?? stop.at,
-    lastSeen: lastExit ?? life.lastActivity(ALWAYS, stop.at),
-    routine: stop.detail === "idle_exit" || (stop.detail === "upgrade" && successor !== undefined),
-  };
+  const lastSeen = lastExit ?? life.lastActivity(ALWAYS, stop.at);
+  const routine = stop.detail === "idle_exit" || (stop.detail === "upgrade" && successor !== undefined);
+  return [{ ...outage("quiet", citeStop(stop), back, life), from: lastExit?.at ?? stop.at, lastSeen, routine }];
 }
 
 function outage(state: Outage["state"], proof: Evidence, back: Evidence | undefined, life: LogLife): Outage {

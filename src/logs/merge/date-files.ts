@@ -93,7 +93,7 @@ function dateEvents({ events }: ScannedFile, dating: Dating): void {
     const raw = events.time(row);
     if (Number.isNaN(raw))
       events.at[row] = run.run.firstLine > line ? run.first : (placed[index + 1]?.first ?? run.last);
-    else if (run.stray) events.drop(row);
+    else if (run.stray && events.rule(row).kind !== "hint") events.drop(row);
     else if (run.run.clock !== ZONED) events.at[row] = dating.instant(raw, run);
   }
 }
