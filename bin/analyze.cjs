@@ -1,2 +1,2 @@
 #!/usr/bin/env node
-require("../dist/bundles/quietgap.cjs").main(["analyze", ...process.argv.slice(2)]);
+require("./load.cjs").load("analyze").main(process.argv.slice(2));

@@ -1,4 +1,4 @@
-// Loads a bundle with the bytecode that the build saved beside it, so that a tick is not spent compiling.
+// Loads a bundle with the bytecode that the build saved beside it, so that a short run is not spent compiling.
 const { existsSync, readFileSync } = require("node:fs");
 const { join } = require("node:path");
 const { Script } = require("node:vm");

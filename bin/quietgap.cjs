@@ -1,4 +1,6 @@
 #!/usr/bin/env node
-const args = process.argv.slice(2);
-if (args[0] === "heartbeat") require("./load.cjs").load("heartbeat").main(args.slice(1));
-else require("../dist/bundles/quietgap.cjs").main(args);
+const [command, ...rest] = process.argv.slice(2);
+const hasOwnBundle = command === "heartbeat" || command === "analyze";
+require("./load.cjs")
+  .load(hasOwnBundle ? command : "quietgap")
+  .main(hasOwnBundle ? rest : process.argv.slice(2));

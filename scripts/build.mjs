@@ -12,7 +12,12 @@ const shared = { bundle: true, platform: "node", target: "node20.19", outdir: "d
 
 await build({
   ...shared,
-  entryPoints: { quietgap: "src/cli/main.ts", heartbeat: "src/cli/main-heartbeat.ts", worker: "src/logs/worker.ts" },
+  entryPoints: {
+    quietgap: "src/cli/main.ts",
+    heartbeat: "src/cli/main-heartbeat.ts",
+    analyze: "src/cli/main-analyze.ts",
+    worker: "src/logs/worker.ts",
+  },
   format: "cjs",
   outExtension: { ".js": ".cjs" },
   minifyWhitespace: true,
@@ -22,5 +27,5 @@ await build({
   supported: { "dynamic-import": false },
 });
 
-writeBytecode("heartbeat");
+for (const name of ["heartbeat", "analyze", "quietgap"]) writeBytecode(name);
 await writeSchemas();

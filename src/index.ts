@@ -5,7 +5,7 @@ import type { ConfigFile } from "./model/config.js";
 import type { Tick } from "./model/tick.js";
 
 export { analyze } from "./app/analyze.js";
-export type { AnalyzeOptions } from "./app/analyze-options.js";
+export type { AnalyzeOptions } from "./model/analyze-options.js";
 export type { ConfigFile } from "./model/config.js";
 export { Failure, type Outcome } from "./model/failure.js";
 export type { Exit, Gap, JsonReport, Kick, Lane, Report, Segment, Timeline } from "./model/report.js";

@@ -1,37 +1,13 @@
 import * as z from "zod/mini";
 import { FORMAT_CHOICES } from "../logs/detect.js";
 import type { Patterns } from "../logs/format.js";
+import type { AnalyzeOptions } from "../model/analyze-options.js";
 import { parseDuration } from "../model/duration.js";
 import { Failure } from "../model/failure.js";
 import { DEFAULT_MIN_SILENCE } from "../model/state.js";
 import { check } from "../model/validation.js";
 import { parseWhen } from "../model/when.js";
 import { findZone, systemZoneName } from "../model/zone.js";
-
-/** Each option is the `analyze` flag of the same name. */
-export interface AnalyzeOptions {
-  /** Files, folders, or `-` for standard input. With none, the configured fleet's journal and logs, up to now. */
-  files?: readonly string[];
-  config?: string;
-  /** An ISO time, a date, `now`, a span such as `36h`, or a Date. */
-  since?: string | Date;
-  until?: string | Date;
-  session?: string;
-  tz?: string;
-  year?: number;
-  /** A duration such as `30m`. */
-  minSilence?: string;
-  within?: string;
-  format?: string;
-  /** Regular expressions, each with a `(?<session>…)` group. */
-  kick?: string;
-  exit?: string;
-  start?: string;
-  /** How many threads scan. The default follows the size of the input and the number of cores. */
-  threads?: number;
-  /** `total` is 0 when it is not known. */
-  onProgress?(file: string, done: number, total: number): void;
-}
 
 const text = z.optional(z.string());
 const when = z.optional(z.union([z.string(), z.date()]));

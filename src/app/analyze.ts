@@ -1,8 +1,9 @@
 import { buildReport } from "../analysis/build-report.js";
 import { readFiles } from "../logs/read-files.js";
+import type { AnalyzeOptions } from "../model/analyze-options.js";
 import type { Report } from "../model/report.js";
 import { actionsBeside, configuredInputs, namedInputs } from "./analyze-inputs.js";
-import { type AnalyzeOptions, settleOptions } from "./analyze-options.js";
+import { settleOptions } from "./analyze-options.js";
 
 /** Reads journals and logs, and makes the report. A problem that the user can mend is thrown as a Failure. */
 export async function analyze(options: AnalyzeOptions = {}): Promise<Report> {

@@ -1,5 +1,5 @@
 import { Command, InvalidArgumentError, Option } from "commander";
-import type { AnalyzeOptions } from "../app/analyze-options.js";
+import type { AnalyzeOptions } from "../model/analyze-options.js";
 import { configOption, helpFooter } from "./options.js";
 
 export interface AnalyzeFlags extends Omit<AnalyzeOptions, "files" | "onProgress"> {

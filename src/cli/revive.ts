@@ -1,9 +1,9 @@
 import { Command } from "commander";
-import { quote } from "shell-quote";
 import type { Verdict } from "../app/revive/verdict.js";
 import { loadConfig } from "../config/load.js";
 import { printable } from "../model/text.js";
 import { describeFault } from "../model/validation.js";
+import { shellLine } from "../system/shell-line.js";
 import { configOption, helpFooter, jsonOption } from "./options.js";
 import { printJson, printLines, write } from "./output.js";
 import { describeEnd, pauseAsJson } from "./pause.js";
@@ -70,6 +70,5 @@ function headline({ result, reason, outcome }: Verdict): string {
 }
 
 function asShellText(command: NonNullable<Verdict["command"]>): string {
-  const variables = Object.entries(command.env).map(([name, value]) => `${name}=${quote([value])}`);
-  return [quote(["cd", command.cwd]), "&&", ...variables, quote(command.arguments)].join(" ");
+  return `${shellLine(["cd", command.cwd])} && ${shellLine(command.arguments, command.env)}`;
 }

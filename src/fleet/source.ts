@@ -16,6 +16,8 @@ export interface FleetSource {
   logs: string[];
   /** The default for `revive.launch`. */
   launch?: Command;
+  /** What the fleet's own commands need in their environment to reach this fleet, and not another. */
+  variables?(): Record<string, string>;
   /** The default for `restart`. */
   restart?: Command;
 }

@@ -1,5 +1,5 @@
 import { execFileSync, spawn } from "node:child_process";
-import { existsSync, readdirSync, rmSync, statSync, utimesSync } from "node:fs";
+import { existsSync, readdirSync, rmSync, statSync, symlinkSync, utimesSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { ACTIONS, claudeCampaign, commandCampaign, NOTE_THE_CALL, STATE } from "../support/campaign.mjs";
 import { isRunning } from "../support/processes.mjs";
@@ -31,6 +31,13 @@ describe("a launch", () => {
     expect(box.read(ACTIONS)).not.toContain("brief");
     expect(statSync(box.path(ACTIONS)).mode & 0o777).toBe(0o600);
     expect(box.locks()).toEqual([]);
+  });
+
+  test("goes to the daemon of the configured folder, not to the default one", async () => {
+    const box = await claudeCampaign();
+    symlinkSync(box.path(".claude"), box.path("other"));
+    box.configure({}, { source: { ...box.fleet.source, dir: box.path("other") } });
+    expect((await box.revive("--dry-run")).stdout).toContain(`CLAUDE_CONFIG_DIR=${box.path("other")} claude --bg`);
   });
 
   test("does not happen when the daemon respawns the coordinator meanwhile", async () => {

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { observeFleet } from "../../fleet/measure.js";
+import { openSource } from "../../fleet/sources.js";
 import type { Action } from "../../model/action.js";
 import type { Command } from "../../model/config.js";
 import { formatDuration, SECOND } from "../../model/duration.js";
@@ -22,14 +23,17 @@ export type Progress = Required<Pick<Action, "open" | "tips">>;
 
 export type LaunchCommand = NonNullable<Verdict["command"]>;
 
-export function launchCommand({ manifest }: Attempt, template: Command, handoff: string): LaunchCommand {
+export function launchCommand({ manifest, run }: Attempt, template: Command, handoff: string): LaunchCommand {
   const values = { ...placeholdersOf(manifest), handoff };
   // A shell string takes no placeholders, so it is given the same values as variables.
   const variables = typeof template === "string" ? Object.entries(values) : [];
   return {
     arguments: argumentsOf(fillPlaceholders(template, values)),
     cwd: manifest.coordinator.worktree,
-    env: Object.fromEntries(variables.map(([name, value]) => [`QUIETGAP_${name.toUpperCase()}`, value])),
+    env: {
+      ...(run.config.source && openSource(run.config.source).variables?.()),
+      ...Object.fromEntries(variables.map(([name, value]) => [`QUIETGAP_${name.toUpperCase()}`, value])),
+    },
   };
 }
 

@@ -1,5 +1,3 @@
-import { homedir } from "node:os";
-import { join } from "node:path";
 import { defaultConfigPath } from "../../config/locations.js";
 import { scriptPath, scriptVariables } from "../../fleet/firstmate/scripts.js";
 import type { TaskRecord } from "../../fleet/firstmate/tasks.js";
@@ -85,10 +83,7 @@ export function taskControls(config: Config, source: SourceOf<"firstmate">, id: 
 
 function fleetVariables({ source }: Config): Record<string, string> {
   if (source?.type === "firstmate") return scriptVariables(source);
-  if (source?.type !== "claude") return {};
-  // Naming the default folder is not the same to `claude` as naming none: it then looks elsewhere for its login.
-  const isDefault = source.dir === join(homedir(), ".claude") && !process.env.CLAUDE_CONFIG_DIR;
-  return isDefault ? {} : { CLAUDE_CONFIG_DIR: source.dir };
+  return (source && openSource(source).variables?.()) ?? {};
 }
 
 function quietgapLine({ file }: Config, words: string[], id: string): string {

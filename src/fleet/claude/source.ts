@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { homedir } from "node:os";
 import { join } from "node:path";
 import type { SourceOf } from "../../model/config.js";
 import { SECOND } from "../../model/duration.js";
@@ -18,8 +19,14 @@ export function claudeSource(settings: SourceOf<"claude">): FleetSource {
     respawnsWithinMs: 20 * SECOND,
     logs: ["daemon.log.1", "daemon.log"].map((name) => join(settings.dir, name)),
     launch: ["claude", "--bg", "--name", "{role}", "--model", "{model}", "--", "{handoff}"],
+    variables: () => variablesFor(settings.dir),
     restart: ["claude", "respawn", "{session}"],
   };
+}
+
+// Naming the default folder is not the same to `claude` as naming none: it then looks elsewhere for its login.
+function variablesFor(dir: string): Record<string, string> {
+  return dir === join(homedir(), ".claude") && !process.env.CLAUDE_CONFIG_DIR ? {} : { CLAUDE_CONFIG_DIR: dir };
 }
 
 async function observe(settings: SourceOf<"claude">, context: ProbeContext): Promise<Observation> {

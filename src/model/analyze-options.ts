@@ -1,0 +1,24 @@
+/** Each option is the `analyze` flag of the same name. */
+export interface AnalyzeOptions {
+  /** Files, folders, or `-` for standard input. With none, the configured fleet's journal and logs, up to now. */
+  files?: readonly string[];
+  config?: string;
+  /** An ISO time, a date, `now`, a span such as `36h`, or a Date. */
+  since?: string | Date;
+  until?: string | Date;
+  session?: string;
+  tz?: string;
+  year?: number;
+  /** A duration such as `30m`. */
+  minSilence?: string;
+  within?: string;
+  format?: string;
+  /** Regular expressions, each with a `(?<session>…)` group. */
+  kick?: string;
+  exit?: string;
+  start?: string;
+  /** How many threads scan. The default follows the size of the input and the number of cores. */
+  threads?: number;
+  /** `total` is 0 when it is not known. */
+  onProgress?(file: string, done: number, total: number): void;
+}
