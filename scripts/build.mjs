@@ -2,6 +2,7 @@
 import { rmSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { buildPage } from "./build-page.mjs";
 import { writeBytecode } from "./write-bytecode.mjs";
 import { writeSchemas } from "./write-schemas.mjs";
 
@@ -28,4 +29,5 @@ await build({
 });
 
 for (const name of ["heartbeat", "analyze", "quietgap"]) writeBytecode(name);
+await buildPage();
 await writeSchemas();

@@ -1,0 +1,38 @@
+import type { Range, Track } from "./data.js";
+import { type Grid, roundGrain } from "./merge.js";
+
+type Merge<Item> = (items: readonly Item[], grid: Grid) => Item[];
+
+/** A number of items that some tracks share. Short tracks stay exact, and long ones split the rest evenly. */
+export class Budget<Item> {
+  private readonly tracks: Track<Item>[] = [];
+
+  constructor(
+    private readonly size: number,
+    private readonly merge: Merge<Item>,
+  ) {}
+
+  /** The track is final only after `fit`. */
+  track(items: Item[]): Track<Item> {
+    const track = { items, grain: 0 };
+    this.tracks.push(track);
+    return track;
+  }
+
+  /** Merges the tracks that are over their share. Returns the coarsest grain, or 0 if all are exact. */
+  fit({ from, to }: Range, origin: number): number {
+    let left = this.size;
+    let coarsest = 0;
+    const shortestFirst = this.tracks.toSorted((a, b) => a.items.length - b.items.length);
+    for (const [index, track] of shortestFirst.entries()) {
+      const share = Math.max(4, left / (shortestFirst.length - index));
+      for (let least = (to - from) / share; track.items.length > share; least = track.grain + 1) {
+        track.grain = roundGrain(least);
+        track.items = this.merge(track.items, { origin, grain: track.grain });
+      }
+      left -= track.items.length;
+      coarsest = Math.max(coarsest, track.grain);
+    }
+    return coarsest;
+  }
+}

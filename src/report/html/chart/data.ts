@@ -1,0 +1,87 @@
+// What the renderer hands to the page's script. Every list is in time order, and every text is printable.
+import type { State } from "../../../model/state.js";
+
+export interface Range {
+  from: number;
+  to: number;
+}
+
+export interface Span extends Range {
+  says?: string;
+  /** Set when it stands for several spans: how many, and their total length. */
+  joined?: { count: number; ms: number };
+}
+
+export interface Mark {
+  at: number;
+  /** Set when it stands for all the events of one grain, which begins at `at`. */
+  count?: number;
+  says?: string;
+}
+
+/** A count that holds until the next level. `null` is unknown. */
+export interface Level {
+  at: number;
+  value: number | null;
+  /** Set when it stands for several levels: `value` is their highest, and this their lowest. */
+  low?: number;
+  /** One of the levels that it stands for was unknown. */
+  hole?: true;
+}
+
+export interface Track<Item> {
+  items: Item[];
+  /** The milliseconds within which items were merged to fit the page, or 0 if none were. */
+  grain: number;
+}
+
+export const MARK_KINDS = ["start", "exit", "restart", "crash", "kick"] as const;
+export type MarkKind = (typeof MARK_KINDS)[number];
+
+export interface ChartGap extends Range {
+  length: string;
+  why: string;
+}
+
+export interface Strip {
+  kind: "strip";
+  label: string;
+  timeline: number;
+  /** In the order of painting, the gravest last. */
+  states: { state: State; name: string; spans: Track<Span> }[];
+  gaps: ChartGap[];
+}
+
+export interface Counts {
+  kind: "sessions" | "open";
+  label: string;
+  timeline: number;
+  levels: Track<Level>;
+}
+
+export interface KickRate {
+  kind: "kicks";
+  label: string;
+  kicks: Track<Mark>;
+}
+
+export interface SessionLane {
+  kind: "lane";
+  label: string;
+  session: string;
+  runs: Track<Span>;
+  /** Runs with no start on record, from the earliest instant at which they could have begun. */
+  unstarted: Track<Span>;
+  marks: { kind: MarkKind; marks: Track<Mark> }[];
+}
+
+export type RowData = Strip | Counts | KickRate | SessionLane;
+
+export interface ChartData {
+  zone: string;
+  window: Range;
+  /** A local midnight, from which all grains and bars are counted. */
+  origin: number;
+  /** In the order of the page. */
+  rows: RowData[];
+}

@@ -1,0 +1,75 @@
+import { sortByTime } from "../../../model/collections.js";
+import { formatDuration } from "../../../model/duration.js";
+import { labelOf } from "../../../model/phrases.js";
+import type { Lane, Report } from "../../../model/report.js";
+import { placeOf } from "../../sentences.js";
+import { describeOutcome } from "../../tables.js";
+import { plain } from "../markup.js";
+import type { Budget } from "./budget.js";
+import { MARK_KINDS, type Mark, type MarkKind, type Range, type SessionLane, type Span } from "./data.js";
+
+/** With more events than this on the lanes, each keeps its time but not its outcome, file and line. */
+const MOST_DESCRIBED = 3000;
+
+type LaneEvent = { kind: MarkKind; at: number; describe: () => string };
+
+/** The kicks, exits and restarts of the sessions that have a lane. */
+function eventsOf({ lanes, kicks, exits, restarts }: Report): Map<string, LaneEvent[]> {
+  const events = new Map(lanes.map(({ session }): [string, LaneEvent[]] => [session, []]));
+  for (const kick of kicks) {
+    const [own, exit] = [events.get(kick.session), kick.exit];
+    own?.push({ kind: "kick", at: kick.at, describe: () => `${describeOutcome(kick)} (${placeOf(kick)})` });
+    if (exit) own?.push({ kind: "exit", at: exit.at, describe: () => placeOf(exit) });
+  }
+  for (const exit of exits) {
+    events.get(exit.session)?.push({
+      kind: exit.kind === "crashed" ? "crash" : "exit",
+      at: exit.at,
+      describe: () => `${exit.status ?? exit.kind} (${placeOf(exit)})`,
+    });
+  }
+  for (const restart of restarts) {
+    events.get(restart.session)?.push({
+      kind: "restart",
+      at: restart.by,
+      describe: () => `within the ${formatDuration(restart.by - restart.after)} before (${placeOf(restart)})`,
+    });
+  }
+  return events;
+}
+
+function spansOf({ runs }: Lane, window: Range) {
+  const spans = { started: [] as Span[], unstarted: [] as Span[] };
+  for (const [index, { from, to }] of runs.entries()) {
+    const end = to ?? runs[index + 1]?.from ?? window.to;
+    const span: Span = { from: from ?? Math.min(end, runs[index - 1]?.to ?? window.from), to: end };
+    if (to === null) span.says = "no end on record";
+    spans[from === null ? "unstarted" : "started"].push(span);
+  }
+  return spans;
+}
+
+export function lanesOf(report: Report, spanBudget: Budget<Span>, markBudget: Budget<Mark>) {
+  const events = eventsOf(report);
+  const isDescribed = [...events.values()].reduce((sum, own) => sum + own.length, 0) <= MOST_DESCRIBED;
+  const rows = report.lanes.map((lane): SessionLane => {
+    const { started, unstarted } = spansOf(lane, report.window);
+    const marksOf = (wanted: MarkKind): Mark[] =>
+      wanted === "start"
+        ? started.filter(({ from }) => from >= report.window.from).map(({ from }) => ({ at: from }))
+        : (events.get(lane.session) ?? [])
+            .filter(({ kind }) => kind === wanted)
+            .map(({ at, describe }) => (isDescribed ? { at, says: plain(describe()) } : { at }));
+    return {
+      kind: "lane",
+      label: plain(labelOf(lane)),
+      session: plain(lane.session),
+      runs: spanBudget.track(started),
+      unstarted: spanBudget.track(unstarted),
+      marks: MARK_KINDS.map((kind) => ({ kind, items: sortByTime(marksOf(kind)) }))
+        .filter(({ items }) => items.length > 0)
+        .map(({ kind, items }) => ({ kind, marks: markBudget.track(items) })),
+    };
+  });
+  return { rows, isDescribed };
+}

@@ -1,0 +1,100 @@
+import type { Chart } from "./chart.js";
+import type { Cursor } from "./cursor.js";
+import { clamp } from "./dom.js";
+
+const KEYS: Record<string, string> = {
+  ArrowLeft: "step-back",
+  ArrowRight: "step-on",
+  ArrowUp: "row-up",
+  ArrowDown: "row-down",
+  "Shift+ArrowLeft": "earlier",
+  "Shift+ArrowRight": "later",
+  "+": "zoom-in",
+  "=": "zoom-in",
+  "-": "zoom-out",
+  n: "next-gap",
+  p: "previous-gap",
+  "0": "reset",
+  Escape: "reset",
+};
+
+function commandsFor(chart: Chart, cursor: Cursor): Record<string, () => void> {
+  const { view, gaps } = chart;
+  let framed: { index: number; middle: number } | undefined;
+
+  /** Moves to the row's next change that is at least a pixel away, or else to the edge. */
+  function step(direction: 1 | -1): void {
+    const row = cursor.place?.row ?? chart.shownRows[0];
+    if (!row) return;
+    const [start, edge] = direction > 0 ? [view.from, view.to] : [view.to, view.from];
+    const at = cursor.place?.at ?? start;
+    const distances = row.stops().map((stop) => (stop - at) * direction);
+    const least = distances.reduce(
+      (best, distance) => (distance >= chart.scale.msPerPixel ? Math.min(best, distance) : best),
+      Math.abs(edge - at),
+    );
+    cursor.show(at + least * direction, row);
+  }
+
+  function changeRow(direction: 1 | -1): void {
+    const rows = chart.shownRows;
+    const row = rows[cursor.place ? clamp(rows.indexOf(cursor.place.row) + direction, 0, rows.length - 1) : 0];
+    row?.track.scrollIntoView({ block: "nearest" });
+    if (row) cursor.show(cursor.place?.at ?? view.middle, row);
+  }
+
+  function zoom(factor: number): void {
+    const { place } = cursor;
+    view.zoom(factor, place?.at);
+    if (place) cursor.show(clamp(place.at, view.from, view.to), place.row);
+  }
+
+  /** Goes on from the gap last framed or, if the view has moved since, from the view. Wraps around. */
+  function visitGap(direction: 1 | -1): void {
+    const fromView =
+      direction > 0 ? gaps.findIndex(({ from }) => from >= view.from) : gaps.findLastIndex(({ to }) => to <= view.to);
+    const wanted =
+      framed?.middle === view.middle ? framed.index + direction : Math.max(fromView, Math.min(direction, 0));
+    const index = (wanted + gaps.length) % gaps.length;
+    const gap = gaps[index];
+    if (!gap) return;
+    view.frame(gap);
+    framed = { index, middle: view.middle };
+  }
+
+  return {
+    "step-back": () => step(-1),
+    "step-on": () => step(1),
+    "row-up": () => changeRow(-1),
+    "row-down": () => changeRow(1),
+    earlier: () => view.pan(-1 / 3),
+    later: () => view.pan(1 / 3),
+    "zoom-in": () => zoom(2),
+    "zoom-out": () => zoom(1 / 2),
+    "previous-gap": () => visitGap(-1),
+    "next-gap": () => visitGap(1),
+    reset: () => view.reset(),
+  };
+}
+
+/** The keys, the buttons above the chart, and the links in the table of gaps. */
+export function takeCommands(chart: Chart, cursor: Cursor): void {
+  const commands = commandsFor(chart, cursor);
+  chart.stage.addEventListener("keydown", (event) => {
+    const { key, shiftKey, ctrlKey, metaKey, altKey } = event;
+    const command = commands[(shiftKey ? KEYS[`Shift+${key}`] : undefined) ?? KEYS[key] ?? ""];
+    if (!command || ctrlKey || metaKey || altKey) return;
+    event.preventDefault();
+    command();
+  });
+  for (const button of document.querySelectorAll<HTMLElement>("[data-command]"))
+    button.addEventListener("click", () => commands[button.dataset.command ?? ""]?.());
+  for (const link of document.querySelectorAll<HTMLElement>("a.gap")) {
+    link.addEventListener("click", (event) => {
+      event.preventDefault();
+      chart.view.frame({ from: Number(link.dataset.from), to: Number(link.dataset.to) });
+      chart.stage.parentElement?.scrollIntoView();
+      chart.stage.focus({ preventScroll: true });
+    });
+  }
+}

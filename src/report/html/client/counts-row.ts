@@ -1,0 +1,79 @@
+import { firstPassing } from "../../../model/collections.js";
+import { formatCount } from "../../../model/text.js";
+import type { Counts, Level, Range } from "../chart/data.js";
+import { isUnknown, mergeLevels } from "../chart/merge.js";
+import { path, shape, surfaceIn } from "./dom.js";
+import { colourOf, plotIn } from "./plot.js";
+import type { Row, Setting } from "./row.js";
+import { rectangle, type Scale } from "./scale.js";
+
+type Step = Level & Range;
+
+function describeLevel(level: Level | undefined): string {
+  if (!level || level.value === null) return "? (not known)";
+  const { value, low = value, hole } = level;
+  return `${low < value ? `${formatCount(low)} to ` : ""}${formatCount(value)}${hole ? ", at times ?" : ""}`;
+}
+
+/** Live sessions or open items, as steps. What is unknown is a marked hole in the line. */
+export function countsRow(track: HTMLElement, { kind, levels: { items } }: Counts, { window, origin }: Setting): Row {
+  const surface = surfaceIn(track);
+  let lonePoints: number[] = [];
+  const [stroke, fill] = [colourOf(track, kind), colourOf(track, `${kind}-wash`)];
+  const plot = plotIn(track, {
+    series: [
+      {},
+      { stroke, width: 1.5, points: { show: false, filter: () => lonePoints, size: 6, fill: stroke } },
+      { stroke, width: 1.5, fill, points: { show: false } },
+    ],
+    bands: [{ series: [1, 2], fill: stroke }],
+  });
+  const indexAt = (at: number) => firstPassing(items, (level) => level.at > at) - 1;
+
+  function stepsIn(scale: Scale): Step[] {
+    const first = Math.max(0, firstPassing(items, ({ at }) => at >= scale.from) - 1);
+    const levels = mergeLevels(items.slice(first, indexAt(scale.to) + 1), { origin, grain: scale.msPerPixel });
+    return levels.map((level, index) => ({
+      ...level,
+      from: Math.max(level.at, scale.from),
+      to: levels[index + 1]?.at ?? Math.min(window.to, scale.to),
+    }));
+  }
+
+  return {
+    draw(scale) {
+      const steps = stepsIn(scale);
+      const holes = scale.boxes(steps.filter((step) => isUnknown(step) && step.to > step.from));
+      const height = track.clientHeight;
+      surface.replaceChildren(
+        path(
+          "hole",
+          holes.map((box) => rectangle(box, 8, height - 16)),
+        ),
+        ...holes
+          .filter(({ width }) => width > 14)
+          .map(({ left, width }) => shape("text", { class: "query", x: left + width / 2, y: height / 2 }, "?")),
+      );
+      const isBlank = (index: number) => (steps[index]?.value ?? null) === null;
+      lonePoints = steps.flatMap(({ from, to }, index) =>
+        !isBlank(index) && isBlank(index - 1) && isBlank(index + 1) && to - from < 2 * scale.msPerPixel
+          ? [2 * index]
+          : [],
+      );
+      plot(
+        scale,
+        steps.flatMap(({ from, to }) => [from, to]),
+        steps.flatMap(({ value }) => [value, value]),
+        steps.flatMap(({ value, low = value }) => [low, low]),
+      );
+    },
+    read(at, scale) {
+      const index = indexAt(at);
+      const [before, level] = [items[index - 1], items[index]];
+      // A tick just before a hole has no length, but its dot can be pointed at.
+      const isOnDot = before && before.at === level?.at && at - before.at < 3 * scale.msPerPixel;
+      return { value: describeLevel(at - window.to > 3 * scale.msPerPixel ? undefined : isOnDot ? before : level) };
+    },
+    stops: () => items.map(({ at }) => at),
+  };
+}

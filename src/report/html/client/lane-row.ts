@@ -1,0 +1,83 @@
+import { formatDuration } from "../../../model/duration.js";
+import { plural } from "../../../model/text.js";
+import type { Mark, MarkKind, Range, SessionLane, Track } from "../chart/data.js";
+import { GLYPHS, LANE_HEIGHT } from "../chart/glyphs.js";
+import { clamp, path, surfaceIn } from "./dom.js";
+import { describeLength, describeRange, endsOf, type Row, type Setting } from "./row.js";
+import { nearest, rectangle, type Scale, within } from "./scale.js";
+
+const MIDDLE = LANE_HEIGHT / 2;
+const PIXELS_TO_A_GLYPH = 12;
+const MOST_LISTED = 2;
+
+/** Where glyphs would run together, each kind is a hairline at a height of its own: the top, and the length. */
+const HAIRLINES: Record<MarkKind, [number, number]> = {
+  kick: [-9, 5],
+  start: [-3, 3],
+  exit: [0, 3],
+  restart: [-5, 10],
+  crash: [4, 5],
+};
+
+/** A counted mark stands for a whole grain, so it belongs to any range that the grain touches. */
+const marksIn = ({ items, grain }: Track<Mark>, { from, to }: Range) => within(items, { from: from - grain, to });
+
+function drawMarks(kind: MarkKind, marks: Track<Mark>, scale: Scale): SVGElement {
+  const pixelOf = ({ at }: Mark) => Math.round(clamp(scale.x(at + marks.grain / 2), 0, scale.width));
+  const pixels = [...new Set(marksIn(marks, scale).map(pixelOf))];
+  const isCrowded = pixels.length * PIXELS_TO_A_GLYPH > scale.width;
+  const [top, length] = HAIRLINES[kind];
+  return path(
+    `mark ${kind}${isCrowded ? " hairline" : ""}`,
+    pixels.map((x) => (isCrowded ? `M${x} ${MIDDLE + top}h1v${length}h-1z` : `M${x} ${MIDDLE}${GLYPHS[kind]}`)),
+  );
+}
+
+/** One session: its runs, and what happened to it. */
+export function laneRow(track: HTMLElement, lane: SessionLane, { face }: Setting): Row {
+  const surface = surfaceIn(track);
+
+  function describeMarks(kind: MarkKind, marks: Track<Mark>, reach: Range): string[] {
+    const near = marksIn(marks, reach);
+    const [first, last] = [near[0], near.at(-1)];
+    if (!first || !last) return [];
+    if (marks.grain === 0 && near.length <= MOST_LISTED)
+      return near.map(({ at, says }) => `${face.time(at, true)} ${kind}${says ? `: ${says}` : ""}`);
+    const total = near.reduce((sum, { count = 1 }) => sum + count, 0);
+    const many = kind === "crash" ? "crashes" : undefined;
+    const length = formatDuration(last.at + marks.grain - first.at);
+    return [`${plural(total, kind, many)} in ${length} from ${face.stamp(first.at, true)}`];
+  }
+
+  return {
+    draw(scale) {
+      surface.replaceChildren(
+        path(
+          "unstarted",
+          scale.boxes(lane.unstarted.items).map(({ left, width }) => `M${left} ${MIDDLE}h${width}`),
+        ),
+        path(
+          "run",
+          scale.boxes(lane.runs.items).map((box) => rectangle(box, MIDDLE - 3, 6)),
+        ),
+        ...lane.marks.map(({ kind, marks }) => drawMarks(kind, marks, scale)),
+      );
+    },
+    read(at, scale) {
+      const reach = scale.around(at, 5);
+      const run = nearest(lane.runs.items, at, scale.around(at, 1));
+      const unstarted = nearest(lane.unstarted.items, at, scale.around(at, 1));
+      const details = [
+        ...(lane.session === lane.label ? [] : [`Session ${lane.session}`]),
+        ...(run ? [describeRange(run, face)] : []),
+        ...lane.marks.toReversed().flatMap(({ kind, marks }) => describeMarks(kind, marks, reach)),
+      ];
+      if (run) return { value: `ran ${describeLength(run)}${run.says ? `, ${run.says}` : ""}`, details };
+      return { value: unstarted ? "no start on record" : "no run on record", details };
+    },
+    stops: () => [
+      ...endsOf(lane.runs.items),
+      ...lane.marks.flatMap(({ marks }) => marks.items.map(({ at }) => at + marks.grain / 2)),
+    ],
+  };
+}

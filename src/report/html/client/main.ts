@@ -1,0 +1,44 @@
+import type { ChartData } from "../chart/data.js";
+import { Chart } from "./chart.js";
+import { takeCommands } from "./commands.js";
+import { Cursor } from "./cursor.js";
+import { find } from "./dom.js";
+import { followPointer } from "./pointer.js";
+
+const { classList: pageClasses } = document.documentElement;
+
+function unpack(base64: string): Promise<ChartData> {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
+  return new Response(new Response(bytes).body?.pipeThrough(new DecompressionStream("gzip"))).json();
+}
+
+function redrawWhenNeeded(chart: Chart): void {
+  const draw = () => chart.draw();
+  new ResizeObserver(() => chart.axis.clientWidth === chart.scale.width || draw()).observe(chart.axis);
+  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", draw);
+  chart.stage.addEventListener("toggle", draw, { capture: true });
+  // No script runs once the page is laid out for paper, so it takes paper's width and colours beforehand.
+  for (const type of ["beforeprint", "afterprint"]) {
+    addEventListener(type, () => {
+      pageClasses.toggle("printing", type === "beforeprint");
+      draw();
+    });
+  }
+}
+
+async function start(): Promise<void> {
+  pageClasses.add("scripted");
+  const chart = new Chart(await unpack(find("#chart-data").textContent));
+  const cursor = new Cursor(chart);
+  followPointer(chart, cursor);
+  takeCommands(chart, cursor);
+  redrawWhenNeeded(chart);
+  chart.draw();
+}
+
+// An empty chart would look like a clean one, so on a failure the page goes back to saying that it has none.
+start().catch((error: unknown) => {
+  pageClasses.remove("scripted");
+  throw error;
+});

@@ -1,0 +1,78 @@
+import { capitalise } from "../../../model/phrases.js";
+import { isGapState } from "../../../model/state.js";
+import type { ChartGap, Strip } from "../chart/data.js";
+import { path, shape, surfaceIn } from "./dom.js";
+import { describeLength, describeRange, endsOf, type Row, type Setting } from "./row.js";
+import { type Box, nearest, rectangle, type Scale, touching } from "./scale.js";
+
+const TOP = 20;
+const HEIGHT = 28;
+/** Below this width a texture cannot be seen, so the colour is drawn solid. */
+const LEAST_TEXTURED = 6;
+
+const textWidth = (text: string) => 7 * text.length + 12;
+
+/** A name on a plate of its own, in the middle of a box that has room for it. */
+function plate(text: string, { left, width }: Box, y: number, className: string): SVGElement[] {
+  const [middle, needed] = [left + width / 2, textWidth(text)];
+  if (width < needed + 10) return [];
+  return [
+    shape("rect", { class: `plate ${className}`, x: middle - needed / 2, y: y - 8, width: needed, height: 16, rx: 3 }),
+    shape("text", { class: className, x: middle, y }, text),
+  ];
+}
+
+function bracket(gap: ChartGap, scale: Scale): SVGElement[] {
+  const box = scale.box(gap, 0);
+  const outline = `M${box.left} ${TOP - 3}v-7h${box.width}v7`;
+  return [path("bracket", [outline]), ...plate(gap.length, box, TOP - 10, "length")];
+}
+
+export const gapNear = ({ gaps }: Strip, at: number, scale: Scale, pixels = 4): ChartGap | undefined =>
+  nearest(gaps, at, scale.around(at, pixels));
+
+/** The states of one timeline, with a bracket over each gap. */
+export function stripRow(track: HTMLElement, strip: Strip, { face }: Setting): Row {
+  const surface = surfaceIn(track);
+  return {
+    draw(scale) {
+      const layers = strip.states.map(({ state, name, spans }) => ({ state, name, boxes: scale.boxes(spans.items) }));
+      const outlines = (boxes: Box[], isTextured: boolean) =>
+        boxes.filter(({ width }) => width >= LEAST_TEXTURED === isTextured).map((box) => rectangle(box, TOP, HEIGHT));
+      // Boxes overlap where spans were joined, and a name would then cover a gap.
+      const isClear = (box: Box) =>
+        !layers.some(({ boxes }) =>
+          boxes.some(({ left, width }) => left > box.left + 2 && left + width < box.left + box.width - 2),
+        );
+      surface.replaceChildren(
+        ...layers.map(({ state, boxes }) => path(`state ${state}`, outlines(boxes, true))),
+        ...layers.map(({ state, boxes }) => path(`state sliver ${state}`, outlines(boxes, false))),
+        ...layers.flatMap(({ name, boxes }) =>
+          boxes
+            .filter((box) => box.width > textWidth(name) && isClear(box))
+            .flatMap((box) => plate(name, box, TOP + HEIGHT / 2, "name")),
+        ),
+        ...touching(strip.gaps, scale).flatMap((gap) => bracket(gap, scale)),
+      );
+    },
+    read(at, scale) {
+      const gravestFirst = strip.states.toReversed();
+      const holding = gravestFirst.flatMap(({ spans, ...rest }) =>
+        touching(spans.items, { from: at, to: at }).map((span) => ({ ...rest, span })),
+      );
+      // A gap narrower than a pixel could never be pointed at exactly.
+      const slivers = gravestFirst
+        .filter(({ state }) => isGapState(state))
+        .flatMap(({ spans, ...rest }) => touching(spans.items, scale.around(at, 1)).map((span) => ({ ...rest, span })))
+        .filter(({ span }) => span.to - span.from < 2 * scale.msPerPixel && span.from > scale.from);
+      const found = slivers[0] ?? holding.find(({ span }) => at < span.to) ?? holding[0];
+      const gap = gapNear(strip, at, scale);
+      const ofGap = gap ? [`Gap: ${gap.length}. ${gap.why && `${capitalise(gap.why)}.`}`] : [];
+      if (!found) return { value: "no time on record", details: ofGap };
+      const { name, span } = found;
+      const cause = span.says && span.says !== gap?.why ? [`${capitalise(span.says)}.`] : [];
+      return { value: `${name}, ${describeLength(span)}`, details: [describeRange(span, face), ...cause, ...ofGap] };
+    },
+    stops: () => strip.states.flatMap(({ spans }) => endsOf(spans.items)),
+  };
+}

@@ -1,0 +1,28 @@
+import { plural, printable } from "../../model/text.js";
+
+/** HTML that is safe as it stands. Any other value that enters a template is text. */
+export class Markup {
+  constructor(readonly source: string) {}
+}
+
+export type Content = Markup | string | number | false | null | undefined | readonly Content[];
+
+const LONGEST_TEXT = 1500;
+
+/** Someone else's text, on one line and of a length that a page can hold. */
+export function plain(text: string): string {
+  const excess = text.length - LONGEST_TEXT;
+  return printable(excess > 0 ? `${text.slice(0, LONGEST_TEXT)}… (${plural(excess, "character")} cut)` : text);
+}
+
+function sourceOf(content: Content): string {
+  if (content instanceof Markup) return content.source;
+  if (content === false || content === null || content === undefined) return "";
+  if (typeof content === "object") return content.map(sourceOf).join("");
+  return plain(String(content)).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+}
+
+/** A template whose values are escaped, for elements and for quoted attributes. */
+export function html(parts: TemplateStringsArray, ...values: Content[]): Markup {
+  return new Markup(parts.map((part, index) => part.replace(/\n\s+/g, "\n") + sourceOf(values[index])).join(""));
+}

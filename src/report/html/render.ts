@@ -1,0 +1,59 @@
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
+import { ClockFace } from "../../model/clock-face.js";
+import type { Report } from "../../model/report.js";
+import { packagePath } from "../../system/installation.js";
+import { answerOf, describePeriod } from "./answer.js";
+import { chartOf } from "./chart/chart.js";
+import { html, Markup } from "./markup.js";
+import { sectionsOf } from "./sections.js";
+import { texturePatterns } from "./swatches.js";
+import { timelineSection } from "./timeline.js";
+
+const readAsset = (name: string) => new Markup(readFileSync(packagePath("dist", "page", name), "utf8"));
+
+/** Allows the page's own script and style, by their hashes, and nothing else. */
+function policyFor(script: Markup, style: Markup): Markup {
+  const hashOf = ({ source }: Markup) => `'sha256-${createHash("sha256").update(source).digest("base64")}'`;
+  const directives = [
+    "default-src 'none'",
+    `script-src ${hashOf(script)}`,
+    `style-src ${hashOf(style)}`,
+    // For the empty icon, without which a browser would ask the server for one.
+    "img-src data:",
+    "base-uri 'none'",
+    "form-action 'none'",
+    "require-trusted-types-for 'script'",
+  ];
+  return new Markup(directives.join("; "));
+}
+
+/** The report as one HTML file that needs no other, and asks the network for nothing. */
+export function renderHtml(report: Report): string {
+  const face = new ClockFace(report.zone);
+  const chart = chartOf(report);
+  const [script, style] = [readAsset("page.js"), readAsset("page.css")];
+  // Packed, the data is a tenth of the size, and no text from a log can close its element.
+  const packed = new Markup(gzipSync(JSON.stringify(chart.data), { level: 4 }).toString("base64"));
+  return html`<!doctype html>
+    <html lang="en">
+    <head>
+    <meta charset="utf-8">
+    <meta http-equiv="Content-Security-Policy" content="${policyFor(script, style)}">
+    <meta name="viewport" content="width=device-width, initial-scale=1">
+    <title>quietgap: ${describePeriod(report, face)}</title>
+    <link rel="icon" href="data:,">
+    <style>${style}</style>
+    </head>
+    <body>
+    ${texturePatterns()}
+    ${answerOf(report, face)}
+    <main>${timelineSection(report, chart)}${sectionsOf(report, face)}</main>
+    <footer>Made by quietgap. Times are in ${report.zone}.</footer>
+    <script id="chart-data" type="application/octet-stream">${packed}</script>
+    <script>${script}</script>
+    </body>
+    </html>
+    `.source;
+}

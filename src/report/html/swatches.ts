@@ -1,0 +1,34 @@
+import { STATES, type State } from "../../model/state.js";
+import type { MarkKind } from "./chart/data.js";
+import { GLYPHS } from "./chart/glyphs.js";
+import { html, type Markup } from "./markup.js";
+
+/** Each state has a texture as well as a colour, on a tile of 8 by 8. */
+const TEXTURES: Record<State, string> = {
+  live: "",
+  finished: "M0 4h8",
+  paused: "M4 0v8",
+  quiet: "M-1 1l2-2M0 8l8-8M7 9l2-2",
+  stalled: "M0 8l8-8M0 0l8 8",
+  unknown: "M1.2 2h1.6M5.2 6h1.6",
+  unobserved: "M-1 7l2 2M0 0l8 8M7-1l2 2",
+  silent: "M2 4h4",
+};
+
+export const texturePatterns = (): Markup =>
+  html`<svg class="textures" aria-hidden="true"><defs>${STATES.map(
+    (state) => html`<pattern id="texture-${state}" class="${state}" width="8" height="8" patternUnits="userSpaceOnUse">
+    <rect width="8" height="8"/><path d="${TEXTURES[state]}"/></pattern>`,
+  )}</defs></svg>`;
+
+const swatch = (shape: Markup) => html`<svg class="swatch" viewBox="0 0 16 14" aria-hidden="true">${shape}</svg>`;
+
+export const stateSwatch = (state: State): Markup =>
+  swatch(html`<rect class="state ${state}" x=".5" y=".5" width="15" height="13" rx="2"/>`);
+
+export const markSwatch = (kind: MarkKind): Markup =>
+  swatch(html`<path class="mark ${kind}" d="M8 ${kind === "kick" ? 14 : 7}${GLYPHS[kind]}"/>`);
+
+export const runSwatch = (): Markup => swatch(html`<path class="run" d="M0 4h16v6H0z"/>`);
+
+export const unstartedSwatch = (): Markup => swatch(html`<path class="unstarted" d="M0 7h16"/>`);

@@ -1,0 +1,75 @@
+// The frame of the chart, with all of its text. The page's script draws into it.
+import { formatDuration } from "../../model/duration.js";
+import type { Report, Timeline } from "../../model/report.js";
+import { plural } from "../../model/text.js";
+import { sharesOf, stateName } from "../sentences.js";
+import type { Chart } from "./chart/chart.js";
+import { MARK_KINDS, type RowData, type SessionLane, type Strip } from "./chart/data.js";
+import { type Content, html, type Markup } from "./markup.js";
+import { markSwatch, runSwatch, stateSwatch, unstartedSwatch } from "./swatches.js";
+import { fold, splitAtFold } from "./table.js";
+
+const rowOf = (row: RowData, aside?: Content, below?: Content) => html`<div class="row ${row.kind}-row">
+  <div class="label"><bdi title="${row.label}">${row.label}</bdi>${aside !== undefined && html` <small>${aside}</small>`}</div>
+  <div class="track"></div>${below}</div>`;
+
+function stripRow(strip: Strip, report: Report): Markup {
+  const timeline = report.timelines[strip.timeline] as Timeline;
+  const shares = sharesOf(timeline).map(
+    ({ state, ms, share }) =>
+      html`<li>${stateSwatch(state)}${stateName(state, timeline, report)} <b>${share}</b> <small>${formatDuration(ms)}</small></li>`,
+  );
+  const basis = timeline.everyMs === null ? "" : `a tick every ${formatDuration(timeline.everyMs)}`;
+  return rowOf(strip, timeline.basis === "log" ? "from its log" : basis, html`<ul class="key shares">${shares}</ul>`);
+}
+
+function laneRows(lanes: SessionLane[]): Content {
+  if (lanes.length === 0) return undefined;
+  const kinds = MARK_KINDS.filter((kind) => lanes.some(({ marks }) => marks.some((own) => own.kind === kind)));
+  const [first, rest] = splitAtFold(lanes.map((lane) => rowOf(lane)));
+  return html`<div class="lanes"><div class="lanes-head"><h3>Sessions</h3><ul class="key">
+      ${lanes.some(({ runs }) => runs.items.length > 0) && html`<li>${runSwatch()}run</li>`}
+      ${lanes.some(({ unstarted }) => unstarted.items.length > 0) && html`<li>${unstartedSwatch()}no start on record</li>`}
+      ${kinds.map((kind) => html`<li>${markSwatch(kind)}${kind}</li>`)}</ul></div>
+    ${first}${rest.length > 0 && fold(plural(rest.length, "more session"), rest)}</div>`;
+}
+
+function readingNotes({ timelines, session }: Report): string[] {
+  const isOfActivity = session === null && timelines.some(({ basis }) => basis === "log");
+  return [
+    timelines.some(({ totals }) => totals.unobserved > 0) && "Unobserved time counts as neither up nor down.",
+    isOfActivity && "Active means only that the log shows activity.",
+  ].filter((note) => note !== false);
+}
+
+const button = (command: string, name: string, face = name) =>
+  html`<button type="button" data-command="${command}" aria-label="${name}" title="${name}">${face}</button>`;
+
+export function timelineSection(report: Report, { data: { rows }, cuts }: Chart): Markup {
+  const whose = (index: number) => (report.timelines.length > 1 ? report.timelines[index]?.label : undefined);
+  const upper = rows.map((row) => {
+    if (row.kind === "strip") return stripRow(row, report);
+    return row.kind !== "lane" && rowOf(row, row.kind === "kicks" ? "" : whose(row.timeline));
+  });
+  const notes = [...readingNotes(report), ...cuts];
+  return html`<section id="timeline" aria-labelledby="timeline-title">
+    <div class="timeline-head"><h2 id="timeline-title">Timeline</h2><output id="view"></output>
+      <div class="controls">
+        ${report.gaps.length > 0 && html`<span>${button("previous-gap", "Previous gap", "‹ Gap")}${button("next-gap", "Next gap", "Gap ›")}</span>`}
+        <span>${button("earlier", "Earlier", "←")}${button("zoom-out", "Zoom out", "−")}${button("zoom-in", "Zoom in", "+")}${button("later", "Later", "→")}</span>
+        <span>${button("reset", "Reset")}</span>
+      </div></div>
+    <p class="undrawn">The chart is drawn by this page's script, which has not run. The text and tables are whole.</p>
+    <div id="stage" tabindex="0" role="application" aria-label="Timeline chart" aria-describedby="help">
+      <div id="axis" aria-hidden="true"></div>
+      <div class="overlay"><svg id="backdrop" aria-hidden="true"></svg></div>
+      ${upper}${laneRows(rows.filter((row) => row.kind === "lane"))}
+      <div class="overlay"><div id="selection" hidden></div><div id="cursor" hidden></div></div>
+      <div id="readout" role="status"></div>
+    </div>
+    ${notes.length > 0 && html`<p class="aside" id="chart-notes">${notes.map((note) => html`${note} `)}</p>`}
+    <p class="aside" id="help">Drag to zoom, point or tap for values, and click a gap in the strip to zoom to it.
+      <span class="keys">Keys: <kbd>←</kbd> <kbd>→</kbd> step, <kbd>↑</kbd> <kbd>↓</kbd> row, <kbd>+</kbd> <kbd>−</kbd> zoom,
+      <kbd>Shift</kbd> <kbd>←</kbd> <kbd>→</kbd> pan, <kbd>n</kbd> <kbd>p</kbd> gaps, <kbd>0</kbd> reset.</span></p>
+  </section>`;
+}
