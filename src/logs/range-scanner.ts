@@ -15,33 +15,42 @@ export class RangeScanner implements LineConsumer {
   private readonly reader: LineReader;
   private readonly margin: boolean;
 
-  constructor(dialect: Dialect, texts: TextPool) {
+  constructor(dialect: Dialect, texts: TextPool, expectedEvents = 64) {
     const format = formatNamed(dialect.format);
-    this.summary = new RangeSummary(format.rules, texts, dialect.longestStep);
+    this.summary = new RangeSummary(format.rules, texts, dialect.longestStep, expectedEvents);
     this.reader = format.reader(this.summary, dialect);
     this.margin = dialect.margin;
   }
 
   takeLines(bytes: Buffer, view: DataView): void {
     const block = stripColours(bytes);
-    const { summary, reader } = this;
-    const isOdd = this.margin || block.includes(0);
-    for (let start = 0; start < block.length; ) {
-      const lineEnd = block.indexOf(NEWLINE, start);
-      let end = lineEnd;
-      while (end > start && isBlank(view.getUint8(end - 1))) end--;
-      summary.line++;
-      if (end > start) {
-        if (isOdd) this.readOddLine(block, view, start, end);
-        else if (!reader.read(block, view, start, end)) this.readAfterMark(block, view, start, end);
-      }
-      start = lineEnd + 1;
-    }
+    if (this.margin || block.includes(0)) this.takeOddLines(block, view);
+    else this.takeCleanLines(block, view);
   }
 
   takeOverlongLine(): void {
     this.summary.line++;
     this.summary.skip(true);
+  }
+
+  private takeCleanLines(block: Buffer, view: DataView): void {
+    const { summary, reader } = this;
+    for (let start = 0, { length } = block; start < length; ) {
+      const lineEnd = block.indexOf(NEWLINE, start);
+      const end = lineEnd > start && view.getUint8(lineEnd - 1) > SPACE ? lineEnd : trimEnd(view, start, lineEnd);
+      summary.line++;
+      if (end > start && !reader.read(block, view, start, end)) this.readAfterMark(block, view, start, end);
+      start = lineEnd + 1;
+    }
+  }
+
+  private takeOddLines(block: Buffer, view: DataView): void {
+    for (let start = 0; start < block.length; ) {
+      const lineEnd = block.indexOf(NEWLINE, start);
+      this.summary.line++;
+      this.readOddLine(block, view, start, trimEnd(view, start, lineEnd));
+      start = lineEnd + 1;
+    }
   }
 
   private readOddLine(block: Buffer, view: DataView, start: number, end: number): void {
@@ -58,6 +67,12 @@ export class RangeScanner implements LineConsumer {
     if (BYTE_ORDER_MARK.isAt(view, start, end)) this.readOddLine(block, view, start, end);
     else this.summary.skip();
   }
+}
+
+function trimEnd(view: DataView, start: number, lineEnd: number): number {
+  let end = lineEnd;
+  while (end > start && isBlank(view.getUint8(end - 1))) end--;
+  return end;
 }
 
 function isBlank(byte: number): boolean {

@@ -36,8 +36,9 @@ export class RangeSummary {
     rules: readonly Rule[],
     readonly texts: TextPool,
     longestStep: number,
+    expectedEvents: number,
   ) {
-    this.events = new EventTable(rules);
+    this.events = new EventTable(rules, expectedEvents);
     this.dated = new RunTracker(longestStep);
     this.activity = new RunTracker(longestStep);
     this.cuts = rules.map(({ kind }) => FLEET_EVENT_KINDS.some((fleetKind) => fleetKind === kind));
@@ -45,12 +46,12 @@ export class RangeSummary {
 
   /** Counts the line, at the stamp that was just read. It comes after any `event` of the line. */
   markDated(): void {
-    this.dated.add(this.stamp.at, this.stamp.clock, this.line);
+    this.dated.add(this.stamp, this.line);
   }
 
   /** Only for formats in which some lines are no activity. */
   markActivity(): void {
-    this.activity.add(this.stamp.at, this.stamp.clock, this.line);
+    this.activity.add(this.stamp, this.line);
   }
 
   /** Adds an event, and returns its row. A marker with no time of its own passes NaN, and gets the next line's. */

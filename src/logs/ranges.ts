@@ -27,14 +27,17 @@ export interface RangeResult {
 }
 
 let splitter: LineSplitter | undefined;
+/** Ranges of one log are much alike, so the last one tells how much room the next needs. */
+let eventsPerByte = 0;
 
 export function scanRange({ fd, size, start, end, dialect }: RangeTask, texts: TextPool): PackedSummary {
-  const scanner = new RangeScanner(dialect, texts);
+  const scanner = new RangeScanner(dialect, texts, 64 + Math.ceil(1.1 * eventsPerByte * (end - start)));
   // A splitter that an error left in the middle of a line is not used again.
   const own = splitter ?? new LineSplitter();
   splitter = undefined;
   own.readRange(fd, start, end, size, scanner);
   splitter = own;
+  eventsPerByte = Math.min(1 / 32, scanner.summary.events.length / (end - start || 1));
   return scanner.summary.pack();
 }
 

@@ -1,27 +1,31 @@
-/** A fixed text that is compared with a line four bytes at a time. */
+/** A fixed text that is compared with a line several bytes at a time. */
 export class Literal {
   readonly length: number;
   readonly bytes: Buffer;
-  private readonly words: Int32Array;
-  /** Hides the bytes past the text's end in its last word. */
-  private readonly lastMask: number;
+  /** Its first four bytes, and the mask that hides any of them past its end. */
+  private readonly first: number;
+  private readonly mask: number;
+  /** The rest in words of four, of which the last may overlap the one before. */
+  private readonly middle: Int32Array;
+  private readonly last: number;
 
   constructor(text: string) {
-    this.bytes = Buffer.from(text);
-    this.length = this.bytes.length;
-    const count = Math.max(1, Math.ceil(this.length / 4));
-    const padded = Buffer.concat([this.bytes], 4 * count);
-    this.words = Int32Array.from({ length: count }, (_, index) => padded.readInt32LE(4 * index));
-    this.lastMask = this.length === 0 ? 0 : -1 >>> (8 * (4 * count - this.length));
+    const bytes = Buffer.from(text);
+    const { length } = bytes;
+    this.bytes = bytes;
+    this.length = length;
+    this.first = Buffer.concat([bytes], 4).readInt32LE(0);
+    this.mask = length >= 4 ? -1 : 2 ** (8 * length) - 1;
+    this.middle = new Int32Array(Math.max(0, Math.ceil(length / 4) - 2));
+    for (let index = 0; index < this.middle.length; index++) this.middle[index] = bytes.readInt32LE(4 * index + 4);
+    this.last = length > 4 ? bytes.readInt32LE(length - 4) : 0;
   }
 
   isAt(view: DataView, start: number, end: number): boolean {
-    if (start + this.length > end) return false;
-    const { words } = this;
-    const last = words.length - 1;
-    for (let index = 0; index < last; index++)
-      if (view.getInt32(start + 4 * index, true) !== words[index]) return false;
-    return (view.getInt32(start + 4 * last, true) & this.lastMask) === words[last];
+    const { length } = this;
+    if (start + length > end || (view.getInt32(start, true) & this.mask) !== this.first) return false;
+    if (length <= 4) return true;
+    return view.getInt32(start + length - 4, true) === this.last && (length <= 8 || this.hasMiddle(view, start));
   }
 
   /** Whether [start, end) is exactly this text. */
@@ -31,10 +35,23 @@ export class Literal {
 
   /** Where it first occurs in [start, end), or -1. */
   find(view: DataView, start: number, end: number): number {
-    const first = (this.words[0] as number) & 0xff;
+    const first = this.first & 0xff;
     for (let at = start, last = end - this.length; at <= last; at++) {
       if (view.getUint8(at) === first && this.isAt(view, at, end)) return at;
     }
     return -1;
   }
+
+  private hasMiddle(view: DataView, start: number): boolean {
+    const { middle } = this;
+    for (let index = 0; index < middle.length; index++) {
+      if (view.getInt32(start + 4 * index + 4, true) !== middle[index]) return false;
+    }
+    return true;
+  }
 }
+
+/** Eight bytes of text as one number, to compare with `getFloat64`. Two such are equal only if their bytes are. */
+export const eightBytes = (text: string): number => Buffer.from(text).readDoubleLE(0);
+
+export const fourBytes = (text: string): number => Buffer.from(text).readInt32LE(0);

@@ -19,6 +19,11 @@ export interface Run {
   latest: number;
 }
 
+interface Stamp {
+  at: number;
+  clock: Clock;
+}
+
 export interface PackedRuns {
   runs: Run[];
   cutAtEnd: boolean;
@@ -35,21 +40,18 @@ export class RunTracker {
     this.longestStepBack = Math.min(DISORDER, longestStep);
   }
 
-  add(at: number, clock: Clock, line: number): void {
+  /** This runs for every line, and is kept short so that it is inlined. */
+  add(stamp: Stamp, line: number): void {
     const run = this.open;
-    if (run === undefined || !this.continues(run, at, clock)) {
-      this.begin(at, clock, line);
+    const { at } = stamp;
+    if (run === undefined || at < run.latest || at - run.last >= this.longestStep || stamp.clock !== run.clock) {
+      this.addOutOfStep(stamp, line);
       return;
     }
     run.count++;
     run.last = at;
-    if (at >= run.latest) {
-      run.latest = at;
-      run.latestLine = line;
-    } else if (at < run.earliest) {
-      run.earliest = at;
-      run.earliestLine = line;
-    }
+    run.latest = at;
+    run.latestLine = line;
   }
 
   cut(): void {
@@ -86,9 +88,28 @@ export class RunTracker {
     return step < this.longestStep && -step < this.longestStepBack && clock === run.clock;
   }
 
-  private begin(at: number, clock: Clock, line: number): void {
-    const lines = { firstLine: line, earliestLine: line, latestLine: line };
-    this.push({ clock, cut: false, count: 1, first: at, last: at, earliest: at, latest: at, ...lines });
+  private addOutOfStep({ at, clock }: Stamp, line: number): void {
+    const run = this.open;
+    if (run === undefined || !this.continues(run, at, clock)) {
+      this.push({
+        clock,
+        cut: false,
+        count: 1,
+        firstLine: line,
+        first: at,
+        last: at,
+        earliestLine: line,
+        earliest: at,
+        latestLine: line,
+        latest: at,
+      });
+      return;
+    }
+    run.count++;
+    run.last = at;
+    if (at >= run.earliest) return;
+    run.earliest = at;
+    run.earliestLine = line;
   }
 
   private push(run: Run): void {

@@ -38,19 +38,63 @@ export class StampReader {
   private minuteTail = Number.NaN;
   private day = 0.5;
   private dayKey = -1;
-  private offset = 0;
-  private offsetHead = 0;
-  private offsetTail = -1;
+  /** What follows the seconds in the usual stamp. Until there is one, nothing matches. */
+  private millisPattern = 0;
+  private zoneHead = 0;
+  private zoneHeadMask = 0;
+  private zoneTail = -1;
+  private zoneTailMask = 0;
+  private usualLength = 0;
+  private usualOffset = 0;
+  private minuteInUtc = 0.5;
 
   /** `2026-04-03T09:15:02.204-07:00`, also with slashes, a space, a comma, and any or no zone. */
   iso(view: DataView, start: number, end: number): number {
+    // This runs for every line, and is kept short so that it is inlined. It knows only the usual stamp:
+    // one that differs from the last in no more than `SS.mmm`.
+    const seconds = view.getUint16(start + 17, true) ^ 0x3030;
+    const millis = view.getInt32(start + 19, true) ^ this.millisPattern;
+    const isUsual =
+      view.getFloat64(start, true) === this.minuteHead &&
+      view.getFloat64(start + 8, true) === this.minuteTail &&
+      view.getUint8(start + 16) === COLON &&
+      ((seconds | (seconds + 0x060a)) & 0xf0f0) === 0 &&
+      ((millis | (millis + 0x06060600)) & 0xf0f0f0ff) === 0 &&
+      (view.getInt32(start + 23, true) & this.zoneHeadMask) === this.zoneHead &&
+      (view.getUint16(start + 27, true) & this.zoneTailMask) === this.zoneTail;
+    if (!isUsual) return this.anyIso(view, start, end);
+    const whole = (seconds & 0xff) * 10 + (seconds >> 8);
+    this.at =
+      this.minuteInUtc + (whole * 1000 + ((millis >> 8) & 0xff) * 100 + ((millis >> 16) & 0xff) * 10 + (millis >> 24));
+    this.clock = ZONED;
+    return start + this.usualLength;
+  }
+
+  private anyIso(view: DataView, start: number, end: number): number {
     if (start + 19 > end) return -1;
-    // Eight bytes of text read as a float are equal only if the bytes are.
     const isSameMinute =
       view.getFloat64(start, true) === this.minuteHead && view.getFloat64(start + 8, true) === this.minuteTail;
     if (!isSameMinute && !this.readMinute(view, start)) return -1;
-    const next = this.readSeconds(view, start + 16, end, this.minute);
-    return next < 0 ? -1 : this.readZone(view, next, end);
+    const zoneStart = this.readSeconds(view, start + 16, end, this.minute);
+    if (zoneStart < 0) return -1;
+    const local = this.at;
+    const stampEnd = this.readZone(view, zoneStart, end);
+    const zoneLength = stampEnd - zoneStart;
+    // Only `Z` and `±hh:mm` end where they do whatever follows them.
+    if (
+      zoneStart === start + 23 &&
+      (zoneLength === 1 || (zoneLength === 6 && view.getUint8(zoneStart + 3) === COLON))
+    ) {
+      this.millisPattern = 0x30303000 | view.getUint8(start + 19);
+      this.zoneHeadMask = zoneLength === 1 ? 0xff : -1;
+      this.zoneTailMask = zoneLength === 1 ? 0 : 0xffff;
+      this.zoneHead = view.getInt32(zoneStart, true) & this.zoneHeadMask;
+      this.zoneTail = view.getUint16(zoneStart + 4, true) & this.zoneTailMask;
+      this.usualLength = stampEnd - start;
+      this.usualOffset = local - this.at;
+      this.minuteInUtc = this.minute - this.usualOffset;
+    }
+    return stampEnd;
   }
 
   /** `Feb  4 09:34:04`, with or without a fraction. */
@@ -80,14 +124,6 @@ export class StampReader {
   readZone(view: DataView, start: number, end: number): number {
     this.clock = ZONED;
     if (view.getUint8(start) === UPPER_Z) return start + 1;
-    if (view.getInt32(start, true) === this.offsetHead && view.getUint16(start + 4, true) === this.offsetTail) {
-      this.at -= this.offset;
-      return start + 6;
-    }
-    return this.readOtherZone(view, start, end);
-  }
-
-  private readOtherZone(view: DataView, start: number, end: number): number {
     const isApart = view.getUint8(start) === SPACE;
     const at = isApart ? start + 1 : start;
     const sign = view.getUint8(at);
@@ -98,20 +134,14 @@ export class StampReader {
       const next = minutes < 0 ? at + 3 : minutesAt + 2;
       // Apart from the time, "-12" or "+1000ms" is more likely a message.
       const isOffset = isApart ? minutes % 15 === 0 && !isLetter(view.getUint8(next)) : minutes < 60;
-      if (isOffset && hours >= 0 && hours <= 14 && !isDigit(view.getUint8(next))) {
-        const offset = (sign === PLUS ? 1 : -1) * (hours * HOUR + Math.max(0, minutes) * MINUTE);
-        if (!isApart && next === start + 6) {
-          this.offset = offset;
-          this.offsetHead = view.getInt32(start, true);
-          this.offsetTail = view.getUint16(start + 4, true);
-        }
-        this.at -= offset;
+      if (isOffset && hours >= 0 && hours <= 14 && (next === at + 6 || !isDigit(view.getUint8(next)))) {
+        this.at -= (sign === PLUS ? 1 : -1) * (hours * HOUR + Math.max(0, minutes) * MINUTE);
         return next;
       }
     }
     if ((UTC.isAt(view, at, end) || GMT.isAt(view, at, end)) && !isLetter(view.getUint8(at + 3))) {
       const hasOffset = view.getUint8(at + 3) === PLUS || view.getUint8(at + 3) === MINUS;
-      return hasOffset ? this.readOtherZone(view, at + 3, end) : at + 3;
+      return hasOffset ? this.readZone(view, at + 3, end) : at + 3;
     }
     if (sign === UPPER_Z + 32 && !isApart) return at + 1;
     this.clock = LOCAL;
@@ -130,6 +160,7 @@ export class StampReader {
     const minute = day + timeOfDay(view, start + 11);
     if (Number.isNaN(minute)) return false;
     this.minute = minute;
+    this.minuteInUtc = minute - this.usualOffset;
     this.minuteHead = view.getFloat64(start, true);
     this.minuteTail = view.getFloat64(start + 8, true);
     return true;

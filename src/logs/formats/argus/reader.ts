@@ -1,8 +1,8 @@
 import { MINUTE } from "../../../model/duration.js";
 import { MESSAGE_WINDOW } from "../../../model/event.js";
 import { DETAIL, GROUP, NAME, NUMBER, SESSION, STATUS } from "../../../model/event-table.js";
-import { SPACE, seek } from "../../bytes/ascii.js";
-import { Literal } from "../../bytes/literal.js";
+import { EQUALS, SPACE, seek } from "../../bytes/ascii.js";
+import { eightBytes, fourBytes, Literal } from "../../bytes/literal.js";
 import { LogfmtFields } from "../../bytes/logfmt.js";
 import { PrefixIndex } from "../../bytes/prefix-index.js";
 import type { LineReader } from "../../format.js";
@@ -10,11 +10,13 @@ import type { RangeSummary } from "../../range-summary.js";
 import { lazily, Templates } from "../../templates.js";
 import { type ArgusRule, EXITS, KICK, MESSAGE, RESTART, RULES, SLEPT } from "./rules.js";
 
-const TIME = new Literal("time=");
-const INFO = new Literal(" level=INFO msg=");
+const TIME = fourBytes("time");
+const INFO_HEAD = eightBytes(" level=I");
+const INFO_TAIL = eightBytes("NFO msg=");
 const LEVEL = new Literal(" level=");
 const MSG = new Literal(" msg=");
-const HERA = new Literal('"[hera] ');
+const HERA = '"[hera] ';
+const HERA_BYTES = eightBytes(HERA);
 const TRUE = new Literal("true");
 const FALSE = new Literal("false");
 const NIL = new Literal("<nil>");
@@ -53,43 +55,48 @@ const tables = lazily(() => {
   );
   const indexOf = (isHera: boolean) => {
     const messages = written
-      .filter(({ text }) => text.startsWith('"[hera] ') === isHera)
+      .filter(({ text }) => text.startsWith(HERA) === isHera)
       .map((message) => ({ ...message, text: new Literal(message.text.slice(isHera ? HERA.length : 0)) }));
     return new PrefixIndex<Message>(messages, ({ text }) => text);
   };
-  return { hera: indexOf(true), others: indexOf(false), old: new Templates(RULES) };
+  return { hera: indexOf(true), others: indexOf(false), old: new Templates(RULES), fields: new LogfmtFields(KEYS) };
 });
 
 export class ArgusReader implements LineReader {
-  private readonly tables = tables();
-  private readonly fields = new LogfmtFields(KEYS);
+  private readonly hera = tables().hera;
+  private readonly others = tables().others;
+  private readonly fields = tables().fields;
   /** Messages are many, and matter only just after a kick, which may lie in the range before. */
   private messagesMatterUntil = Number.NaN;
 
   constructor(private readonly summary: RangeSummary) {}
 
+  /** This runs for every line, so all but the usual cases are left to other methods. */
   read(_block: Buffer, view: DataView, start: number, end: number): boolean {
-    if (!TIME.isAt(view, start, end)) return this.readOldGrammar(view, start, end);
-    const { summary } = this;
-    const stampEnd = summary.stamp.iso(view, start + TIME.length, end);
-    if (stampEnd < 0) return false;
-    const isInfo = INFO.isAt(view, stampEnd, end);
-    let message = isInfo ? stampEnd + INFO.length : afterOtherLevel(view, stampEnd, end);
-    if (message < 0) return false;
-
-    const isHera = HERA.isAt(view, message, end);
-    if (isHera) message += HERA.length;
-    const candidates = (isHera ? this.tables.hera : this.tables.others).candidates(view, message);
-    for (let index = 0; index < candidates.length; index++) {
-      const known = candidates[index] as Message;
-      if (!known.text.isAt(view, message, end)) continue;
-      if (this.matters(known.rule, view, end) && !this.readFields(known, view, message + known.text.length, end)) {
-        return false;
-      }
-      break;
+    if (view.getInt32(start, true) !== TIME || view.getUint8(start + 4) !== EQUALS) {
+      return this.readOldGrammar(view, start, end);
     }
+    const { summary } = this;
+    const stampEnd = summary.stamp.iso(view, start + 5, end);
+    if (stampEnd < 0) return false;
+    const isInfo = view.getFloat64(stampEnd, true) === INFO_HEAD && view.getFloat64(stampEnd + 8, true) === INFO_TAIL;
+    const message = isInfo ? stampEnd + 16 : afterOtherLevel(view, stampEnd, end);
+    if (message < 0) return false;
+    const isHera = view.getFloat64(message, true) === HERA_BYTES;
+    const text = isHera ? message + 8 : message;
+    const candidates = (isHera ? this.hera : this.others).candidates(view, text);
+    if (candidates.length > 0 && !this.readMessage(candidates, view, text, end)) return false;
     if (isHera && isInfo) summary.markActivity();
     summary.markDated();
+    return true;
+  }
+
+  private readMessage(candidates: Message[], view: DataView, start: number, end: number): boolean {
+    for (let index = 0; index < candidates.length; index++) {
+      const known = candidates[index] as Message;
+      if (!this.matters(known.rule, view, end) || !known.text.isAt(view, start, end)) continue;
+      return this.readFields(known, view, start + known.text.length, end);
+    }
     return true;
   }
 
@@ -158,7 +165,7 @@ export class ArgusReader implements LineReader {
     const { summary } = this;
     const stampEnd = summary.stamp.iso(view, start, end);
     if (stampEnd < 0) return false;
-    const row = this.tables.old.apply(summary, view, stampEnd + 1, end);
+    const row = tables().old.apply(summary, view, stampEnd + 1, end);
     const kind = row < 0 ? undefined : summary.events.rule(row).kind;
     if (kind === "start" || kind === "exit") summary.markActivity();
     summary.markDated();
