@@ -4,14 +4,16 @@ import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { buildPage } from "./build-page.mjs";
 import { writeBytecode } from "./write-bytecode.mjs";
+import { writeLicences } from "./write-licences.mjs";
 import { writeSchemas } from "./write-schemas.mjs";
+import { writeTypes } from "./write-types.mjs";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 rmSync("dist", { recursive: true, force: true });
 
 const shared = { bundle: true, platform: "node", target: "node20.19", outdir: "dist/bundles", logLevel: "warning" };
 
-await build({
+const commands = await build({
   ...shared,
   entryPoints: {
     quietgap: "src/cli/main.ts",
@@ -26,8 +28,14 @@ await build({
   define: { "import.meta.dirname": "__dirname" },
   // A lazy import becomes a require: starting the ES module loader costs more than most of what it would load.
   supported: { "dynamic-import": false },
+  metafile: true,
 });
+
+// The library takes its dependencies from node_modules, as any other does.
+await build({ ...shared, entryPoints: ["src/index.ts"], format: "esm", packages: "external" });
 
 for (const name of ["heartbeat", "analyze", "quietgap"]) writeBytecode(name);
 await buildPage();
 await writeSchemas();
+writeTypes();
+writeLicences(commands.metafile);

@@ -11,6 +11,7 @@ export { Failure, type Outcome } from "./model/failure.js";
 export type { Exit, Gap, JsonReport, Kick, Lane, Report, Segment, Timeline } from "./model/report.js";
 export type { Cause, State } from "./model/state.js";
 export type { Tick } from "./model/tick.js";
+export { renderHtml } from "./report/html/render.js";
 export { renderJson, toJson } from "./report/json.js";
 export { renderMarkdown } from "./report/markdown.js";
 export { renderNdjson } from "./report/ndjson.js";

@@ -8,8 +8,11 @@ import { screen } from "./screen.js";
 
 export async function runAnalyze(files: string[], flags: AnalyzeFlags): Promise<void> {
   const { json, ndjson, markdown, html, check, ...options } = flags;
+  const page = html === undefined ? undefined : { path: html, ...(await import("../app/save-page.js")) };
+  await page?.checkPagePath(page.path, { ...options, files });
   const bar = progressBar();
   const report = await analyze({ ...options, files, onProgress: bar.update }).finally(bar.stop);
+  page?.savePage(page.path, report);
   conclude(check && report.findings > 0 ? "findings" : "ok");
   for await (const piece of await piecesOf(report, flags)) if (!write(piece)) break;
 }

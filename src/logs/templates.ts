@@ -23,8 +23,6 @@ const COLUMNS: Record<string, number> = {
   number: NUMBER,
   _: IGNORED,
 };
-/** No id, name or status is longer, and a damaged line must not fill the memory. */
-export const LONGEST_FIELD = 512;
 
 interface Template {
   rule: number;
@@ -75,7 +73,7 @@ export class Templates {
       const fieldEnd = runsToEnd ? end - until.length : until.find(view, at, end);
       if (fieldEnd < at || (runsToEnd && !until.isAt(view, fieldEnd, end))) return false;
       this.bounds[2 * index] = at;
-      this.bounds[2 * index + 1] = Math.min(fieldEnd, at + LONGEST_FIELD);
+      this.bounds[2 * index + 1] = fieldEnd;
       at = fieldEnd + until.length;
     }
     return !anchored || at === end;

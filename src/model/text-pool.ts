@@ -1,6 +1,9 @@
 /** The number of a text in a pool. 0 is the empty text, which stands for "none". */
 export type TextId = number;
 
+/** In bytes. No id, name or status is longer, and a damaged line must not fill the memory or a report. */
+export const LONGEST_TEXT = 512;
+
 export interface PackedTexts {
   bytes: Uint8Array;
   /** Text `n` lies between `ends[n - 1]` and `ends[n]`. */
@@ -18,7 +21,8 @@ export class TextPool {
   private readonly decoded = new Map<TextId, string>();
   private readonly encoded = new Map<string, TextId>();
 
-  idOfBytes(view: DataView, start: number, end: number): TextId {
+  idOfBytes(view: DataView, start: number, fullEnd: number, longest = LONGEST_TEXT): TextId {
+    const end = Math.min(fullEnd, start + longest);
     if (end <= start) return 0;
     const hash = hashOf(view, start, end);
     const { slots } = this;
@@ -68,7 +72,8 @@ export class TextPool {
   absorb({ bytes, ends }: PackedTexts): Int32Array {
     const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     const ids = new Int32Array(ends.length);
-    for (let id = 1; id < ends.length; id++) ids[id] = this.idOfBytes(view, ends[id - 1] as number, ends[id] as number);
+    for (let id = 1; id < ends.length; id++)
+      ids[id] = this.idOfBytes(view, ends[id - 1] as number, ends[id] as number, bytes.length);
     return ids;
   }
 

@@ -15,7 +15,11 @@ export const actions: LogFormat = {
     read(block, view, start, end) {
       const action = parseJsonAs(actionSchema, block.toString("utf8", start, end));
       if (!action) return false;
-      summary.events.set(summary.event(0, Date.parse(action.at)), DETAIL, summary.texts.idOfBytes(view, start, end));
+      summary.events.set(
+        summary.event(0, Date.parse(action.at)),
+        DETAIL,
+        summary.texts.idOfBytes(view, start, end, end - start),
+      );
       return true;
     },
   }),

@@ -2,10 +2,10 @@ import { isAscii } from "node:buffer";
 import { SECOND } from "../../model/duration.js";
 import type { Rule } from "../../model/event.js";
 import { GROUP, NAME, SESSION, STATUS } from "../../model/event-table.js";
+import { LONGEST_TEXT } from "../../model/text-pool.js";
 import { Finder } from "../bytes/finder.js";
 import type { LogFormat, Patterns } from "../format.js";
 import type { RangeSummary } from "../range-summary.js";
-import { LONGEST_FIELD } from "../templates.js";
 import { type Reading, readByDefaultRules } from "./dated/default-rules.js";
 import { STAMP_STYLES } from "./dated/stamps.js";
 
@@ -75,7 +75,7 @@ function byPatterns(summary: RangeSummary, patterns: Patterns): EventReader {
 function addEvent(summary: RangeSummary, rule: keyof typeof RULES, fields: Omit<Reading, "kind">): void {
   const row = summary.event(RULE_NAMES.indexOf(rule));
   const set = (column: number, text: string | undefined) =>
-    summary.events.set(row, column, summary.texts.idOf(text?.slice(0, LONGEST_FIELD)));
+    summary.events.set(row, column, summary.texts.idOf(text?.slice(0, LONGEST_TEXT)));
   set(SESSION, fields.session);
   set(NAME, fields.name);
   set(GROUP, fields.group);
