@@ -1,0 +1,27 @@
+// npm run bench -- [peers] [commands] [forms] [scaling] [--seed N] [--mb N] [--days N] [--runs N] [--keep FOLDER]
+import { availableParallelism, cpus } from "node:os";
+import { parseArgs } from "node:util";
+import { commands } from "./suites/commands.mjs";
+import { forms } from "./suites/forms.mjs";
+import { peers } from "./suites/peers.mjs";
+import { scaling } from "./suites/scaling.mjs";
+import { workbench } from "./workbench.mjs";
+
+const SUITES = { peers, commands, forms, scaling };
+const number = (fallback) => ({ type: "string", default: `${fallback}` });
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { seed: number(1), mb: number(1000), days: number(365), runs: number(7), keep: { type: "string" } },
+});
+const unknown = positionals.find((name) => !(name in SUITES));
+if (unknown) throw new Error(`There is no suite "${unknown}". Choose from: ${Object.keys(SUITES).join(", ")}.`);
+
+console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0]?.model}, seed ${values.seed}.`);
+const bench = workbench({ seed: Number(values.seed), runs: Number(values.runs), keep: values.keep });
+try {
+  for (const name of positionals.length > 0 ? positionals : Object.keys(SUITES)) {
+    SUITES[name](bench, { bytes: values.mb * 1e6, days: Number(values.days) });
+  }
+} finally {
+  bench.close();
+}
