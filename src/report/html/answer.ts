@@ -1,14 +1,15 @@
 import type { ClockFace } from "../../model/clock-face.js";
 import { formatDuration } from "../../model/duration.js";
-import type { Gap, Report, Timeline } from "../../model/report.js";
+import type { Gap, Report, Series, Timeline } from "../../model/report.js";
 import { formatCount, plural } from "../../model/text.js";
 import { describeWindow, placeOf, sharesOf, stateName } from "../sentences.js";
 import { keyEvidence } from "../tables.js";
-import { html, type Markup } from "./markup.js";
+import { gapLink } from "./gap-link.js";
+import { type Content, html, type Markup } from "./markup.js";
 
 const MOST_FIGURES = 5;
 
-type Figure = [value: string, caption: string];
+type Figure = [value: string, caption: Content];
 
 const counted = (count: number, one: string, many: string): Figure[] =>
   count > 0 ? [[formatCount(count), count === 1 ? one : many]] : [];
@@ -17,11 +18,15 @@ function gapFigures(gap: Gap, report: Report): Figure[] {
   const state = stateName(gap.state, report.timelines[gap.timeline] as Timeline, report);
   const open: Figure[] =
     gap.open === null ? [] : [[String(gap.open), `${gap.open === 1 ? "item" : "items"} open at the time`]];
-  const length: Figure =
+  const [length, caption] =
     gap.backAt === null && gap.durationMs === 0
-      ? ["ongoing", `${state} gap`]
-      : [formatDuration(gap.durationMs), `${state} gap${gap.backAt === null ? ", ongoing" : ""}`];
-  return [length, ...open, ...counted(gap.lost.length, "session lost", "sessions lost")];
+      ? ["ongoing", `gap (${state})`]
+      : [formatDuration(gap.durationMs), `gap (${state}${gap.backAt === null ? ", ongoing" : ""})`];
+  return [
+    [length, gapLink(gap, report, caption)],
+    ...open,
+    ...counted(gap.lost.length, "session lost", "sessions lost"),
+  ];
 }
 
 function kickFigures({ pairing: { kicks, paired, medianDelayMs } }: Report): Figure[] {
@@ -39,6 +44,16 @@ function liveShare(report: Report): Figure[] {
     .map(({ share }) => [share, "of the window seen live"]);
 }
 
+/** A lone tick has no shares or gaps to tell of, only its counts. */
+function tickFigures({ window, timelines: [only, other] }: Report): Figure[] {
+  if (window.from < window.to || only?.basis !== "ticks" || other) return [];
+  const figure = ([point]: Series, noun: string): Figure => [
+    typeof point?.value === "number" ? formatCount(point.value) : "?",
+    point?.value === 1 ? noun : `${noun}s`,
+  ];
+  return [figure(only.sessions, "live session"), figure(only.open, "open item")];
+}
+
 /** A count of 0 is left to the sections below, which can tell "none" from "not known". */
 function figuresOf(report: Report, lead: Gap | undefined): Figure[] {
   return [
@@ -48,6 +63,7 @@ function figuresOf(report: Report, lead: Gap | undefined): Figure[] {
     ...counted(report.pairing.exits.crashed, "crash", "crashes"),
     ...(report.gaps.length > 1 ? counted(report.gaps.length, "gap", "gaps in all") : []),
     ...liveShare(report),
+    ...(lead ? [] : tickFigures(report)),
     ...counted(report.restarts.length, "restart", "restarts"),
   ].slice(0, MOST_FIGURES);
 }
@@ -60,13 +76,14 @@ export function describePeriod({ window: { from, to } }: Report, face: ClockFace
 export function answerOf(report: Report, face: ClockFace): Markup {
   const { summary, findings, window } = report;
   const lead = report.lead === null ? undefined : report.gaps[report.lead];
-  const cited = lead && keyEvidence(lead);
+  const cited = lead && (lead.finding || lead.cause) ? keyEvidence(lead) : undefined;
+  const restAt = summary.search(/(?<=\.) (?=[A-Z\d])|$/);
   const figures = figuresOf(report, lead).map(([value, caption]) => html`<li><b>${value}</b> ${caption}</li>`);
   return html`<header>
     <p class="masthead"><b>quietgap</b>
-      <span>${describePeriod(report, face)}${window.to > window.from && ` · ${describeWindow(report)}`}</span>
+      <span class="period">${describePeriod(report, face)}${window.to > window.from && ` · ${describeWindow(report)}`}</span>
       ${findings > 0 && html`<span class="findings">${plural(findings, "finding")}</span>`}</p>
-    <h1${summary.length > 240 && html` class="long"`}>${summary}</h1>
+    <h1><b>${summary.slice(0, restAt)}</b>${summary.slice(restAt)}</h1>
     ${cited && html`<p class="citation"><a href="#evidence"><code>${placeOf(cited)}</code></a> ${cited.says}</p>`}
     ${figures.length > 0 && html`<ul class="figures">${figures}</ul>`}
   </header>`;

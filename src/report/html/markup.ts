@@ -7,12 +7,10 @@ export class Markup {
 
 export type Content = Markup | string | number | false | null | undefined | readonly Content[];
 
-const LONGEST_TEXT = 1500;
-
 /** Someone else's text, on one line and of a length that a page can hold. */
-export function plain(text: string): string {
-  const excess = text.length - LONGEST_TEXT;
-  return printable(excess > 0 ? `${text.slice(0, LONGEST_TEXT)}… (${plural(excess, "character")} cut)` : text);
+export function plain(text: string, longest = 2000): string {
+  const excess = text.length - longest;
+  return printable(excess > 0 ? `${text.slice(0, longest)}… (${plural(excess, "character")} cut)` : text);
 }
 
 function sourceOf(content: Content): string {

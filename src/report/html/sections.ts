@@ -5,8 +5,8 @@ import type { Report } from "../../model/report.js";
 import { formatCount } from "../../model/text.js";
 import { exitSentence, kickSentences, longJobAdvice } from "../sentences.js";
 import * as tables from "../tables.js";
-import { extentOf } from "./chart/timelines.js";
 import { delayTable } from "./delays.js";
+import { gapLink } from "./gap-link.js";
 import { type Content, html } from "./markup.js";
 import { stateSwatch } from "./swatches.js";
 import { tableOf } from "./table.js";
@@ -42,20 +42,18 @@ function withBars(table: tables.Table, counts: number[]): Content {
 }
 
 function gapRows(report: Report, face: ClockFace): Content {
-  return tableOf(tables.gapTable(report, face, MOST_ROWS), (gap, header, text) => {
-    if (header !== "State") return text;
-    const { from, to } = extentOf(gap, report.window);
-    return html`<a class="gap" href="#timeline" title="Show in the timeline" data-from="${from}" data-to="${to}">${stateSwatch(gap.state)}${text}</a>`;
-  });
+  return tableOf(tables.gapTable(report, face, MOST_ROWS), (gap, header, text) =>
+    header === "State" ? gapLink(gap, report, [stateSwatch(gap.state), text]) : text,
+  );
 }
 
 function kickParts(report: Report, face: ClockFace): Content {
   const { pairing, kicks, inputs } = report;
-  const sentences = paragraph(kickSentences(report).join(" "));
-  if (kicks.length === 0) return sentences;
+  const sentences = kickSentences(report);
+  if (kicks.length === 0) return sentences.map(paragraph);
   const kicksOf = (tallies: { kicks: number }[]) => tallies.slice(0, MOST_ROWS).map((tally) => tally.kicks);
   const delays = delayTable(kicks);
-  return html`${sentences}${paragraph(longJobAdvice(report))}<div class="columns">
+  return html`${list(sentences)}${paragraph(longJobAdvice(report))}<div class="columns">
     ${part(`By ${groupNoun(inputs)}`, withBars(tables.groupTable(report, MOST_ROWS), kicksOf(pairing.byGroup)))}
     ${part("From kick to exit", withBars(delays, delays.items))}</div>
     ${part("By worker", withBars(tables.workerTable(report, MOST_ROWS), kicksOf(pairing.bySession)))}
@@ -75,14 +73,14 @@ function evidenceRows(report: Report, face: ClockFace): Content {
 }
 
 export function sectionsOf(report: Report, face: ClockFace): Content {
-  const loops = part("Crash loops", tableOf(tables.crashLoopTable(report, face, MOST_ROWS)));
   const exits = tableOf(tables.exitTable(report, face, MOST_ROWS));
   return [
     section("gaps", "Gaps", gapRows(report, face)),
     section("kicks", "Kicks", kickParts(report, face)),
-    section("exits", "Exits", paragraph(exitSentence(report.pairing)), loops, loops ? part("Each exit", exits) : exits),
-    section("restarts", "Restarts", tableOf(tables.restartTable(report, face, MOST_ROWS))),
-    section("actions", "Actions", tableOf(tables.actionTable(report, face, MOST_ROWS))),
+    section("exits", "Exits that no kick explains", paragraph(exitSentence(report.pairing)), exits),
+    section("crash-loops", "Crash loops", tableOf(tables.crashLoopTable(report, face, MOST_ROWS))),
+    section("restarts", "Restarts that only the journal shows", tableOf(tables.restartTable(report, face, MOST_ROWS))),
+    section("actions", "What quietgap did", tableOf(tables.actionTable(report, face, MOST_ROWS))),
     section("unknowns", "Not known", list(report.unknowns)),
     section("evidence", "Evidence", evidenceRows(report, face)),
     section("inputs", "Inputs", tableOf(tables.inputTable(report, MOST_ROWS))),

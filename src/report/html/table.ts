@@ -1,8 +1,9 @@
 import { formatCount, plural } from "../../model/text.js";
 import type { Table } from "../tables.js";
-import { type Content, html, type Markup } from "./markup.js";
+import { type Content, html, type Markup, plain } from "./markup.js";
 
 const ABOVE_FOLD = 10;
+const LONGEST_CELL = 300;
 
 /** A few rows more than usual are not worth a fold. */
 export function splitAtFold<Row>(rows: Row[]): [Row[], Row[]] {
@@ -13,16 +14,23 @@ export function splitAtFold<Row>(rows: Row[]): [Row[], Row[]] {
 export const fold = (what: string, content?: Content): Markup =>
   html`<details><summary>${what}</summary>${content}</details>`;
 
-const STAMP = /^\d{4}-\d\d-\d\d [\d:]+$/;
+const STAMP = /^(?:\d{4}-\d\d-\d\d [\d:]+|never|ongoing)$/;
 const AMOUNT = /^(?:[\d,]+|\?|(?:[\d.]+(?:ms|[smhd]) ?)+)$/;
 const PLACE = /\S:\d+$/;
 
 /** The style of a column follows from what its cells hold. A session's id can look like an amount. */
 function styleOf(header: string, cells: string[]): string {
   const filled = cells.filter(Boolean);
-  if (header === "Session" || filled.every((cell) => PLACE.test(cell))) return "code";
-  if (filled.some((cell) => STAMP.test(cell))) return "stamp";
+  if (filled.every((cell) => STAMP.test(cell))) return "stamp";
+  if (header === "State") return "state-name";
+  if (header === "Session" || header === "File" || filled.every((cell) => PLACE.test(cell))) return "code";
   return filled.every((cell) => AMOUNT.test(cell)) ? "amount" : "text";
+}
+
+/** Lets a long path wrap at its last slash, before it has to break inside a name. */
+function wrappable(path: string): Content {
+  const cut = path.lastIndexOf("/") + 1;
+  return cut > 0 ? html`${path.slice(0, cut)}<wbr>${path.slice(cut)}` : path;
 }
 
 /** Gives a cell more than its text. */
@@ -33,7 +41,7 @@ export function tableOf<Item>(table: Table<Item>, decorate: Decorate<Item> = (_i
   const { headers, rows, items, omitted } = table;
   if (rows.length === 0) return undefined;
   const columns = headers
-    .map((header, index) => ({ header, cells: rows.map((row) => row[index] ?? "") }))
+    .map((header, index) => ({ header, cells: rows.map((row) => plain(row[index] ?? "", LONGEST_CELL)) }))
     .filter(({ cells }) => cells.some(Boolean))
     .map(({ header, cells }) => ({ header, cells, style: styleOf(header, cells) }));
   const [first, rest] = splitAtFold(
@@ -41,7 +49,7 @@ export function tableOf<Item>(table: Table<Item>, decorate: Decorate<Item> = (_i
       (item, row) =>
         html`<tr>${columns.map(
           ({ header, cells, style }) =>
-            html`<td class="${style}" data-header="${header}">${decorate(item, header, cells[row] ?? "")}</td>`,
+            html`<td class="${style}" data-header="${header}">${style === "code" ? wrappable(cells[row] ?? "") : decorate(item, header, cells[row] ?? "")}</td>`,
         )}</tr>`,
     ),
   );

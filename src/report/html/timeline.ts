@@ -10,7 +10,7 @@ import { markSwatch, runSwatch, stateSwatch, unstartedSwatch } from "./swatches.
 import { fold, splitAtFold } from "./table.js";
 
 const rowOf = (row: RowData, aside?: Content, below?: Content) => html`<div class="row ${row.kind}-row">
-  <div class="label"><bdi title="${row.label}">${row.label}</bdi>${aside !== undefined && html` <small>${aside}</small>`}</div>
+  <div class="label"><span class="name" title="${row.label}"><bdi>${row.label}</bdi></span>${aside !== undefined && html` <small>${aside}</small>`}</div>
   <div class="track"></div>${below}</div>`;
 
 function stripRow(strip: Strip, report: Report): Markup {
@@ -19,8 +19,14 @@ function stripRow(strip: Strip, report: Report): Markup {
     ({ state, ms, share }) =>
       html`<li>${stateSwatch(state)}${stateName(state, timeline, report)} <b>${share}</b> <small>${formatDuration(ms)}</small></li>`,
   );
+  // A window with no length has no shares, but its one state still needs a name.
+  const names = strip.states.map(({ state, name }) => html`<li>${stateSwatch(state)}${name}</li>`);
   const basis = timeline.everyMs === null ? "" : `a tick every ${formatDuration(timeline.everyMs)}`;
-  return rowOf(strip, timeline.basis === "log" ? "from its log" : basis, html`<ul class="key shares">${shares}</ul>`);
+  return rowOf(
+    strip,
+    timeline.basis === "log" ? "from its log" : basis,
+    html`<ul class="key shares">${shares.length > 0 ? shares : names}</ul>`,
+  );
 }
 
 function laneRows(lanes: SessionLane[]): Content {
@@ -34,10 +40,12 @@ function laneRows(lanes: SessionLane[]): Content {
     ${first}${rest.length > 0 && fold(plural(rest.length, "more session"), rest)}</div>`;
 }
 
-function readingNotes({ timelines, session }: Report): string[] {
+function readingNotes({ timelines, session, lanes }: Report): string[] {
   const isOfActivity = session === null && timelines.some(({ basis }) => basis === "log");
+  const hasTicks = timelines.some(({ basis }) => basis === "ticks");
   return [
     timelines.some(({ totals }) => totals.unobserved > 0) && "Unobserved time counts as neither up nor down.",
+    lanes.length > 0 && hasTicks && "A run in a journal is dated by the ticks that saw it.",
     isOfActivity && "Active means only that the log shows activity.",
   ].filter((note) => note !== false);
 }
@@ -59,7 +67,7 @@ export function timelineSection(report: Report, { data: { rows }, cuts }: Chart)
         <span>${button("earlier", "Earlier", "←")}${button("zoom-out", "Zoom out", "−")}${button("zoom-in", "Zoom in", "+")}${button("later", "Later", "→")}</span>
         <span>${button("reset", "Reset")}</span>
       </div></div>
-    <p class="undrawn">The chart is drawn by this page's script, which has not run. The text and tables are whole.</p>
+    <p class="undrawn">The chart is drawn by this page's script, which has not run. The text and tables do not need it.</p>
     <div id="stage" tabindex="0" role="application" aria-label="Timeline chart" aria-describedby="help">
       <div id="axis" aria-hidden="true"></div>
       <div class="overlay"><svg id="backdrop" aria-hidden="true"></svg></div>

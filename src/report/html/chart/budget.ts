@@ -1,4 +1,4 @@
-import type { Range, Track } from "./data.js";
+import type { Track } from "./data.js";
 import { type Grid, roundGrain } from "./merge.js";
 
 type Merge<Item> = (items: readonly Item[], grid: Grid) => Item[];
@@ -19,15 +19,15 @@ export class Budget<Item> {
     return track;
   }
 
-  /** Merges the tracks that are over their share. Returns the coarsest grain, or 0 if all are exact. */
-  fit({ from, to }: Range, origin: number): number {
+  /** Merges each track that is over its share, by the finest grain that fits. Returns the coarsest grain, or 0 if all are exact. */
+  fit(origin: number): number {
     let left = this.size;
     let coarsest = 0;
     const shortestFirst = this.tracks.toSorted((a, b) => a.items.length - b.items.length);
     for (const [index, track] of shortestFirst.entries()) {
       const share = Math.max(4, left / (shortestFirst.length - index));
-      for (let least = (to - from) / share; track.items.length > share; least = track.grain + 1) {
-        track.grain = roundGrain(least);
+      while (track.items.length > share) {
+        track.grain = roundGrain(track.grain + 1);
         track.items = this.merge(track.items, { origin, grain: track.grain });
       }
       left -= track.items.length;

@@ -45,7 +45,7 @@ export function chartOf(report: Report): Chart {
   const some = (shown: number, total: number, say: (share: string) => string) =>
     shown < total ? [say(`${formatCount(shown)} of ${formatCount(total)}`)] : [];
   const merged = <Item>(budget: Budget<Item>, say: (grain: string) => string) => {
-    const grain = budget.fit(window, origin);
+    const grain = budget.fit(origin);
     return grain > 0 ? [say(formatDuration(grain))] : [];
   };
   const cuts = [
@@ -58,11 +58,15 @@ export function chartOf(report: Report): Chart {
       (share) => `${share} sessions have a lane: those that matter most.`,
     ),
     ...merged(states, (grain) => `Stretches of one state less than ${grain} apart are joined, with gaps on top.`),
-    ...merged(levels, (grain) => `Counts that change within ${grain} are drawn as a range, with every hole kept.`),
+    ...merged(
+      levels,
+      (grain) => `Counts that change within ${grain} are drawn as a range, marked below where part of it is unknown.`,
+    ),
     ...merged(kicks, (grain) => `Kicks are counted per ${grain} at the finest.`),
     ...merged(runs, (grain) => `On busy lanes, runs less than ${grain} apart are joined.`),
     ...merged(marks, (grain) => `On busy lanes, events are counted per ${grain} at the finest.`),
     ...(lanes.isDescribed ? [] : ["The events on the lanes are too many to carry their file and line."]),
   ];
+  if (cuts.length > 0) cuts.push("A narrower report (--since, --until, --session) shows more.");
   return { data: { zone, window, origin, rows }, cuts };
 }

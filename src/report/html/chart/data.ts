@@ -41,6 +41,8 @@ export type MarkKind = (typeof MARK_KINDS)[number];
 export interface ChartGap extends Range {
   length: string;
   why: string;
+  /** The summary tells of this one. */
+  isLead: boolean;
 }
 
 export interface Strip {

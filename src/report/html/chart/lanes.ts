@@ -49,14 +49,25 @@ function spansOf({ runs }: Lane, window: Range) {
   return spans;
 }
 
+/** The ticks that came first, or after a hole. A session seen by one of them may have been running all along. */
+function firstSightings({ timelines }: Report): Set<number> {
+  return new Set(
+    timelines.flatMap(({ sessions }) =>
+      sessions.filter((_, index) => (sessions[index - 1]?.value ?? null) === null).map(({ at }) => at),
+    ),
+  );
+}
+
 export function lanesOf(report: Report, spanBudget: Budget<Span>, markBudget: Budget<Mark>) {
   const events = eventsOf(report);
   const isDescribed = [...events.values()].reduce((sum, own) => sum + own.length, 0) <= MOST_DESCRIBED;
+  const sightings = firstSightings(report);
+  const isStart = (at: number) => at >= report.window.from && !sightings.has(at);
   const rows = report.lanes.map((lane): SessionLane => {
     const { started, unstarted } = spansOf(lane, report.window);
     const marksOf = (wanted: MarkKind): Mark[] =>
       wanted === "start"
-        ? started.filter(({ from }) => from >= report.window.from).map(({ from }) => ({ at: from }))
+        ? started.filter(({ from }) => isStart(from)).map(({ from }) => ({ at: from }))
         : (events.get(lane.session) ?? [])
             .filter(({ kind }) => kind === wanted)
             .map(({ at, describe }) => (isDescribed ? { at, says: plain(describe()) } : { at }));

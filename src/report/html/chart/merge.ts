@@ -58,7 +58,7 @@ export function mergeLevels(levels: readonly Level[], grid: Grid): Level[] {
   return result;
 }
 
-function rangeOf(first: Level, second: Level): Level {
+export function rangeOf(first: Level, second: Level): Level {
   const known = [first.value, first.low, second.value, second.low].filter((value) => typeof value === "number");
   if (known.length === 0) return first;
   const range: Level = { at: first.at, value: Math.max(...known), low: Math.min(...known) };
@@ -66,4 +66,4 @@ function rangeOf(first: Level, second: Level): Level {
   return range;
 }
 
-export const isUnknown = ({ value, hole }: Level): boolean => value === null || hole === true;
+const isUnknown = ({ value, hole }: Level): boolean => value === null || hole === true;

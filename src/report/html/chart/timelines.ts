@@ -41,6 +41,7 @@ export function stripOf(report: Report, index: number, gaps: readonly Gap[], bud
     ...extentOf(gap, report.window),
     length: `${formatDuration(gap.durationMs)}${gap.backAt === null ? ", ongoing" : ""}`,
     why: plain(explainGap(gap) ?? ""),
+    isLead: gap === report.gaps[report.lead ?? -1],
   });
   const own = gaps.filter((gap) => gap.timeline === index).map(chartGap);
   return { kind: "strip", label: plain(timeline.label), timeline: index, states, gaps: own };

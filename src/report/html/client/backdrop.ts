@@ -1,20 +1,22 @@
 import type { Strip } from "../chart/data.js";
 import { shape } from "./dom.js";
-import type { Scale } from "./scale.js";
+import { type Scale, touching } from "./scale.js";
 import type { AxisTick } from "./time-axis.js";
 
 /** Behind all rows: the grid, and the gaps if there is only one timeline that they can belong to. */
 export function drawBackdrop(backdrop: Element, ticks: AxisTick[], only: Strip | undefined, scale: Scale): void {
-  const gaps = scale.boxes(only?.gaps ?? []).filter(({ width }) => width > 4);
+  const gaps = touching(only?.gaps ?? [], scale)
+    .map((gap) => scale.box(gap))
+    .filter(({ width }) => width > 4);
   backdrop.replaceChildren(
     ...gaps.map(({ left, width }) => shape("rect", { class: "gap-wash", x: left, width, height: "100%" })),
     ...ticks.map(({ x }) => shape("rect", { class: "grid", x, width: 1, height: "100%" })),
   );
 }
 
-/** A CSS mask that fades the lanes wherever nobody could see the sessions, so that a run is not drawn as up there. */
+/** A CSS mask that fades runs wherever no session was seen, so that a run whose end was never logged is not up there. */
 export function blindSpotMask(only: Strip | undefined, scale: Scale): string {
-  const blind = (only?.states ?? []).filter(({ state }) => state === "unobserved" || state === "unknown");
+  const blind = (only?.states ?? []).filter(({ state }) => ["quiet", "unknown", "unobserved"].includes(state));
   const boxes = blind.flatMap(({ spans }) => scale.boxes(spans.items)).filter(({ width }) => width > 2);
   const stops = boxes
     .sort((a, b) => a.left - b.left)

@@ -33,7 +33,7 @@ function commandsFor(chart: Chart, cursor: Cursor): Record<string, () => void> {
       (best, distance) => (distance >= chart.scale.msPerPixel ? Math.min(best, distance) : best),
       Math.abs(edge - at),
     );
-    cursor.show(at + least * direction, row);
+    cursor.show(Math.round(at + least * direction), row);
   }
 
   function changeRow(direction: 1 | -1): void {

@@ -12,24 +12,44 @@ const MOST_LISTED = 2;
 
 /** Where glyphs would run together, each kind is a hairline at a height of its own: the top, and the length. */
 const HAIRLINES: Record<MarkKind, [number, number]> = {
-  kick: [-9, 5],
+  kick: [-7, 3],
   start: [-3, 3],
   exit: [0, 3],
   restart: [-5, 10],
-  crash: [4, 5],
+  crash: [4, 3],
 };
 
 /** A counted mark stands for a whole grain, so it belongs to any range that the grain touches. */
 const marksIn = ({ items, grain }: Track<Mark>, { from, to }: Range) => within(items, { from: from - grain, to });
 
-function drawMarks(kind: MarkKind, marks: Track<Mark>, scale: Scale): SVGElement {
-  const pixelOf = ({ at }: Mark) => Math.round(clamp(scale.x(at + marks.grain / 2), 0, scale.width));
-  const pixels = [...new Set(marksIn(marks, scale).map(pixelOf))];
+/** The columns of pixels that hold each kind of mark. A start that would lie under an exit waits for a closer zoom. */
+function pixelsOf(kinds: SessionLane["marks"], scale: Scale): Map<MarkKind, Set<number>> {
+  const pixels = new Map<MarkKind, Set<number>>();
+  for (const { kind, marks } of kinds) {
+    const pixelOf = ({ at }: Mark) => Math.round(clamp(scale.x(at + marks.grain / 2), 0, scale.width));
+    pixels.set(kind, new Set(marksIn(marks, scale).map(pixelOf)));
+  }
+  for (const x of [...(pixels.get("exit") ?? []), ...(pixels.get("crash") ?? [])])
+    for (let near = x; near <= x + 3; near++) pixels.get("start")?.delete(near);
+  return pixels;
+}
+
+function drawMarks(kind: MarkKind, pixels: number[], scale: Scale): SVGElement {
   const isCrowded = pixels.length * PIXELS_TO_A_GLYPH > scale.width;
   const [top, length] = HAIRLINES[kind];
   return path(
     `mark ${kind}${isCrowded ? " hairline" : ""}`,
     pixels.map((x) => (isCrowded ? `M${x} ${MIDDLE + top}h1v${length}h-1z` : `M${x} ${MIDDLE}${GLYPHS[kind]}`)),
+  );
+}
+
+/** Counted marks fill their whole grain: a glyph would claim an instant that is not known. */
+function drawCounted(kind: MarkKind, marks: Track<Mark>, scale: Scale): SVGElement {
+  const [top, length] = HAIRLINES[kind];
+  const grains = marksIn(marks, scale).map(({ at }) => ({ from: at, to: at + marks.grain }));
+  return path(
+    `mark ${kind} hairline`,
+    scale.boxes(grains).map((box) => rectangle(box, MIDDLE + top, length)),
   );
 }
 
@@ -51,6 +71,8 @@ export function laneRow(track: HTMLElement, lane: SessionLane, { face }: Setting
 
   return {
     draw(scale) {
+      const counted = lane.marks.filter(({ marks }) => marks.grain > 2 * scale.msPerPixel);
+      const placed = lane.marks.filter((each) => !counted.includes(each));
       surface.replaceChildren(
         path(
           "unstarted",
@@ -60,7 +82,8 @@ export function laneRow(track: HTMLElement, lane: SessionLane, { face }: Setting
           "run",
           scale.boxes(lane.runs.items).map((box) => rectangle(box, MIDDLE - 3, 6)),
         ),
-        ...lane.marks.map(({ kind, marks }) => drawMarks(kind, marks, scale)),
+        ...counted.map(({ kind, marks }) => drawCounted(kind, marks, scale)),
+        ...[...pixelsOf(placed, scale)].map(([kind, pixels]) => drawMarks(kind, [...pixels], scale)),
       );
     },
     read(at, scale) {

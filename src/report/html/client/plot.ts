@@ -12,11 +12,12 @@ export const colourOf = (track: HTMLElement, name: string) => () =>
 
 /** The least round number that is not below `value`. */
 function ceiling(value: number): number {
-  const unit = 10 ** Math.floor(Math.log10(Math.max(1, value)));
+  const power = 10 ** Math.floor(Math.log10(Math.max(1, value)));
+  const unit = power > 1 && value < 3 * power ? power / 5 : power;
   return Math.max(1, Math.ceil(value / unit)) * unit;
 }
 
-const shorten = (count: number) => (count >= 10_000 ? `${formatCount(count / 1000)}k` : formatCount(count));
+const shorten = (count: number) => (count >= 10_000 ? `${count / 1000}k` : formatCount(count));
 
 /** A plot from 0 up, in a row's track. The chart has one cursor and one time axis, so uPlot's own are off. */
 export function plotIn(track: HTMLElement, options: Pick<uPlot.Options, "series" | "bands">) {

@@ -7,6 +7,8 @@ import { gapNear } from "./strip-row.js";
 const LEAST_DRAG = 6;
 const FINGER_REACH = 14;
 
+const isOnFold = ({ target }: Event) => target instanceof Element && target.closest("summary") !== null;
+
 /** Mouse, pen and touch alike: drag to zoom, point for values, click a gap to zoom to it. */
 export function followPointer(chart: Chart, cursor: Cursor): void {
   const { stage, view } = chart;
@@ -46,8 +48,7 @@ export function followPointer(chart: Chart, cursor: Cursor): void {
   }
 
   stage.addEventListener("pointerdown", (event) => {
-    const isOnFold = event.target instanceof Element && event.target.closest("summary");
-    if (event.button !== 0 || !event.isPrimary || isOnFold || xOf(event) < -LEAST_DRAG) return;
+    if (event.button !== 0 || !event.isPrimary || isOnFold(event) || xOf(event) < -LEAST_DRAG) return;
     pressedAt = Math.max(0, xOf(event));
     stage.setPointerCapture(event.pointerId);
   });
@@ -72,5 +73,8 @@ export function followPointer(chart: Chart, cursor: Cursor): void {
   // A finger leaves as soon as it lifts, and its values have yet to be read.
   stage.addEventListener("pointerleave", ({ pointerType }) => pointerType === "touch" || cursor.hide());
   stage.addEventListener("blur", () => cursor.hide());
-  stage.addEventListener("dblclick", () => stage.classList.contains("over-gap") || view.reset());
+  stage.addEventListener(
+    "dblclick",
+    (event) => isOnFold(event) || stage.classList.contains("over-gap") || view.reset(),
+  );
 }

@@ -3,6 +3,9 @@ import type { Range } from "../chart/data.js";
 import { joinSpans } from "../chart/merge.js";
 import { clamp } from "./dom.js";
 
+/** In a narrower box a texture cannot be seen, so it is filled with a solid colour. */
+export const LEAST_TEXTURED = 6;
+
 export interface Box {
   left: number;
   width: number;

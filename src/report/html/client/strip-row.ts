@@ -3,12 +3,10 @@ import { isGapState } from "../../../model/state.js";
 import type { ChartGap, Strip } from "../chart/data.js";
 import { path, shape, surfaceIn } from "./dom.js";
 import { describeLength, describeRange, endsOf, type Row, type Setting } from "./row.js";
-import { type Box, nearest, rectangle, type Scale, touching } from "./scale.js";
+import { type Box, LEAST_TEXTURED, nearest, rectangle, type Scale, touching } from "./scale.js";
 
-const TOP = 20;
+const TOP = 26;
 const HEIGHT = 28;
-/** Below this width a texture cannot be seen, so the colour is drawn solid. */
-const LEAST_TEXTURED = 6;
 
 const textWidth = (text: string) => 7 * text.length + 12;
 
@@ -22,10 +20,19 @@ function plate(text: string, { left, width }: Box, y: number, className: string)
   ];
 }
 
+/** The leading gap is named even when it is too narrow to hold its name. */
+function flag({ length }: ChartGap, { left, width }: Box, scale: Scale): SVGElement[] {
+  const middle = left + width / 2;
+  const side = middle + textWidth(length) > scale.width ? "before" : "after";
+  const x = middle + (side === "before" ? -5 : 5);
+  return [path("bracket", [`M${middle} ${TOP - 10}v-13`]), shape("text", { class: side, x, y: TOP - 19 }, length)];
+}
+
 function bracket(gap: ChartGap, scale: Scale): SVGElement[] {
   const box = scale.box(gap, 0);
   const outline = `M${box.left} ${TOP - 3}v-7h${box.width}v7`;
-  return [path("bracket", [outline]), ...plate(gap.length, box, TOP - 10, "length")];
+  const label = plate(gap.length, box, TOP - 10, "length");
+  return [path("bracket", [outline]), ...(label.length === 0 && gap.isLead ? flag(gap, box, scale) : label)];
 }
 
 export const gapNear = ({ gaps }: Strip, at: number, scale: Scale, pixels = 4): ChartGap | undefined =>

@@ -5,7 +5,7 @@ import { inZone } from "../../../model/zone.js";
 import { element } from "./dom.js";
 import type { Scale } from "./scale.js";
 
-const LEAST_PIXELS_APART = 58;
+const LEAST_PIXELS_APART = 62;
 
 /** Ticks fall where a unit is a multiple of the step, counted within the next larger unit. */
 const UNITS = [
@@ -53,10 +53,12 @@ export function ticksOf(scale: Scale, face: ClockFace): AxisTick[] {
 
 export function drawAxis(axis: HTMLElement, ticks: AxisTick[], { width }: Scale): void {
   axis.replaceChildren(
-    ...ticks.map(({ x, text, context }) => {
-      const label = element("span", x > width - 20 ? "last" : "", element("b", "", context), text);
-      label.style.left = `${x}px`;
-      return label;
-    }),
+    ...ticks
+      .filter(({ x }) => x <= width - 8)
+      .map(({ x, text, context }) => {
+        const label = element("span", "", element("b", "", context), text);
+        label.style.left = `${x}px`;
+        return label;
+      }),
   );
 }

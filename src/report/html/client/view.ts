@@ -15,7 +15,7 @@ export class View implements Range {
     private readonly onChange: () => void,
   ) {
     // A single tick has no length, so it is shown in the middle of a few minutes.
-    const margin = window.to - window.from < SHORTEST ? 2 * MINUTE : 0;
+    const margin = window.to - window.from < SHORTEST ? 5 * MINUTE : 0;
     this.whole = { from: window.from - margin, to: window.to + margin };
     this.from = this.whole.from;
     this.to = this.whole.to;
