@@ -10,7 +10,7 @@ export const sample = (name) => join(PROJECT, "samples", name);
 /** Runs `analyze --html` on the given files, and on any that `flags` name. */
 export async function htmlOn(files, flags = []) {
   const path = sandbox().path("report.html");
-  const { code, stderr } = await runOn(files, [...flags, "--html", path]);
+  const { code, stderr } = await runOn(files, [...flags, "--json", "--html", path]);
   expect(code, stderr).toBe(0);
   const source = readFileSync(path, "utf8");
   const packed = source.match(/id="chart-data"[^>]*>([^<]*)/)[1];

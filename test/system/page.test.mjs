@@ -62,7 +62,9 @@ function shareAt(time) {
 /** Whether uPlot painted colour, which its grid has little of, in a row's column of pixels. */
 const isPlottedAt = (page, kind, x) =>
   page.locator(`.${kind}-row canvas`).evaluate((canvas, x) => {
-    const { data } = canvas.getContext("2d").getImageData(x - canvas.getBoundingClientRect().x, 0, 1, canvas.height);
+    const column = new OffscreenCanvas(1, canvas.height).getContext("2d");
+    column.drawImage(canvas, Math.round(canvas.getBoundingClientRect().x - x), 0);
+    const { data } = column.getImageData(0, 0, 1, canvas.height);
     return data.some((red, index) => index % 4 === 0 && data[index + 3] > 0 && Math.abs(red - data[index + 1]) > 40);
   }, x);
 

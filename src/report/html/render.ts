@@ -34,8 +34,8 @@ export function renderHtml(report: Report): string {
   const face = new ClockFace(report.zone);
   const chart = chartOf(report);
   const [script, style] = [readAsset("page.js"), readAsset("page.css")];
-  // Packed, the data is a tenth of the size, and no text from a log can close its element.
-  const packed = new Markup(gzipSync(JSON.stringify(chart.data), { level: 4 }).toString("base64"));
+  // Packed, the data is far smaller, and no text from a log can close its element.
+  const packed = new Markup(gzipSync(JSON.stringify(chart.data)).toString("base64"));
   return html`<!doctype html>
     <html lang="en">
     <head>

@@ -9,6 +9,9 @@ import { type Content, html, type Markup } from "./markup.js";
 import { markSwatch, runSwatch, stateSwatch, unstartedSwatch } from "./swatches.js";
 import { fold, splitAtFold } from "./table.js";
 
+/** In pixels, on a phone. */
+const NARROWEST_TRACK = 300;
+
 const rowOf = (row: RowData, aside?: Content, below?: Content) => html`<div class="row ${row.kind}-row">
   <div class="label"><span class="name" title="${row.label}"><bdi>${row.label}</bdi></span>${aside !== undefined && html` <small>${aside}</small>`}</div>
   <div class="track"></div>${below}</div>`;
@@ -42,10 +45,12 @@ function laneRows(lanes: SessionLane[]): Content {
 
 function readingNotes({ timelines, session, lanes }: Report): string[] {
   const isOfActivity = session === null && timelines.some(({ basis }) => basis === "log");
+  const isBusy = timelines.some(({ sessions, open }) => Math.max(sessions.length, open.length) > NARROWEST_TRACK);
   const hasTicks = timelines.some(({ basis }) => basis === "ticks");
   return [
     timelines.some(({ totals }) => totals.unobserved > 0) && "Unobserved time counts as neither up nor down.",
     lanes.length > 0 && hasTicks && "A run in a journal is dated by the ticks that saw it.",
+    isBusy && "Where a count changes too often to draw, a band is its range, and grey below it means partly unknown.",
     isOfActivity && "Active means only that the log shows activity.",
   ].filter((note) => note !== false);
 }

@@ -9,8 +9,17 @@ import { lanesOf } from "./lanes.js";
 import { countMarks, joinSpans, mergeLevels } from "./merge.js";
 import { chiefTimelines, countsOf, stripOf } from "./timelines.js";
 
-// Together these keep the packed data near 1 MB at worst.
-const MOST = { strips: 60, counted: 6, gaps: 2000, states: 15_000, levels: 40_000, runs: 15_000, marks: 50_000 };
+// Together these keep the page under 2 MB, even with every one of them reached.
+const MOST = {
+  strips: 60,
+  counted: 6,
+  gaps: 2000,
+  states: 15_000,
+  levels: 40_000,
+  kicks: 25_000,
+  runs: 8000,
+  marks: 40_000,
+};
 
 export interface Chart {
   data: ChartData;
@@ -26,7 +35,7 @@ export function chartOf(report: Report): Chart {
   const levels = new Budget<Level>(MOST.levels, mergeLevels);
   const runs = new Budget<Span>(MOST.runs, joinSpans);
   const marks = new Budget<Mark>(MOST.marks, countMarks);
-  const kicks = new Budget<Mark>(MOST.marks / 2, countMarks);
+  const kicks = new Budget<Mark>(MOST.kicks, countMarks);
 
   const all = [...timelines.keys()];
   const ticked = all.filter((index) => timelines[index]?.basis === "ticks");
@@ -58,10 +67,7 @@ export function chartOf(report: Report): Chart {
       (share) => `${share} sessions have a lane: those that matter most.`,
     ),
     ...merged(states, (grain) => `Stretches of one state less than ${grain} apart are joined, with gaps on top.`),
-    ...merged(
-      levels,
-      (grain) => `Counts that change within ${grain} are drawn as a range, marked below where part of it is unknown.`,
-    ),
+    ...merged(levels, (grain) => `Counts that change within ${grain} are drawn as a range.`),
     ...merged(kicks, (grain) => `Kicks are counted per ${grain} at the finest.`),
     ...merged(runs, (grain) => `On busy lanes, runs less than ${grain} apart are joined.`),
     ...merged(marks, (grain) => `On busy lanes, events are counted per ${grain} at the finest.`),

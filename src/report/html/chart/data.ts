@@ -7,6 +7,7 @@ export interface Range {
 }
 
 export interface Span extends Range {
+  /** The cause of a state, or what is missing from the record of a run. */
   says?: string;
   /** Set when it stands for several spans: how many, and their total length. */
   joined?: { count: number; ms: number };

@@ -2,6 +2,8 @@ import type { Chart } from "./chart.js";
 import type { Cursor } from "./cursor.js";
 import { clamp } from "./dom.js";
 
+const STRIDES_TO_A_VIEW = 10;
+
 const KEYS: Record<string, string> = {
   ArrowLeft: "step-back",
   ArrowRight: "step-on",
@@ -22,7 +24,7 @@ function commandsFor(chart: Chart, cursor: Cursor): Record<string, () => void> {
   const { view, gaps } = chart;
   let framed: { index: number; middle: number } | undefined;
 
-  /** Moves to the row's next change that is at least a pixel away, or else to the edge. */
+  /** Moves to the row's next change that is at least a pixel away, or a stride if that is nearer. */
   function step(direction: 1 | -1): void {
     const row = cursor.place?.row ?? chart.shownRows[0];
     if (!row) return;
@@ -31,7 +33,7 @@ function commandsFor(chart: Chart, cursor: Cursor): Record<string, () => void> {
     const distances = row.stops().map((stop) => (stop - at) * direction);
     const least = distances.reduce(
       (best, distance) => (distance >= chart.scale.msPerPixel ? Math.min(best, distance) : best),
-      Math.abs(edge - at),
+      Math.min(Math.abs(edge - at), view.length / STRIDES_TO_A_VIEW),
     );
     cursor.show(Math.round(at + least * direction), row);
   }

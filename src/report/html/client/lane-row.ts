@@ -92,10 +92,10 @@ export function laneRow(track: HTMLElement, lane: SessionLane, { face }: Setting
       const unstarted = nearest(lane.unstarted.items, at, scale.around(at, 1));
       const details = [
         ...(lane.session === lane.label ? [] : [`Session ${lane.session}`]),
-        ...(run ? [describeRange(run, face)] : []),
+        ...(run ? [run.says ? `From ${face.stamp(run.from, true)}` : describeRange(run, face)] : []),
         ...lane.marks.toReversed().flatMap(({ kind, marks }) => describeMarks(kind, marks, reach)),
       ];
-      if (run) return { value: `ran ${describeLength(run)}${run.says ? `, ${run.says}` : ""}`, details };
+      if (run) return { value: run.says ?? `ran ${describeLength(run)}`, details };
       return { value: unstarted ? "no start on record" : "no run on record", details };
     },
     stops: () => [
