@@ -13,8 +13,9 @@ import { journal } from "./formats/journal.js";
 import type { TimeOptions } from "./merge/date-files.js";
 import { Notes } from "./merge/notes.js";
 import { mergeFiles } from "./merge/records.js";
-import { type FileFacts, ScannedFile, type ScannedRange } from "./merge/scanned-file.js";
+import { type FileFacts, ScannedFile } from "./merge/scanned-file.js";
 import { RangeScanner } from "./range-scanner.js";
+import type { PackedSummary } from "./range-summary.js";
 import { type RangeTask, scanRange } from "./ranges.js";
 import { scanRanges } from "./threads.js";
 import { readHeader } from "./time/header.js";
@@ -43,7 +44,7 @@ export interface ReadOptions extends Wishes, TimeOptions {
 
 interface Opened {
   facts: FileFacts;
-  ranges: ScannedRange[];
+  ranges: PackedSummary[];
 }
 
 /** Reads journals and logs of any format. A named file that cannot be read or understood is a failure. */
@@ -101,13 +102,13 @@ class Reading {
     const onRangesTaken = (count: number) =>
       options.onProgress?.(queued[count - 1]?.file.facts.name ?? "", (total * count) / queued.length, total);
     const tasks = queued.map(({ task }) => task);
-    for (const { task, summary, error, textIds } of await scanRanges(tasks, this.texts, {
+    for (const { task, summary, error } of await scanRanges(tasks, this.texts, {
       ...options,
       onRangesTaken,
     })) {
       const file = queued[task]?.file;
       if (!summary) throw cannotRead(file?.facts.name ?? "", error ?? "");
-      file?.ranges.push({ summary, textIds });
+      file?.ranges.push(summary);
     }
   }
 
@@ -159,7 +160,7 @@ class Reading {
     const { rangeSize } = this.options;
     const { dialect } = file.facts;
     if (size < QUEUED_FROM && rangeSize === undefined) {
-      file.ranges.push({ summary: scanRange({ fd, size, start: 0, end: size, dialect }, this.texts) });
+      file.ranges.push(scanRange({ fd, size, start: 0, end: size, dialect }, this.texts));
       return;
     }
     this.held.push(input);
@@ -179,7 +180,7 @@ class Reading {
       this.options.onProgress?.(facts.name, total > 0 ? done : bytes, total);
     }
     splitter.finish(scanner);
-    ranges.push({ summary: scanner.summary.pack() });
+    ranges.push(scanner.summary.pack());
     if (!input.damage) return;
     const where = `after line ${scanner.summary.line}`;
     this.notes.add("cut", `In ${facts.name}, ${input.damage} ${where}; what came before was read.`);

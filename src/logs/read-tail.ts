@@ -9,7 +9,7 @@ import { journalRecordsOf } from "./merge/journal-records.js";
 import { Notes } from "./merge/notes.js";
 import { ScannedFile } from "./merge/scanned-file.js";
 import { scanRange } from "./ranges.js";
-import { link, rowOf, TickCollector } from "./ticks/collector.js";
+import { link, rowOf } from "./ticks/collector.js";
 import { readingOf } from "./ticks/reading.js";
 
 export interface TailRequest {
@@ -25,14 +25,14 @@ export function readJournalTail(input: SeekableInput | undefined, request: TailR
   const { length, now, isOurs, fresh } = request;
   const dialect = { format: journal.name, margin: false, longestStep: MINUTE };
   const range = input && { ...input, start: Math.max(0, input.size - length), end: input.size, dialect };
-  const ranges = range ? [{ summary: scanRange(range, new TextPool()) }] : [];
+  const ranges = range ? [scanRange(range, new TextPool())] : [];
   const file = new ScannedFile({ name: "", named: true, modifiedAt: now, dialect }, ranges);
   const ours = journalRecordsOf([file], now, new Notes()).filter(isOurs);
   const ticks = maxBy(ours, (own) => own.ticks.at(-1)?.at ?? 0)?.ticks ?? [];
   if (!fresh) return ticks;
 
   const last = ticks.at(-1);
-  const reading = readingOf(fresh, new TickCollector());
+  const reading = readingOf(fresh);
   const row = rowOf({ ...reading, at: Math.max(reading.at, last?.at ?? 0) }, 0);
   const track = [...file.ticks.pack().values()].find(({ rows }) => rows.at(-1) === last);
   if (track) link(track, row, reading.progress);

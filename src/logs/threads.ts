@@ -1,6 +1,7 @@
 import { availableParallelism } from "node:os";
 import { setImmediate } from "node:timers/promises";
 import type { Worker } from "node:worker_threads";
+import { DETAIL, type PackedEvents, SESSION, WIDTH } from "../model/event-table.js";
 import type { PackedTexts, TextPool } from "../model/text-pool.js";
 import { packagePath } from "../system/installation.js";
 import { MIB } from "../system/read-file.js";
@@ -11,12 +12,10 @@ const BYTES_PER_THREAD = 32 * MIB;
 /** Each thread costs memory, and past this the disk is the limit. */
 const MOST_THREADS = 4;
 
-export interface WorkerReport {
-  results: RangeResult[];
-  texts: PackedTexts;
+export interface WorkerMessage {
+  result: RangeResult;
+  newTexts: PackedTexts;
 }
-
-export type MappedResult = RangeResult & { textIds?: Int32Array };
 
 export interface ThreadOptions {
   /** The default follows the size of the input and the number of cores. */
@@ -25,31 +24,33 @@ export interface ThreadOptions {
 }
 
 /** Scans ranges on this thread and, for large inputs, on others too. The results are in the order of the tasks. */
-export async function scanRanges(tasks: RangeTask[], texts: TextPool, options: ThreadOptions): Promise<MappedResult[]> {
+export async function scanRanges(tasks: RangeTask[], texts: TextPool, options: ThreadOptions): Promise<RangeResult[]> {
   const queue: RangeQueue = { tasks, next: new Int32Array(new SharedArrayBuffer(4)) };
   const bytes = tasks.reduce((sum, { start, end }) => sum + end - start, 0);
   const wanted = Math.min(MOST_THREADS, Math.ceil(bytes / BYTES_PER_THREAD));
   const threads = options.threads ?? (wanted > 1 ? Math.min(wanted, availableParallelism()) : 1);
   const workers = threads > 1 ? await startWorkers(queue, threads - 1) : [];
-  const pending = new Set(workers.map(reportOf));
-  const results: MappedResult[] = [];
+  const results: RangeResult[] = [];
+  // A worker that starts too late to get a task is not waited for.
+  const finished = new Promise<Error | undefined>((finish) => {
+    for (const worker of workers) {
+      const ourIds = [0];
+      worker.once("error", finish).on("message", ({ result, newTexts }: WorkerMessage) => {
+        texts.absorb(newTexts, ourIds);
+        if (result.summary) renumberTexts(result.summary.events, ourIds);
+        if (results.push(result) === tasks.length) finish(undefined);
+      });
+    }
+  });
   try {
     for (const result of scanQueue(queue, texts)) {
       results.push(result);
       options.onRangesTaken?.(Math.min(tasks.length, Atomics.load(queue.next, 0)));
-      // Lets a program that embeds us, and a progress bar, have their turn.
+      // Lets the workers' messages in, and gives a progress bar or a program that embeds us its turn.
       if (tasks.length > 1) await setImmediate();
     }
-    // A worker that started too late to get a task is not waited for.
-    while (results.length < tasks.length) {
-      const { report, promise } = await Promise.race(
-        [...pending].map((promise) => promise.then((report) => ({ report, promise }))),
-      );
-      pending.delete(promise);
-      if (report instanceof Error) throw report;
-      const textIds = texts.absorb(report.texts);
-      for (const result of report.results) results.push({ ...result, textIds });
-    }
+    const error = results.length < tasks.length && (await finished);
+    if (error) throw error;
   } finally {
     for (const worker of workers) void worker.terminate();
   }
@@ -63,6 +64,8 @@ async function startWorkers(queue: RangeQueue, count: number): Promise<Worker[]>
   return Array.from({ length: count }, () => new Worker(script, { workerData: queue, execArgv: [] }));
 }
 
-function reportOf(worker: Worker): Promise<WorkerReport | Error> {
-  return new Promise((resolve) => worker.once("message", resolve).once("error", resolve));
+function renumberTexts({ cells }: PackedEvents, ourIds: number[]): void {
+  for (let row = 0; row < cells.length; row += WIDTH) {
+    for (let cell = row + SESSION; cell <= row + DETAIL; cell++) cells[cell] = ourIds[cells[cell] as number] as number;
+  }
 }

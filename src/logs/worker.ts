@@ -1,13 +1,17 @@
 import { parentPort, workerData } from "node:worker_threads";
 import { TextPool } from "../model/text-pool.js";
 import { type RangeQueue, scanQueue } from "./ranges.js";
-import type { WorkerReport } from "./threads.js";
+import type { WorkerMessage } from "./threads.js";
 
 const texts = new TextPool();
-const results = [...scanQueue(workerData as RangeQueue, texts)];
-const report: WorkerReport = { results, texts: texts.pack() };
-const tables = results.flatMap(({ summary }) => (summary ? [summary.events.at, summary.events.cells] : []));
-parentPort?.postMessage(
-  report,
-  [...tables, report.texts.bytes, report.texts.ends].map(({ buffer }) => buffer as ArrayBuffer),
-);
+let textsSent = texts.size;
+// Each result is sent at once, so that taking it in is part of the work that the threads share.
+for (const result of scanQueue(workerData as RangeQueue, texts)) {
+  const message: WorkerMessage = { result, newTexts: texts.packFrom(textsSent) };
+  textsSent = texts.size;
+  const tables = result.summary ? [result.summary.events.at, result.summary.events.cells] : [];
+  parentPort?.postMessage(
+    message,
+    tables.map(({ buffer }) => buffer as ArrayBuffer),
+  );
+}

@@ -15,6 +15,8 @@ export const WIDTH = 9;
 export interface PackedEvents {
   at: Float64Array;
   cells: Int32Array;
+  isInOrder: boolean;
+  used: Uint8Array;
 }
 
 const DROPPED: Rule = { name: "dropped", kind: "hint" };
@@ -24,10 +26,15 @@ export class EventTable {
   length = 0;
   at: Float64Array;
   cells: Int32Array;
+  /** True only if no row is dated before the one above it. It and `mayHold` let whole passes be skipped. */
+  isInOrder = true;
   private readonly rules: readonly Rule[];
+  /** For each rule, whether a row has ever had it. */
+  private readonly used: Uint8Array;
 
   constructor(rules: readonly Rule[], capacity = 64) {
     this.rules = [...rules, DROPPED];
+    this.used = new Uint8Array(this.rules.length);
     this.at = new Float64Array(capacity);
     this.cells = new Int32Array(capacity * WIDTH);
   }
@@ -36,17 +43,28 @@ export class EventTable {
   add(at: number, line: number, rule: number): number {
     if (this.length === this.at.length) this.reserve(2 * this.length + 1);
     const row = this.length++;
+    if (!(at >= (row > 0 ? this.time(row - 1) : at))) this.isInOrder = false;
+    this.used[rule] = 1;
     this.at[row] = at;
     this.cells[row * WIDTH + LINE] = line;
     this.cells[row * WIDTH + RULE] = rule;
     return row;
   }
 
-  append({ at, cells }: PackedEvents): void {
-    if (this.length + at.length > this.at.length) this.reserve(2 * (this.length + at.length));
-    this.at.set(at, this.length);
-    this.cells.set(cells, this.length * WIDTH);
+  /** Adds rows whose lines come after `linesBefore` others. */
+  append({ at, cells, isInOrder, used }: PackedEvents, linesBefore = 0): void {
+    const first = this.length;
+    if (first + at.length > this.at.length) this.reserve(2 * (first + at.length));
+    this.at.set(at, first);
+    this.cells.set(cells, first * WIDTH);
     this.length += at.length;
+    this.isInOrder &&= isInOrder && (first === 0 || at.length === 0 || this.time(first - 1) <= this.time(first));
+    for (const [rule, isUsed] of used.entries()) this.used[rule] ||= isUsed;
+    if (linesBefore > 0) addToLines(this.cells, first, this.length, linesBefore);
+  }
+
+  mayHold(rule: Rule): boolean {
+    return this.used[this.rules.indexOf(rule)] === 1;
   }
 
   time(row: number): number {
@@ -66,15 +84,19 @@ export class EventTable {
   }
 
   setRule(row: number, rule: Rule): void {
-    this.set(row, RULE, this.rules.indexOf(rule));
+    const index = this.rules.indexOf(rule);
+    this.used[index] = 1;
+    this.set(row, RULE, index);
   }
 
   /** The row stays in place, and means nothing from now on. */
   drop(row: number): void {
+    this.used[this.rules.length - 1] = 1;
     this.set(row, RULE, this.rules.length - 1);
   }
 
   removeDropped(): void {
+    if (!this.mayHold(DROPPED)) return;
     const dropped = this.rules.length - 1;
     let kept = 0;
     for (let row = 0; row < this.length; row++) {
@@ -92,6 +114,7 @@ export class EventTable {
   reorder(rows: ArrayLike<number>): void {
     const { at, cells } = this;
     this.length = rows.length;
+    this.isInOrder = false;
     this.at = new Float64Array(rows.length);
     this.cells = new Int32Array(rows.length * WIDTH);
     for (let to = 0; to < rows.length; to++) {
@@ -102,7 +125,8 @@ export class EventTable {
   }
 
   pack(): PackedEvents {
-    return { at: this.at.subarray(0, this.length), cells: this.cells.subarray(0, this.length * WIDTH) };
+    const { length, isInOrder, used } = this;
+    return { at: this.at.subarray(0, length), cells: this.cells.subarray(0, length * WIDTH), isInOrder, used };
   }
 
   private reserve(capacity: number): void {
@@ -112,4 +136,8 @@ export class EventTable {
     this.at.set(at);
     this.cells.set(cells);
   }
+}
+
+function addToLines(cells: Int32Array, from: number, to: number, amount: number): void {
+  for (let cell = from * WIDTH + LINE; cell < to * WIDTH; cell += WIDTH) cells[cell] = (cells[cell] as number) + amount;
 }

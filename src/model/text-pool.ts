@@ -4,9 +4,9 @@ export type TextId = number;
 /** In bytes. No id, name or status is longer, and a damaged line must not fill the memory or a report. */
 export const LONGEST_TEXT = 512;
 
+/** Texts end to end, and where each of them ends. */
 export interface PackedTexts {
   bytes: Uint8Array;
-  /** Text `n` lies between `ends[n - 1]` and `ends[n]`. */
   ends: Uint32Array;
 }
 
@@ -15,6 +15,7 @@ export class TextPool {
   size = 1;
   private bytes = Buffer.allocUnsafeSlow(4096);
   private view = new DataView(this.bytes.buffer);
+  /** Text `n` lies between `ends[n - 1]` and `ends[n]`. */
   private ends = new Uint32Array(256);
   /** Open addressing, in pairs of hash and id. An id of 0 is a free slot. */
   private slots = new Int32Array(1024);
@@ -64,17 +65,19 @@ export class TextPool {
     return id === 0 ? "" : this.bytes.toString(undefined, this.ends[id - 1], this.ends[id]);
   }
 
-  pack(): PackedTexts {
-    return { bytes: this.bytes, ends: this.ends.subarray(0, this.size) };
+  /** A copy of the texts from this id on, for another thread. */
+  packFrom(id: TextId): PackedTexts {
+    const start = this.ends[id - 1] as number;
+    const bytes = new Uint8Array(this.bytes.subarray(start, this.ends[this.size - 1]));
+    return { bytes, ends: this.ends.slice(id, this.size).map((end) => end - start) };
   }
 
-  /** Takes in another thread's texts. The result maps that thread's ids to ours. */
-  absorb({ bytes, ends }: PackedTexts): Int32Array {
-    const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-    const ids = new Int32Array(ends.length);
-    for (let id = 1; id < ends.length; id++)
-      ids[id] = this.idOfBytes(view, ends[id - 1] as number, ends[id] as number, bytes.length);
-    return ids;
+  /** Takes in another thread's next texts, and adds our id for each of them to `ids`. */
+  absorb({ bytes, ends }: PackedTexts, ids: TextId[]): void {
+    const view = new DataView(bytes.buffer);
+    for (let index = 0, start = 0; index < ends.length; start = ends[index++] as number) {
+      ids.push(this.idOfBytes(view, start, ends[index] as number, bytes.length));
+    }
   }
 
   private holds(id: TextId, view: DataView, start: number, end: number): boolean {
@@ -110,7 +113,7 @@ export class TextPool {
 
   private spread(): void {
     const old = this.slots;
-    const slots = new Int32Array(4 * old.length);
+    const slots = new Int32Array(2 * old.length);
     const mask = slots.length - 2;
     for (let from = 0; from < old.length; from += 2) {
       if (old[from + 1] === 0) continue;

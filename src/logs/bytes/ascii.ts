@@ -28,16 +28,24 @@ export const isLetter = (byte: number): boolean => ((byte | 32) - 97) >>> 0 < 26
 
 /** The first `byte` in [start, end), or `end`. For short distances, where a call into Node costs more than a loop. */
 export function seek(view: DataView, byte: number, start: number, end: number): number {
-  let at = start;
-  while (at < end && view.getUint8(at) !== byte) at++;
-  return at;
+  const pattern = Math.imul(byte, 0x01010101);
+  for (let at = start; at < end; at += 4) {
+    // Four bytes at a time: the lowest bit left in `found` is in the first byte that equals `byte`.
+    const word = view.getInt32(at, true) ^ pattern;
+    const found = (word - 0x01010101) & ~word & 0x80808080;
+    if (found !== 0) return Math.min(end, at + ((31 - Math.clz32(found & -found)) >> 3));
+  }
+  return end;
 }
 
 /** Where the digits that begin at `start` end. */
 export function skipDigits(view: DataView, start: number, end: number): number {
-  let at = start;
-  while (at < end && isDigit(view.getUint8(at))) at++;
-  return at;
+  for (let at = start; at < end; at += 4) {
+    const word = view.getInt32(at, true) ^ 0x30303030;
+    const found = (word | (word + 0x06060606)) & 0xf0f0f0f0;
+    if (found !== 0) return Math.min(end, at + ((31 - Math.clz32(found & -found)) >> 3));
+  }
+  return end;
 }
 
 /** The whole number that begins at `start`; 0 if there is no digit. */

@@ -1,3 +1,5 @@
+import { seek } from "./ascii.js";
+
 /** A fixed text that is compared with a line several bytes at a time. */
 export class Literal {
   readonly length: number;
@@ -36,8 +38,9 @@ export class Literal {
   /** Where it first occurs in [start, end), or -1. */
   find(view: DataView, start: number, end: number): number {
     const first = this.first & 0xff;
-    for (let at = start, last = end - this.length; at <= last; at++) {
-      if (view.getUint8(at) === first && this.isAt(view, at, end)) return at;
+    const limit = end - this.length + 1;
+    for (let at = seek(view, first, start, limit); at < limit; at = seek(view, first, at + 1, limit)) {
+      if (this.isAt(view, at, end)) return at;
     }
     return -1;
   }

@@ -30,9 +30,9 @@ export class LogfmtFields {
     this.present = 0;
     this.escaped = 0;
     for (let at = start; at < end; ) {
-      const keyStart = at;
-      while (at < end && view.getUint8(at) !== EQUALS && view.getUint8(at) !== SPACE) at++;
-      if (at === end || view.getUint8(at++) === SPACE) continue;
+      const keyStart = view.getUint8(at) === SPACE ? at + 1 : at;
+      at = seek(view, EQUALS, at, end) + 1;
+      if (at > end) break;
       const field = this.fieldOf(view, keyStart, at - 1);
       const bit = field < 0 ? 0 : 1 << field;
       const isQuoted = view.getUint8(at) === QUOTE;
@@ -68,14 +68,16 @@ export class LogfmtFields {
   }
 
   private fieldOf(view: DataView, start: number, end: number): number {
-    for (const field of this.byLength[(end - start) & 31] as number[]) {
+    const fields = this.byLength[(end - start) & 31] as number[];
+    for (let index = 0; index < fields.length; index++) {
+      const field = fields[index] as number;
       if ((this.keys[field] as Literal).fills(view, start, end)) return field;
     }
     return -1;
   }
 
   private closingQuote(view: DataView, start: number, end: number, bit: number): number {
-    let at = start;
+    let at = seek(view, BACKSLASH, start, seek(view, QUOTE, start, end));
     for (; at < end && view.getUint8(at) !== QUOTE; at++) {
       if (view.getUint8(at) !== BACKSLASH) continue;
       this.escaped |= bit;

@@ -1,13 +1,20 @@
+import * as z from "zod/mini";
 import { tickSchema } from "../../model/tick.js";
 import { parseJsonAs } from "../../model/validation.js";
 import type { LineReader, LogFormat } from "../format.js";
 import type { RangeSummary } from "../range-summary.js";
+import { lazily } from "../templates.js";
 import { readingOf } from "../ticks/reading.js";
 import { TickShape } from "../ticks/shape.js";
 
-const SHAPES_KEPT = 6;
+const SHAPES_KEPT = 4;
 /** After this many ticks in a row that fit no shape, making shapes is not worth its cost for a while. */
 const PATIENCE = 16;
+
+/** Compiling the schema costs about as much as this many ticks take without it. */
+const WORTH_COMPILING = 100;
+const compiledSchema = lazily(() => z.compile(tickSchema));
+let parsed = 0;
 
 /** The heartbeat's journal, format 1. */
 export const journal: LogFormat = {
@@ -31,18 +38,21 @@ class JournalReader implements LineReader {
     for (let index = 0; index < shapes.length; index++) {
       const shape = shapes[index] as TickShape;
       if (!shape.read(view, start, end, summary.stamp)) continue;
-      if (index > 0) shapes.unshift(...shapes.splice(index, 1));
+      if (index > 0) shapes.copyWithin(1, 0, index)[0] = shape;
       this.misses = 0;
       summary.ticks.add(shape.reading, summary.line);
       return true;
     }
 
-    const tick = parseJsonAs(tickSchema, block.toString("utf8", start, end));
+    const tick = parseJsonAs(
+      ++parsed < WORTH_COMPILING ? tickSchema : compiledSchema(),
+      block.toString("utf8", start, end),
+    );
     if (!tick) return false;
-    const reading = readingOf(tick, summary.ticks);
+    const reading = readingOf(tick);
     summary.ticks.add(reading, summary.line);
     const isWorthIt = this.misses++ < PATIENCE || this.misses % PATIENCE === 0;
-    const shape = isWorthIt && TickShape.of(block.subarray(start, end), tick, reading);
+    const shape = isWorthIt && TickShape.of(block, view, start, end, tick, reading);
     if (shape && shapes.unshift(shape) > SHAPES_KEPT) shapes.pop();
     return true;
   }

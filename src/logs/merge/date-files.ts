@@ -85,6 +85,8 @@ function spreadGivenYear(files: ScannedFile[], year: number | undefined): Map<Sc
 
 function dateEvents({ events }: ScannedFile, dating: Dating): void {
   const { placed } = dating;
+  if (events.isInOrder && placed.every(({ run, stray }) => run.clock === ZONED && !stray)) return;
+  events.isInOrder = true;
   let index = 0;
   for (let row = 0; row < events.length; row++) {
     const line = events.get(row, LINE);
@@ -95,6 +97,7 @@ function dateEvents({ events }: ScannedFile, dating: Dating): void {
       events.at[row] = run.run.firstLine > line ? run.first : (placed[index + 1]?.first ?? run.last);
     else if (run.stray && events.rule(row).kind !== "hint") events.drop(row);
     else if (run.run.clock !== ZONED) events.at[row] = dating.instant(raw, run);
+    if (row > 0 && events.time(row) < events.time(row - 1)) events.isInOrder = false;
   }
 }
 

@@ -15,6 +15,7 @@ export function orderEvents(story: readonly DatedFile[]): EventTable {
   const events = only && tables.length === 1 ? only : new EventTable(story[0]?.file.format.rules ?? [], total);
   if (events !== only) for (const table of tables) events.append(table.pack());
 
+  if (events === only && events.isInOrder) return events;
   const revisited = instantsRevisited(events);
   if (revisited.size === 0) return events;
   dropSharedLines(events, revisited);
@@ -24,6 +25,7 @@ export function orderEvents(story: readonly DatedFile[]): EventTable {
 
 /** `journalctl -r` and `tac` print the newest line first. */
 function turnIfNewestFirst(events: EventTable): void {
+  if (events.isInOrder) return;
   let balance = 0;
   for (let row = 1; row < events.length; row++) balance += Math.sign(events.time(row) - events.time(row - 1));
   const isTurned = balance < -1 && events.time(events.length - 1) < events.time(0);

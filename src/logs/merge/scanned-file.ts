@@ -1,4 +1,4 @@
-import { DETAIL, EventTable, FILE, LINE, SESSION } from "../../model/event-table.js";
+import { EventTable, FILE } from "../../model/event-table.js";
 import type { Input } from "../../model/report.js";
 import type { Dialect, LogFormat } from "../format.js";
 import { formatNamed } from "../formats.js";
@@ -17,12 +17,6 @@ export interface FileFacts {
   header?: LogHeader;
 }
 
-/** A range's summary, and for one from another thread, how its text ids map to ours. */
-export interface ScannedRange {
-  summary: PackedSummary;
-  textIds?: Int32Array;
-}
-
 /** A file's ranges, joined. Line numbers are now the file's own, and times are still raw. */
 export class ScannedFile {
   readonly format: LogFormat;
@@ -35,11 +29,11 @@ export class ScannedFile {
 
   constructor(
     readonly facts: FileFacts,
-    ranges: readonly ScannedRange[],
+    ranges: readonly PackedSummary[],
   ) {
     this.format = formatNamed(facts.dialect.format);
     this.input = { file: facts.name, format: this.format.name, lines: 0, skipped: 0, skippedAt: [], rules: {} };
-    const eventCount = ranges.reduce((sum, { summary }) => sum + summary.events.at.length, 0);
+    const eventCount = ranges.reduce((sum, { events }) => sum + events.at.length, 0);
     this.events = new EventTable(this.format.rules, eventCount);
     this.dated = new RunTracker(facts.dialect.longestStep);
     this.activity = new RunTracker(facts.dialect.longestStep);
@@ -60,21 +54,13 @@ export class ScannedFile {
 
   /** Gives the file its place in the report's list of inputs. */
   numberAs(index: number): void {
-    for (let row = 0; row < this.events.length; row++) this.events.set(row, FILE, index);
+    for (let row = 0; index > 0 && row < this.events.length; row++) this.events.set(row, FILE, index);
   }
 
-  private join({ summary, textIds }: ScannedRange): void {
+  private join(summary: PackedSummary): void {
     const { input, events } = this;
     const before = input.lines;
-    const firstRow = events.length;
-    events.append(summary.events);
-    for (let row = firstRow; row < events.length; row++) {
-      events.set(row, LINE, events.get(row, LINE) + before);
-      if (!textIds) continue;
-      for (let column = SESSION; column <= DETAIL; column++) {
-        events.set(row, column, textIds[events.get(row, column)] as number);
-      }
-    }
+    events.append(summary.events, before);
     this.dated.join(summary.dated, before);
     this.activity.join(summary.activity, before);
     this.ticks.join(summary.ticks, before, input.file);

@@ -1,7 +1,7 @@
 import type { TickFacts, TickRow } from "../../model/records.js";
 import { OVERDUE_FACTOR } from "../../model/state.js";
 import { CLOCK_SLACK, clockStep } from "../../model/tick-clock.js";
-import type { TickReading } from "./reading.js";
+import { areSameFacts, type TickReading } from "./reading.js";
 
 type Progress = TickReading["progress"];
 
@@ -18,24 +18,17 @@ export type PackedTicks = Map<string, TickTrack>;
 /** Folds ticks into rows. Joining the rows of several ranges gives just what one pass would have. */
 export class TickCollector {
   private readonly tracks: PackedTicks = new Map();
-  private readonly known = new Map<string, TickFacts>();
   private lastFacts: TickFacts | undefined;
   private lastTrack: TickTrack | undefined;
-
-  share(facts: TickFacts): TickFacts {
-    const key = JSON.stringify(facts);
-    const shared = this.known.get(key);
-    if (!shared) this.known.set(key, facts);
-    return shared ?? facts;
-  }
+  /** A row that was folded away, to be filled again. */
+  private spare: TickRow | undefined;
 
   add(reading: TickReading, line: number): void {
     const { facts, idle, progress } = reading;
     const track = this.trackOf(facts, progress);
-    const row = rowOf(reading, line);
+    const row = rowOf(reading, line, this.spare);
     link(track, row, progress);
-    push(track.rows, row);
-    // Progress is compared only between idle ticks.
+    this.spare = push(track.rows, row);
     if (idle) track.lastProgress = progress.slice();
   }
 
@@ -45,11 +38,7 @@ export class TickCollector {
       const [first] = rows;
       if (!first) continue;
       const track = this.trackOf(first.facts, firstProgress);
-      const before = track.rows.at(-1)?.facts;
-      // Facts from another range are other objects, even when they are equal.
-      const twin = JSON.stringify(before) === JSON.stringify(first.facts) ? first.facts : undefined;
       for (const row of rows) {
-        if (before && row.facts === twin) row.facts = before;
         row.line += linesBefore;
         row.file = file;
         if (row === first) link(track, row, firstProgress);
@@ -75,8 +64,17 @@ export class TickCollector {
   }
 }
 
-export function rowOf({ facts, at, open, uptime, awake, idle }: TickReading, line: number): TickRow {
-  return { at, file: "", line, facts, open, uptime, awake, idle, still: false, steady: false };
+export function rowOf({ facts, at, open, uptime, awake, idle }: TickReading, line: number, spare?: TickRow): TickRow {
+  if (!spare) return { at, file: "", line, facts, open, uptime, awake, idle, still: false, steady: false };
+  spare.at = at;
+  spare.line = line;
+  spare.facts = facts;
+  spare.open = open;
+  spare.uptime = uptime;
+  spare.awake = awake;
+  spare.idle = idle;
+  spare.still = spare.steady = false;
+  return spare;
 }
 
 /** Sets what `row` has in common with the tick before it. */
@@ -84,16 +82,18 @@ export function link({ rows, lastProgress }: TickTrack, row: TickRow, progress: 
   const before = rows[rows.length - 1];
   if (!before) return;
   row.still = before.idle && row.idle && !hasMoved(before.facts, lastProgress, row.facts, progress);
-  const isAlike = before.facts === row.facts && before.idle === row.idle && Object.is(before.open, row.open);
+  const isAlike = before.idle === row.idle && Object.is(before.open, row.open) && areSameFacts(before.facts, row.facts);
   const step = row.at - before.at;
   const isOnTime = step > 0 && step <= OVERDUE_FACTOR * (row.facts.everyMs ?? 0);
   row.steady = isAlike && isOnTime && !(Math.abs(clockStep(before, row)) > CLOCK_SLACK);
 }
 
-function push(rows: TickRow[], row: TickRow): void {
+/** Returns the row that `row` takes the place of, if it does. */
+function push(rows: TickRow[], row: TickRow): TickRow | undefined {
   const last = rows[rows.length - 1];
-  if (last?.steady && row.steady && last.still === row.still) rows[rows.length - 1] = row;
-  else rows.push(row);
+  const isFolded = last?.steady && row.steady && last.still === row.still;
+  rows[isFolded ? rows.length - 1 : rows.length] = row;
+  return isFolded ? last : undefined;
 }
 
 // A session that leaves is no sign of work. One that arrives, or is replaced, is.

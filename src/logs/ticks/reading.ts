@@ -10,20 +10,19 @@ export interface TickReading {
   uptime: number;
   awake: number;
   idle: boolean;
-  /** For each of `facts.sessions`. */
+  /** For each of `facts.sessions`. It is compared only between idle ticks, and may be stale in any other. */
   progress: (number | string)[];
 }
 
 const orNaN = (value: number | string | undefined) => (typeof value === "number" ? value : Number.NaN);
 const orNull = (value: number | string | undefined) => (typeof value === "number" ? value : null);
 
-/** `shared` gives back one object for equal facts, so that they can be compared by identity. */
-export function readingOf(tick: Tick, shared: { share(facts: TickFacts): TickFacts }): TickReading {
+export function readingOf(tick: Tick): TickReading {
   const sessions = tick.sessions === UNKNOWN ? null : tick.sessions;
   const about = (sessions ?? []).map((id) =>
     tick.about && Object.hasOwn(tick.about, id) ? tick.about[id] : undefined,
   );
-  const facts = shared.share({
+  const facts: TickFacts = {
     host: tick.host ?? null,
     fleet: tick.fleet ?? null,
     bridge: tick.bridge,
@@ -39,7 +38,7 @@ export function readingOf(tick: Tick, shared: { share(facts: TickFacts): TickFac
     whyBridge: tick.why?.bridge ?? null,
     whySessions: tick.why?.sessions ?? null,
     countsOpen: tick.why?.open !== NOT_CONFIGURED,
-  });
+  };
   return {
     facts,
     at: Date.parse(tick.at),
@@ -49,4 +48,15 @@ export function readingOf(tick: Tick, shared: { share(facts: TickFacts): TickFac
     idle: Array.isArray(tick.busy) && tick.busy.length === 0,
     progress: about.map((session) => session?.progress ?? ""),
   };
+}
+
+export function areSameFacts(these: TickFacts, those: TickFacts): boolean {
+  if (these === those) return true;
+  for (const key in these) {
+    const [a, b] = [these[key as keyof TickFacts], those[key as keyof TickFacts]];
+    const isSameList =
+      Array.isArray(a) && Array.isArray(b) && a.length === b.length && a.every((text, index) => text === b[index]);
+    if (a !== b && !isSameList) return false;
+  }
+  return true;
 }

@@ -1,100 +1,85 @@
 import type { Tick } from "../../model/tick.js";
-import { BACKSLASH, CLOSE_BRACKET, COMMA, DOT, MINUS, QUOTE, SPACE, UPPER_T, UPPER_Z, ZERO } from "../bytes/ascii.js";
+import {
+  BACKSLASH,
+  CLOSE_BRACKET,
+  COMMA,
+  DOT,
+  MINUS,
+  QUOTE,
+  readDigits,
+  SPACE,
+  skipDigits,
+  UPPER_T,
+  UPPER_Z,
+  ZERO,
+} from "../bytes/ascii.js";
 import type { StampReader } from "../time/stamp-reader.js";
 import type { TickReading } from "./reading.js";
-
-// In valid JSON, a quote after `{` or `,` opens a string, and with `":` after the word it can only be a key.
-const SLOT =
-  /[{,] ?"(?:(at)": ?"(?=([\dT:.-]{23}Z)")|(open|uptime|awake|progress)": ?(?=(\d{1,15})[,}])|(status)": ?"(?=([^"\\]*)")|(busy)": ?\[(?=([^\]\\]*\])[,}]))/g;
-const AT_LENGTH = 24;
-const KINDS = ["at", "status", "busy", "open", "uptime", "awake", "progress"];
-const [AT, STATUS, BUSY, OPEN, UPTIME, AWAKE] = [0, 1, 2, 3, 4, 5] as const;
-
-/** Fixed bytes of the model line, then a value that may differ. The last slot has no value. */
-interface Slot {
-  from: number;
-  to: number;
-  kind: number;
-  /** For progress: whose it is, or -1 for a session that is not listed as alive. */
-  session: number;
-}
+import { AT, AT_LENGTH, AWAKE, BUSY, findSlots, OPEN, PROGRESS, type Slot, STATUS, UPTIME } from "./slots.js";
 
 /**
  * A tick that passed validation, with holes where ticks usually differ.
  * A line that fits has the same bytes everywhere else, and in each hole a value of the same type, so it is valid too.
  */
 export class TickShape {
+  /** The fixed bytes before each hole: in words of eight, of which the last may overlap; or one by one if fewer. */
+  private readonly fixed: number[] = [];
+
   private constructor(
-    private readonly model: DataView,
+    view: DataView,
+    start: number,
     private readonly slots: Slot[],
     /** The last line that fitted. */
     readonly reading: TickReading,
-  ) {}
-
-  /** Gives nothing unless the holes are exactly the tick's own fields, and not namesakes inside unknown ones. */
-  static of(line: Buffer, tick: Tick, reading: TickReading): TickShape | undefined {
-    const text = line.toString("latin1");
-    const described = Object.entries(tick.about ?? {});
-    const progressing = described.filter(([, { progress }]) => typeof progress === "number");
-    const wanted = [
-      1,
-      described.filter(([, { status }]) => status !== undefined).length,
-      Number(Array.isArray(tick.busy)),
-      ...[tick.open, tick.uptime, tick.awake].map((value) => Number(typeof value === "number")),
-      progressing.length,
-    ];
-    // An object lists its integer keys first, so the order of the holes is taken from the text.
-    const placeOf = (id: string) => text.lastIndexOf(`${Buffer.from(JSON.stringify(id)).toString("latin1")}:`);
-    const places = progressing.map(([id]) => ({ id, place: placeOf(id) })).sort((a, b) => a.place - b.place);
-    if (places[0]?.place === -1) return undefined;
-    const order = places.map(({ id }) => id);
-    const slots: Slot[] = [];
-    let from = 0;
-    for (const match of text.matchAll(SLOT)) {
-      const kind = KINDS.indexOf(match[1] ?? match[3] ?? match[5] ?? match[7] ?? "");
-      const to = match.index + match[0].length;
-      if (to < from) return undefined;
-      wanted[kind] = (wanted[kind] as number) - 1;
-      const session = kind > AWAKE ? (reading.facts.sessions?.indexOf(order.shift() ?? "") ?? -1) : -1;
-      slots.push({ from, to, kind, session });
-      from = to + (match[2] ?? match[4] ?? match[6] ?? match[8] ?? "").length;
+  ) {
+    for (const { from, length } of slots) {
+      const first = start + from;
+      if (length < 8) for (let at = 0; at < length; at++) this.fixed.push(view.getUint8(first + at));
+      else
+        for (let at = 0; at < length; at += 8) this.fixed.push(view.getFloat64(first + Math.min(at, length - 8), true));
     }
-    if (wanted.some((count) => count !== 0)) return undefined;
-    slots.push({ from, to: text.length, kind: -1, session: -1 });
-    const copy = Buffer.from(line);
-    const model = new DataView(copy.buffer, copy.byteOffset, copy.length);
-    return new TickShape(model, slots, { ...reading, progress: [...reading.progress] });
+  }
+
+  static of(block: Buffer, view: DataView, start: number, end: number, tick: Tick, reading: TickReading) {
+    const slots = findSlots(block.toString("latin1", start, end), tick);
+    return slots && new TickShape(view, start, slots, reading);
   }
 
   /** Whether the line fits. If so, `reading` is now that line's. */
   read(view: DataView, start: number, end: number, stamp: StampReader): boolean {
+    const { slots, fixed, reading } = this;
     let at = start;
-    for (const slot of this.slots) {
-      const length = slot.to - slot.from;
-      if (at + length > end || !sameBytes(view, at, this.model, slot.from, length)) return false;
-      at += length;
-      if (slot.kind >= OPEN) at = this.readNumber(view, at, slot);
-      else if (slot.kind === STATUS) at = closingQuote(view, at);
-      else if (slot.kind === BUSY) at = this.readBusy(view, at);
-      else if (slot.kind === AT) at = this.readInstant(view, at, end, stamp);
+    let next = 0;
+    for (let index = 0; index < slots.length; index++) {
+      const slot = slots[index] as Slot;
+      const { kind, length } = slot;
+      const hole = at + length;
+      if (hole > end) return false;
+      if (length < 8) {
+        for (; at < hole; at++) if (view.getUint8(at) !== fixed[next++]) return false;
+      } else {
+        // Eight bytes of text read as a float are equal only if the bytes are.
+        for (; at < hole - 8; at += 8) if (view.getFloat64(at, true) !== fixed[next++]) return false;
+        if (view.getFloat64(hole - 8, true) !== fixed[next++]) return false;
+      }
+      slot.valueAt = hole;
+      if (kind >= OPEN) at = endOfNumber(view, hole, end);
+      else if (kind === STATUS) at = closingQuote(view, hole);
+      else if (kind === BUSY) at = this.readBusy(view, hole);
+      else at = kind === AT ? this.readInstant(view, hole, end, stamp) : hole;
       if (at < 0) return false;
+      if (kind === OPEN) reading.open = readDigits(view, hole, at);
+      else if (kind === UPTIME) reading.uptime = readDigits(view, hole, at);
+      else if (kind === AWAKE) reading.awake = readDigits(view, hole, at);
     }
+    if (reading.idle) this.readProgress(view, end);
     return at === end;
   }
 
-  private readNumber(view: DataView, start: number, { kind, session }: Slot): number {
-    let value = 0;
-    let at = start;
-    for (let digit = view.getUint8(at) - ZERO; digit >>> 0 < 10; digit = view.getUint8(++at) - ZERO) {
-      value = value * 10 + digit;
+  private readProgress(view: DataView, end: number): void {
+    for (const { kind, session, valueAt } of this.slots) {
+      if (kind === PROGRESS && session >= 0) this.reading.progress[session] = readDigits(view, valueAt, end);
     }
-    if (at === start || at - start > 15 || (at - start > 1 && view.getUint8(start) === ZERO)) return -1;
-    const { reading } = this;
-    if (kind === OPEN) reading.open = value;
-    else if (kind === UPTIME) reading.uptime = value;
-    else if (kind === AWAKE) reading.awake = value;
-    else if (session >= 0) reading.progress[session] = value;
-    return at;
   }
 
   private readBusy(view: DataView, start: number): number {
@@ -121,6 +106,12 @@ export class TickShape {
   }
 }
 
+/** -1 unless it is a whole number that JSON allows and a float holds. */
+function endOfNumber(view: DataView, start: number, end: number): number {
+  const length = skipDigits(view, start, end) - start;
+  return length === 0 || length > 15 || (length > 1 && view.getUint8(start) === ZERO) ? -1 : start + length;
+}
+
 /** -1 at an escape or a control code, the line's own newline included. */
 function closingQuote(view: DataView, start: number): number {
   for (let at = start; ; at++) {
@@ -128,17 +119,4 @@ function closingQuote(view: DataView, start: number): number {
     if (byte === QUOTE) return at;
     if (byte < SPACE || byte === BACKSLASH) return -1;
   }
-}
-
-// Eight bytes of text read as a float are equal only if the bytes are.
-function sameBytes(view: DataView, start: number, model: DataView, from: number, length: number): boolean {
-  if (length < 8) {
-    for (let at = 0; at < length; at++) if (view.getUint8(start + at) !== model.getUint8(from + at)) return false;
-    return true;
-  }
-  const last = length - 8;
-  for (let at = 0; at < last; at += 8) {
-    if (view.getFloat64(start + at, true) !== model.getFloat64(from + at, true)) return false;
-  }
-  return view.getFloat64(start + last, true) === model.getFloat64(from + last, true);
 }

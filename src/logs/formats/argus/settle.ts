@@ -69,6 +69,7 @@ class RepeatedExits {
 // The old grammar does not mark where a prompt ends, but the launch that it belongs to is logged next.
 // A line between the two that is not dated between them was quoted by the prompt.
 export function dropQuotedLines(events: EventTable): void {
+  if (!events.mayHold(OLD_PROMPT)) return;
   let prompt = -1;
   let between: number[] = [];
   for (let row = 0; row < events.length; row++) {
