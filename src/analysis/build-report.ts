@@ -2,9 +2,8 @@ import { ClockFace } from "../model/clock-face.js";
 import { groupBy, sortByTime } from "../model/collections.js";
 import { MINUTE } from "../model/duration.js";
 import type { Records } from "../model/records.js";
-import type { Exit, Gap, Kick, Report, Restart } from "../model/report.js";
+import type { Gap, Pairing, Report, Restart } from "../model/report.js";
 import { actionNotes } from "./action-notes.js";
-import { findCrashLoops } from "./kicks/crash-loops.js";
 import { kicksOfLog } from "./kicks/log-kicks.js";
 import { type Outcomes, withOwnKicks } from "./kicks/own-kicks.js";
 import { tally } from "./kicks/tally.js";
@@ -34,20 +33,23 @@ export function buildReport(records: Records, options: AnalysisOptions): Report 
 
   const logs = cast.logs.map((entry) => {
     const scope = { window, withinMs: options.withinMs, only: entry.only };
-    return { ...entry, found: kicksOfLog(entry.log, entry.who, records, scope) };
+    return { ...entry, found: kicksOfLog(entry.log, entry.census, records, scope) };
   });
+  const gathered = <Item extends { at: number }>(lists: Item[][]) =>
+    lists.length === 1 ? (lists[0] ?? []) : sortByTime(lists.flat());
   const logged = {
-    kicks: sortByTime(([] as Kick[]).concat(...logs.map(({ found }) => found.kicks))),
-    exits: sortByTime(([] as Exit[]).concat(...logs.map(({ found }) => found.exits))),
+    kicks: gathered(logs.map(({ found }) => found.kicks)),
+    exits: gathered(logs.map(({ found }) => found.exits)),
     endings: sortByTime(cast.endings.filter(isInWindow)),
   };
   const ownActions = actions.filter((record) => isInWindow(record) && cast.includes(record.action.session));
   const outcomes = withOwnKicks(logged, ownActions, options.withinMs);
   const ownKicks = outcomes.kicks.slice(logged.kicks.length);
   const { exits } = outcomes;
-  const kicks = sortByTime(outcomes.kicks);
+  const kicks = ownKicks.length > 0 ? sortByTime(outcomes.kicks) : outcomes.kicks;
   const byChance = logs.reduce((sum, { found }) => sum + found.byChance, 0);
-  const pairing = tally(kicks, exits, byChance, logs.length > 0);
+  const bySession = ([] as Pairing["bySession"]).concat(...logs.map(({ found }) => found.bySession));
+  const pairing = tally({ kicks, exits, bySession, ownKicks, byChance, observable: logs.length > 0 });
 
   const findings: Findings = {
     schema: 1,
@@ -60,7 +62,7 @@ export function buildReport(records: Records, options: AnalysisOptions): Report 
     kicks,
     exits,
     restarts: unloggedRestarts(outcomes),
-    crashLoops: findCrashLoops(exits),
+    crashLoops: logs.flatMap(({ found }) => found.crashLoops).sort((a, b) => a.from - b.from),
     actions: actionNotes(actions, window),
     pairing,
     timelines: finished.map(({ timeline }) => timeline),

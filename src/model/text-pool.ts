@@ -3,6 +3,7 @@ export type TextId = number;
 
 /** In bytes. No id, name or status is longer, and a damaged line must not fill the memory or a report. */
 export const LONGEST_TEXT = 512;
+const LONGEST_STRING = 2 ** 28;
 
 /** Texts end to end, and where each of them ends. */
 export interface PackedTexts {
@@ -19,6 +20,7 @@ export class TextPool {
   private ends = new Uint32Array(256);
   /** Open addressing, in pairs of hash and id. An id of 0 is a free slot. */
   private slots = new Int32Array(1024);
+  private plain = "";
   private readonly decoded = new Map<TextId, string>();
   private readonly encoded = new Map<string, TextId>();
 
@@ -62,7 +64,16 @@ export class TextPool {
 
   /** For a text that the caller keeps. */
   decode(id: TextId): string {
-    return id === 0 ? "" : this.bytes.toString(undefined, this.ends[id - 1], this.ends[id]);
+    if (id === 0) return "";
+    const [start, end] = [this.ends[id - 1] as number, this.ends[id] as number];
+    return end <= this.plain.length ? this.plain.slice(start, end) : this.bytes.toString(undefined, start, end);
+  }
+
+  /** Makes `decode` cheap for the texts so far. In plain ASCII, bytes and characters line up, so one string serves all. */
+  decodeAll(): void {
+    const used = this.ends[this.size - 1] as number;
+    const all = used < LONGEST_STRING ? this.bytes.toString(undefined, 0, used) : "";
+    this.plain = all.length === used && !all.includes("\uFFFD") ? all : "";
   }
 
   /** A copy of the texts from this id on, for another thread. */

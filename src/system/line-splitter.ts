@@ -5,7 +5,7 @@ export const LONGEST_LINE = 16 * MIB;
 /** A reader may look this many bytes past the end of a block through its view. */
 const PADDING = 64;
 /** Small enough to stay in the processor's cache between the read and the scan. */
-const READ_SIZE = 128 * 1024;
+const READ_SIZE = 256 * 1024;
 const NEWLINE = 10;
 
 export interface LineConsumer {

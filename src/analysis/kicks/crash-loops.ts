@@ -1,28 +1,47 @@
 import { MINUTE } from "../../model/duration.js";
 import type { CrashLoop, Exit } from "../../model/report.js";
+import type { TextId } from "../../model/text-pool.js";
 
 const LEAST_CRASHES = 3;
 const LONGEST_PAUSE = 5 * MINUTE;
 
-/** Three or more crashes of one session, each within five minutes of the one before. `exits` is in time order. */
-export function findCrashLoops(exits: readonly Exit[]): CrashLoop[] {
-  const loops: CrashLoop[] = [];
-  // Two generations of recent crashes, so that a session that is long gone is forgotten at no cost.
-  let recent = new Map<string, CrashLoop>();
-  let older = recent;
-  let generationStart = Number.NEGATIVE_INFINITY;
-  for (const { session, name, group, at, kind, file, line } of exits) {
-    if (kind !== "crashed" && kind !== "unclear") continue;
-    if (at - generationStart > LONGEST_PAUSE && recent.size > 64) {
-      [older, recent] = [recent, new Map()];
-      generationStart = at;
-    }
-    const last = recent.get(session) ?? older.get(session);
-    const continues = last !== undefined && last.group === group && at - last.to <= LONGEST_PAUSE;
-    const loop = continues ? last : { session, name, group, from: at, to: at, crashes: 0, file, line };
-    recent.set(session, loop);
-    loop.to = at;
-    if (++loop.crashes === LEAST_CRASHES) loops.push(loop);
+/** Finds three or more crashes of one session, each within five minutes of the one before. */
+export class CrashLoops {
+  readonly found: CrashLoop[] = [];
+  /** For each session: how many crashes its current streak has, and where in `exits` it began and got to. */
+  private readonly lengths: Int32Array;
+  private readonly firsts: Int32Array;
+  private readonly lasts: Int32Array;
+  private readonly open = new Map<TextId, CrashLoop>();
+
+  constructor(
+    private readonly exits: readonly Exit[],
+    sessionCount: number,
+  ) {
+    this.lengths = new Int32Array(sessionCount);
+    this.firsts = new Int32Array(sessionCount);
+    this.lasts = new Int32Array(sessionCount);
   }
-  return loops.sort((a, b) => a.from - b.from);
+
+  /** Takes the newest of `exits` for a crash of this session. */
+  addNewest(id: TextId): void {
+    const { exits, lengths, firsts, lasts } = this;
+    const index = exits.length - 1;
+    const to = (exits[index] as Exit).at;
+    const continues = lengths[id] !== 0 && Math.abs(to - (exits[lasts[id] as number] as Exit).at) <= LONGEST_PAUSE;
+    const crashes = continues ? (lengths[id] as number) + 1 : 1;
+    lengths[id] = crashes;
+    lasts[id] = index;
+    if (!continues) firsts[id] = index;
+    if (crashes < LEAST_CRASHES) return;
+    let loop = this.open.get(id);
+    if (!loop || crashes === LEAST_CRASHES) {
+      const { session, name, group, at, file, line } = exits[firsts[id] as number] as Exit;
+      loop = { session, name, group, from: at, to: at, crashes, file, line };
+      this.open.set(id, loop);
+      this.found.push(loop);
+    }
+    loop.to = Math.max(loop.to, to);
+    loop.crashes = crashes;
+  }
 }

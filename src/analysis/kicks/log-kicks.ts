@@ -1,15 +1,20 @@
+import { sortByTime } from "../../model/collections.js";
 import { SECOND } from "../../model/duration.js";
-import type { PairingPolicy, Rule } from "../../model/event.js";
 import { FILE, GROUP, LINE, NAME, RULE, SESSION, STATUS } from "../../model/event-table.js";
 import type { LogRecords, Records } from "../../model/records.js";
-import type { Exit, Kick, TimeWindow } from "../../model/report.js";
-import type { Identities } from "../sessions/identity.js";
-import { CLAIMED, ESCALATED, FOLDED, NONE, pair, WITH_MESSAGE } from "./pair.js";
+import type { CrashLoop, Exit, Kick, Pairing, TimeWindow } from "../../model/report.js";
+import type { TextId } from "../../model/text-pool.js";
+import type { Census } from "../sessions/census.js";
+import { pairsByChance } from "./chance.js";
+import { CrashLoops } from "./crash-loops.js";
+import { CLAIMED, ESCALATED, FOLDED, NONE, type Pairs, pair, WITH_MESSAGE } from "./pair.js";
 
 export interface LogKicks {
+  /** Both are in time order. The exits are those that answer no kick. */
   kicks: Kick[];
-  /** Those that answer no kick. */
   exits: Exit[];
+  crashLoops: CrashLoop[];
+  bySession: Pairing["bySession"];
   byChance: number;
   /** For each session, by its text id, within the window. */
   kicksOf: Int32Array;
@@ -24,98 +29,129 @@ export interface KickScope {
 }
 
 /** Pairs a whole log, and lists what lies in the window. */
-export function kicksOfLog(log: LogRecords, who: Identities, { inputs, texts }: Records, scope: KickScope): LogKicks {
+export function kicksOfLog(log: LogRecords, census: Census, records: Records, scope: KickScope): LogKicks {
   const { events, format } = log;
-  const { window, only } = scope;
   const policy = { ...format.pairing, afterMs: scope.withinMs ?? format.pairing.afterMs };
-  const { exitOf, flags } = pair(events, texts.size, policy, log.keyless);
-  const files = inputs.map(({ file }) => file);
-  const statuses = new Map<number, string | null>();
-  const statusAt = (row: number) => {
-    const key = events.get(row, STATUS) * 64 + events.get(row, RULE);
-    let status = statuses.get(key);
-    if (status === undefined) {
-      status = statusOf(events.rule(row), texts.decode(events.get(row, STATUS)));
-      statuses.set(key, status);
-    }
-    return status;
+  const listing = new Listing(log, census, records, pair(events, records.texts.size, policy, log.keyless));
+  listing.addAll(scope);
+  const { kicks, exits, kicked, kicksOf, pairedOf, crashesOf } = listing;
+  // With no limit on the wait, an exit was within reach for as long as any took.
+  const reachMs = policy.beforeMs + (Number.isFinite(policy.afterMs) ? policy.afterMs : listing.slowestMs);
+  return {
+    kicks: events.isInOrder ? kicks : sortByTime(kicks),
+    exits: events.isInOrder ? exits : sortByTime(exits),
+    crashLoops: listing.crashLoops.found,
+    bySession: kicked.map((id) => ({
+      session: census.id(id),
+      name: census.name(id, 0),
+      group: census.group(id, 0),
+      kicks: kicksOf[id] as number,
+      paired: pairedOf[id] as number,
+    })),
+    byChance: pairsByChance(log, census, kicked, kicksOf, reachMs),
+    kicksOf,
+    crashesOf,
   };
+}
 
-  const found = { kicks: [] as Kick[], exits: [] as Exit[] };
-  const [kicksOf, crashesOf] = [new Int32Array(texts.size), new Int32Array(texts.size)];
-  let slowest = SECOND;
-  for (let row = 0; row < events.length; row++) {
-    const rule = events.rule(row);
-    const flag = flags[row] as number;
-    if ((rule.kind !== "kick" && rule.kind !== "exit") || flag & (FOLDED | CLAIMED)) continue;
-    const at = events.time(row);
-    const id = events.get(row, SESSION);
-    if (at < window.from || at > window.to || (only && !only[id])) continue;
-    const session = who.id(id);
-    const name = who.name(id, events.get(row, NAME));
-    const group = who.group(id, events.get(row, GROUP));
-    const file = files[events.get(row, FILE)] as string;
-    const line = events.get(row, LINE);
-    if (rule.kind === "exit") {
-      const kind = rule.exit ?? "unclear";
-      if (kind === "crashed") crashesOf[id] = (crashesOf[id] as number) + 1;
-      found.exits.push({ session, name, group, at, status: statusAt(row), kind, file, line });
-      continue;
+/** Turns rows into the report's kicks and exits, and counts them by session on the way. */
+class Listing {
+  readonly kicks: Kick[] = [];
+  readonly exits: Exit[] = [];
+  readonly kicked: TextId[] = [];
+  readonly kicksOf: Int32Array;
+  readonly pairedOf: Int32Array;
+  readonly crashesOf: Int32Array;
+  readonly crashLoops: CrashLoops;
+  slowestMs = SECOND;
+  private readonly files: string[];
+  /** For each rule, its whole statuses by the id of the line's own part. */
+  private readonly statuses: Map<TextId, string>[];
+
+  constructor(
+    private readonly log: LogRecords,
+    private readonly census: Census,
+    private readonly records: Records,
+    private readonly pairs: Pairs,
+  ) {
+    const { size } = records.texts;
+    this.kicksOf = new Int32Array(size);
+    this.pairedOf = new Int32Array(size);
+    this.crashesOf = new Int32Array(size);
+    this.crashLoops = new CrashLoops(this.exits, size);
+    this.files = records.inputs.map(({ file }) => file);
+    this.statuses = log.format.rules.map(() => new Map());
+  }
+
+  addAll({ window: { from, to }, only }: KickScope): void {
+    const { events } = this.log;
+    const { flags } = this.pairs;
+    for (let row = 0; row < events.length; row++) {
+      const { kind } = events.rule(row);
+      if ((kind !== "kick" && kind !== "exit") || (flags[row] as number) & (FOLDED | CLAIMED)) continue;
+      const id = events.get(row, SESSION);
+      if (events.time(row) < from || events.time(row) > to || (only && !only[id])) continue;
+      if (kind === "kick") this.addKick(row, id);
+      else this.addExit(row, id);
     }
-    const answer = exitOf[row] as number;
+  }
+
+  private addExit(row: number, id: TextId): void {
+    const { events } = this.log;
+    const kind = events.rule(row).exit ?? "unclear";
+    this.exits.push({
+      session: this.census.id(id),
+      name: this.census.name(id, events.get(row, NAME)),
+      group: this.census.group(id, events.get(row, GROUP)),
+      at: events.time(row),
+      status: this.statusAt(row),
+      kind,
+      file: this.files[events.get(row, FILE)] as string,
+      line: events.get(row, LINE),
+    });
+    if (kind === "crashed") this.crashesOf[id] = (this.crashesOf[id] as number) + 1;
+    // Exits that name no session may each be another's.
+    if ((kind === "crashed" || kind === "unclear") && id !== 0) this.crashLoops.addNewest(id);
+  }
+
+  private addKick(row: number, id: TextId): void {
+    const { events } = this.log;
+    const answer = this.pairs.exitOf[row] as number;
+    const flag = this.pairs.flags[row] as number;
     let exit: Kick["exit"] = null;
     if (answer !== NONE) {
-      const exitFile = files[events.get(answer, FILE)] as string;
-      exit = { at: events.time(answer), status: statusAt(answer), file: exitFile, line: events.get(answer, LINE) };
-      slowest = Math.max(slowest, exit.at - at);
+      const file = this.files[events.get(answer, FILE)] as string;
+      exit = { at: events.time(answer), status: this.statusAt(answer), file, line: events.get(answer, LINE) };
+      this.slowestMs = Math.max(this.slowestMs, exit.at - events.time(row));
+      this.pairedOf[id] = (this.pairedOf[id] as number) + 1;
     }
-    kicksOf[id] = (kicksOf[id] as number) + 1;
-    found.kicks.push({
-      session,
-      name,
-      group,
-      at,
-      file,
-      line,
-      reason: statusAt(row),
-      routine: rule.routine === true,
+    if (this.kicksOf[id] === 0) this.kicked.push(id);
+    this.kicksOf[id] = (this.kicksOf[id] as number) + 1;
+    this.kicks.push({
+      session: this.census.id(id),
+      name: this.census.name(id, events.get(row, NAME)),
+      group: this.census.group(id, events.get(row, GROUP)),
+      at: events.time(row),
+      file: this.files[events.get(row, FILE)] as string,
+      line: events.get(row, LINE),
+      reason: this.statusAt(row),
+      routine: events.rule(row).routine === true,
       escalated: (flag & ESCALATED) !== 0,
       withMessage: (flag & WITH_MESSAGE) !== 0,
       exit,
     });
   }
-  return { ...found, kicksOf, crashesOf, byChance: byChance(log, kicksOf, reach(policy, slowest)) };
-}
 
-const statusOf = (rule: Rule, own: string) => `${rule.status ?? ""}${own}` || null;
-
-/** The time around a kick in which an exit counted. With no limit, it is the longest that any took. */
-const reach = ({ beforeMs, afterMs }: PairingPolicy, slowest: number) =>
-  beforeMs + (Number.isFinite(afterMs) ? afterMs : slowest);
-
-/** If each session's exits fell at random over its time on record, this many kicks would have one within reach. */
-function byChance({ events, dated, keyless }: LogRecords, kicksOf: Int32Array, reachMs: number): number {
-  const logStart = dated[0]?.first.at ?? 0;
-  const logEnd = dated.reduce((latest, { last }) => Math.max(latest, last.at), logStart);
-  const exits = new Int32Array(kicksOf.length);
-  const from = new Float64Array(kicksOf.length);
-  const to = new Float64Array(kicksOf.length);
-  for (let row = 0; row < events.length; row++) {
-    const session = keyless ? 0 : events.get(row, SESSION);
-    if (!keyless && kicksOf[session] === 0) continue;
-    const { kind } = events.rule(row);
-    if (kind === "hint") continue;
-    if (to[session] === 0) from[session] = kind === "start" && !keyless ? events.time(row) : logStart;
-    // A session whose last line is an exit is gone. Any other may have lived to the end.
-    to[session] = kind === "exit" && !keyless ? events.time(row) : logEnd;
-    if (kind === "exit") exits[session] = (exits[session] as number) + 1;
+  private statusAt(row: number): string | null {
+    const { events } = this.log;
+    const [own, { status }] = [events.get(row, STATUS), events.rule(row)];
+    if (own === 0) return status ?? null;
+    const known = this.statuses[events.get(row, RULE)] as Map<TextId, string>;
+    let whole = known.get(own);
+    if (whole === undefined) {
+      whole = `${status ?? ""}${this.records.texts.decode(own)}`;
+      known.set(own, whole);
+    }
+    return whole;
   }
-  let expected = 0;
-  for (let session = 0; session < kicksOf.length; session++) {
-    if (kicksOf[session] === 0) continue;
-    const key = keyless ? 0 : session;
-    const rate = (exits[key] as number) / Math.max(SECOND, (to[key] as number) - (from[key] as number));
-    expected += (kicksOf[session] as number) * (1 - Math.exp(-rate * reachMs));
-  }
-  return expected;
 }

@@ -1,58 +1,84 @@
 import { compareText, maxBy, median } from "../../model/collections.js";
 import type { Exit, Kick, Pairing } from "../../model/report.js";
 
-export function tally(kicks: readonly Kick[], exits: readonly Exit[], byChance: number, observable: boolean): Pairing {
-  const counts = { paired: 0, routine: 0, escalated: 0, withMessage: 0 };
-  const delays = new Float64Array(kicks.length);
-  const groups = new Map<
-    string | null,
-    { kicks: number; paired: number; sessions: Map<string, Pairing["bySession"][number]> }
-  >();
-  const statuses = new Map<string | null, { count: number }>();
-  let slowest = 0;
-  for (const { session, name, group, at, exit, routine, escalated, withMessage } of kicks) {
-    if (routine) counts.routine++;
-    if (escalated) counts.escalated++;
-    if (withMessage) counts.withMessage++;
-    let ofGroup = groups.get(group);
-    if (!ofGroup) {
-      ofGroup = { kicks: 0, paired: 0, sessions: new Map() };
-      groups.set(group, ofGroup);
-    }
-    let ofSession = ofGroup.sessions.get(session);
-    if (!ofSession) {
-      ofSession = { session, name, group, kicks: 0, paired: 0 };
-      ofGroup.sessions.set(session, ofSession);
-    }
-    ofGroup.kicks++;
-    ofSession.kicks++;
-    if (!exit) continue;
-    const ofStatus = statuses.get(exit.status) ?? { count: 0 };
-    if (ofStatus.count++ === 0) statuses.set(exit.status, ofStatus);
-    ofGroup.paired++;
-    ofSession.paired++;
-    // An exit logged just before its kick followed the signal at once.
-    const delay = Math.max(0, exit.at - at);
-    delays[counts.paired++] = delay;
-    slowest = Math.max(slowest, delay);
-  }
+export interface Tallied {
+  kicks: readonly Kick[];
+  exits: readonly Exit[];
+  /** Counts for all the kicks but `ownKicks`. */
+  bySession: Pairing["bySession"];
+  ownKicks: readonly Kick[];
+  byChance: number;
+  observable: boolean;
+}
 
+export function tally({ kicks, exits, ownKicks, byChance, observable, ...counted }: Tallied): Pairing {
+  const { delays, statuses, ...counts } = countKicks(kicks);
   const [status, usual] = maxBy(statuses, ([, { count }]) => count) ?? [];
-  const exitCounts = { crashed: 0, stopped: 0, ended: 0, unclear: 0 };
-  for (const { kind } of exits) exitCounts[kind]++;
+  const bySession = withOwn(counted.bySession, ownKicks).sort((a, b) => b.kicks - a.kicks);
   return {
     kicks: kicks.length,
     ...counts,
     unconfirmed: kicks.length - counts.paired,
-    medianDelayMs: median(delays.subarray(0, counts.paired)),
-    slowestDelayMs: counts.paired > 0 ? slowest : null,
+    medianDelayMs: median(delays),
     usualStatus: status && usual ? { status, count: usual.count } : null,
     byChance: Math.round(byChance * 1000) / 1000,
     observable: observable || kicks.length > 0,
-    byGroup: [...groups]
-      .flatMap(([group, { kicks, paired }]) => (group === null ? [] : { group, kicks, paired }))
-      .sort((a, b) => b.kicks - a.kicks || compareText(a.group, b.group)),
-    bySession: [...groups.values()].flatMap(({ sessions }) => [...sessions.values()]).sort((a, b) => b.kicks - a.kicks),
-    exits: exitCounts,
+    byGroup: byGroupOf(bySession),
+    bySession,
+    exits: countExits(exits),
   };
+}
+
+function countKicks(kicks: readonly Kick[]) {
+  const delays = new Float64Array(kicks.length);
+  const statuses = new Map<string | null, { count: number }>();
+  let [paired, routine, escalated, withMessage, slowest] = [0, 0, 0, 0, 0];
+  for (let index = 0; index < kicks.length; index++) {
+    const kick = kicks[index] as Kick;
+    routine += Number(kick.routine);
+    escalated += Number(kick.escalated);
+    withMessage += Number(kick.withMessage);
+    if (!kick.exit) continue;
+    const ofStatus = statuses.get(kick.exit.status);
+    if (ofStatus) ofStatus.count++;
+    else statuses.set(kick.exit.status, { count: 1 });
+    // An exit logged just before its kick followed the signal at once.
+    const delay = Math.max(0, kick.exit.at - kick.at);
+    delays[paired++] = delay;
+    slowest = Math.max(slowest, delay);
+  }
+  const slowestDelayMs = paired > 0 ? slowest : null;
+  return { paired, routine, escalated, withMessage, slowestDelayMs, delays: delays.subarray(0, paired), statuses };
+}
+
+function countExits(exits: readonly Exit[]): Pairing["exits"] {
+  let [crashed, stopped, ended] = [0, 0, 0];
+  for (let index = 0; index < exits.length; index++) {
+    const { kind } = exits[index] as Exit;
+    crashed += Number(kind === "crashed");
+    stopped += Number(kind === "stopped");
+    ended += Number(kind === "ended");
+  }
+  return { crashed, stopped, ended, unclear: exits.length - crashed - stopped - ended };
+}
+
+function withOwn(bySession: Pairing["bySession"], ownKicks: readonly Kick[]): Pairing["bySession"] {
+  const entries = new Map(ownKicks.length > 0 ? bySession.map((entry) => [entry.session, entry]) : []);
+  for (const { session, name, group, exit } of ownKicks) {
+    const entry = entries.get(session) ?? { session, name, group, kicks: 0, paired: 0 };
+    if (entry.kicks++ === 0) bySession.push(entry);
+    entry.paired += Number(exit !== null);
+    entries.set(session, entry);
+  }
+  return bySession;
+}
+
+function byGroupOf(bySession: Pairing["bySession"]): Pairing["byGroup"] {
+  const groups = new Map<string, Pairing["byGroup"][number]>();
+  for (const { group, kicks, paired } of bySession) {
+    if (group === null) continue;
+    const sum = groups.get(group) ?? { group, kicks: 0, paired: 0 };
+    groups.set(group, { group, kicks: sum.kicks + kicks, paired: sum.paired + paired });
+  }
+  return [...groups.values()].sort((a, b) => b.kicks - a.kicks || compareText(a.group, b.group));
 }

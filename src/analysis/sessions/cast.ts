@@ -4,8 +4,8 @@ import type { TextId } from "../../model/text-pool.js";
 import type { AnalysisOptions } from "../options.js";
 import type { LogStory } from "../timeline/log-story.js";
 import { type Draft, draftOfJournal, draftTimelines, type Extent } from "../timeline/timelines.js";
+import { Census } from "./census.js";
 import { draftOfSession, findSessions, focusJournal } from "./focus.js";
-import { Identities } from "./identity.js";
 import { type Ending, type Presence, presenceIn } from "./presence.js";
 
 /** The sessions that a report is about, which is all of them unless `--session` is given, and their timelines. */
@@ -13,7 +13,7 @@ export interface Cast {
   drafts: Draft[];
   seen: Map<string, Presence>;
   endings: Ending[];
-  logs: { log: LogRecords; who: Identities; sessions: TextId[]; only?: Uint8Array }[];
+  logs: { log: LogRecords; census: Census; sessions: TextId[]; only?: Uint8Array }[];
   includes(session: string | undefined): boolean;
 }
 
@@ -21,8 +21,8 @@ export function castOf(records: Records, stories: LogStory[], extent: Extent, op
   const { sessions: seen, endings } = presenceIn(records.journals);
   const names = new Map([...seen].flatMap(([id, { name }]) => (name ? [[id, name]] : [])));
   const logs = records.logs.map((log) => {
-    const who = new Identities(log, records.texts, names);
-    return { log, who, sessions: who.all() };
+    const census = new Census(log, records.texts, names);
+    return { log, census, sessions: census.sessions };
   });
   if (options.session === undefined) {
     return { drafts: draftTimelines(records, stories, extent, options), seen, endings, logs, includes: () => true };
@@ -30,22 +30,22 @@ export function castOf(records: Records, stories: LogStory[], extent: Extent, op
 
   const ids = findSessions(options.session, [
     ...[...seen].map(([session, { name }]) => ({ session, name, group: null })),
-    ...logs.flatMap(({ who, sessions }) => sessions.map((id) => who.of(id))),
+    ...logs.flatMap(({ census, sessions }) => sessions.map((id) => census.who(id))),
   ]);
-  const focused = logs.map(({ log, who, sessions: all }) => {
-    const sessions = all.filter((id) => ids.has(who.id(id)));
+  const focused = logs.map(({ log, census, sessions: all }) => {
+    const sessions = all.filter((id) => ids.has(census.id(id)));
     const only = new Uint8Array(records.texts.size);
     for (const id of sessions) only[id] = 1;
-    return { log, who, sessions, only };
+    return { log, census, sessions, only };
   });
   const fromTicks = records.journals
     .map((journal) => focusJournal(journal, ids))
     .filter(({ ticks }) => ticks.length > 0)
     .map((journal) => draftOfJournal(journal, [], extent, options));
-  const fromLogs = focused.flatMap(({ who, sessions }, index) =>
+  const fromLogs = focused.flatMap(({ census, sessions }, index) =>
     sessions
-      .filter((id) => !seen.has(who.id(id)))
-      .map((id) => draftOfSession(stories[index] as LogStory, id, labelOf(who.of(id)), records.texts.size, extent)),
+      .filter((id) => !seen.has(census.id(id)))
+      .map((id) => draftOfSession(stories[index] as LogStory, id, labelOf(census.who(id)), records.texts.size, extent)),
   );
   return {
     drafts: [...fromTicks, ...fromLogs],

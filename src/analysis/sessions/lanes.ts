@@ -2,15 +2,18 @@ import type { LogRecords } from "../../model/records.js";
 import type { Kick, Lane, TimeWindow } from "../../model/report.js";
 import type { TextId } from "../../model/text-pool.js";
 import type { LogKicks } from "../kicks/log-kicks.js";
-import type { Identities } from "./identity.js";
+import type { Census } from "./census.js";
 import type { Presence } from "./presence.js";
 import { runsInLog } from "./runs.js";
 
 const MOST_LANES = 100;
+/** Past this many runs in all, no more lanes are added to the first few. */
+const MOST_RUNS = 10_000;
+const LEAST_LANES = 6;
 
 export interface LogSessions {
   log: LogRecords;
-  who: Identities;
+  census: Census;
   sessions: TextId[];
   found: LogKicks;
 }
@@ -41,25 +44,30 @@ export function lanesOf(seen: Map<string, Presence>, logs: LogSessions[], { wind
 
   const lanes = [...journalLanes.values()];
   let sessionCount = lanes.length;
-  for (const { log, who, sessions, found } of logs) {
+  for (const { log, census, sessions, found } of logs) {
     const counts = (id: TextId) => ({ kicks: found.kicksOf[id] as number, crashes: found.crashesOf[id] as number });
-    const unseen = journalLanes.size === 0 ? sessions : sessions.filter((id) => !journalLanes.has(who.id(id)));
+    const unseen = journalLanes.size === 0 ? sessions : sessions.filter((id) => !journalLanes.has(census.id(id)));
     for (const id of unseen === sessions ? [] : sessions) {
-      const lane = journalLanes.get(who.id(id));
+      const lane = journalLanes.get(census.id(id));
       if (lane)
         Object.assign(lane, {
-          group: who.of(id).group,
+          group: census.who(id).group,
           kicks: lane.kicks + counts(id).kicks,
           crashes: counts(id).crashes,
         });
     }
     sessionCount += unseen.length;
-    const chosen = mostTroubled(unseen, (id) => (found.kicksOf[id] as number) + (found.crashesOf[id] as number));
+    const troubled = mostTroubled(unseen, (id) => (found.kicksOf[id] as number) + (found.crashesOf[id] as number));
+    let runCount = 0;
+    const chosen = troubled.filter((id, place) => {
+      runCount += census.exits[id] as number;
+      return place < LEAST_LANES || runCount <= MOST_RUNS;
+    });
     const timeOf = (row: number | undefined) => (row === undefined ? null : log.events.time(row));
     for (const [place, logged] of runsInLog(log, chosen, found.kicksOf.length).entries()) {
       const id = chosen[place] as TextId;
       const runs = inWindow(logged.map(({ start, end }) => ({ from: timeOf(start), to: timeOf(end) })));
-      if (runs.length > 0) lanes.push({ ...who.of(id), ...counts(id), runs });
+      if (runs.length > 0) lanes.push({ ...census.who(id), ...counts(id), runs });
     }
   }
 

@@ -3,7 +3,7 @@ import type { EventKind } from "../../model/event.js";
 import { FILE, LINE, SESSION } from "../../model/event-table.js";
 import type { LogRecords, Mark, Records, Span } from "../../model/records.js";
 import type { Evidence } from "../../model/report.js";
-import { shownId } from "../sessions/identity.js";
+import { shownId } from "../sessions/census.js";
 import { cite } from "./stretch.js";
 
 const SAYINGS: Partial<Record<EventKind, string>> = { start: "started", exit: "exited", kick: "was kicked" };

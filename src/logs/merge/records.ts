@@ -30,6 +30,7 @@ export function mergeFiles(files: ScannedFile[], texts: TextPool, options: TimeO
   const logs = storiesOf(logFiles).flatMap((story) =>
     story[0] ? logRecordsOf(story[0].file.format, story, inputs, texts) : [],
   );
+  texts.decodeAll();
   return {
     inputs,
     texts,

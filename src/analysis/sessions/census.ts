@@ -7,30 +7,48 @@ import { UNKNOWN } from "../../model/tick.js";
 
 export const shownId = (text: string): string => text.slice(text.indexOf(SCOPE_MARK) + 1) || UNKNOWN;
 
-/** Names a log's sessions. A line that gives only an id takes the name from another line, or from the journal. */
-export class Identities {
+/** What a whole log says of each of its sessions. The arrays are indexed by the session's text id. */
+export class Census {
+  /** Each session that started, was kicked or exited, once. */
+  readonly sessions: TextId[] = [];
+  readonly exits: Int32Array;
+  /** The rows of its first and last events, counted from 1. */
+  readonly firstRow: Int32Array;
+  readonly lastRow: Int32Array;
   private readonly names: Int32Array;
   private readonly groups: Int32Array;
   private readonly ids: (string | undefined)[];
 
   constructor(
-    private readonly log: LogRecords,
+    { events }: LogRecords,
     private readonly texts: TextPool,
     private readonly journalNames: ReadonlyMap<string, string>,
   ) {
-    const { events } = log;
-    this.names = new Int32Array(texts.size);
-    this.groups = new Int32Array(texts.size);
+    const column = () => new Int32Array(texts.size);
+    const [exits, firstRow, lastRow, names, groups] = [column(), column(), column(), column(), column()];
+    this.exits = exits;
+    this.firstRow = firstRow;
+    this.lastRow = lastRow;
+    this.names = names;
+    this.groups = groups;
     this.ids = new Array(texts.size);
     for (let row = 0; row < events.length; row++) {
       const session = events.get(row, SESSION);
+      const { kind } = events.rule(row);
+      if (kind === "exit") exits[session] = (exits[session] as number) + 1;
       if (session === 0) continue;
-      this.names[session] = events.get(row, NAME) || (this.names[session] as number);
-      this.groups[session] = events.get(row, GROUP) || (this.groups[session] as number);
+      names[session] = events.get(row, NAME) || (names[session] as number);
+      groups[session] = events.get(row, GROUP) || (groups[session] as number);
+      if (kind === "hint" || kind === "label") continue;
+      if (firstRow[session] === 0) {
+        firstRow[session] = row + 1;
+        this.sessions.push(session);
+      }
+      lastRow[session] = row + 1;
     }
   }
 
-  of(session: TextId): Who {
+  who(session: TextId): Who {
     return { session: this.id(session), name: this.name(session, 0), group: this.group(session, 0) };
   }
 
@@ -39,7 +57,7 @@ export class Identities {
     return this.ids[session];
   }
 
-  /** `own` is the name on the line itself, which comes first. */
+  /** `own` is the name on the line itself. Without one it comes from another line, or from the journal. */
   name(session: TextId, own: TextId): string | null {
     const name = own || (this.names[session] as number);
     if (name !== 0) return this.texts.text(name);
@@ -49,20 +67,5 @@ export class Identities {
   group(session: TextId, own: TextId): string | null {
     const group = own || (this.groups[session] as number);
     return group === 0 ? null : this.texts.text(group);
-  }
-
-  /** Each session that started, was kicked or exited, once. */
-  all(): TextId[] {
-    const { events } = this.log;
-    const seen = new Uint8Array(this.names.length);
-    const sessions: TextId[] = [];
-    for (let row = 0; row < events.length; row++) {
-      const session = events.get(row, SESSION);
-      const { kind } = events.rule(row);
-      if (session === 0 || seen[session] || kind === "hint" || kind === "label") continue;
-      seen[session] = 1;
-      sessions.push(session);
-    }
-    return sessions;
   }
 }
