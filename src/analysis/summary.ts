@@ -102,11 +102,14 @@ function tellCalm(report: Findings, face: ClockFace, minSilenceMs: number): stri
   const states = [...new Set(timelines.flatMap(({ segments }) => segments.map(({ state }) => state)))];
   const seen = states.filter((state) => state !== "unobserved");
   if (timelines.length === 0) return [`there is no journal or log to find gaps in, only actions ${when}`];
+  if (seen.length === 0 && timelines.some(({ basis }) => basis === "ticks")) return [`no tick is on record ${when}`];
   if (seen.length === 0) return [`no session activity is on record ${when}, so nothing can be said of gaps`];
   if (report.session) return [`session ${report.session} was never seen down ${when}`];
   if (timelines.every(({ basis }) => basis === "log"))
     return [`there is no silence of ${formatDuration(minSilenceMs)} or more ${when}`];
-  return [`no gap: the fleet was ${seen.join(" or ")} at every tick ${when}`];
+  return [
+    `no gap: the fleet was ${seen.join(" or ")} at ${window.from < window.to ? "every tick" : "its only tick,"} ${when}`,
+  ];
 }
 
 function tellKicks({ pairing, inputs }: Findings): string[] {

@@ -45,7 +45,7 @@ function blindSpots({ gaps, timelines }: Findings, face: ClockFace): string[] {
   const restMs = rest.reduce((sum, { from, to }) => sum + to - from, 0);
   if (rest.length > 0)
     sentences.push(
-      `The same for ${plural(rest.length, "shorter stretch", "shorter stretches")}, ${formatDuration(restMs)} in all.`,
+      `What happened in ${plural(rest.length, "shorter stretch", "shorter stretches")} with no measurement, ${formatDuration(restMs)} in all.`,
     );
   return sentences;
 }

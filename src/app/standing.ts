@@ -1,7 +1,6 @@
 import { standingOf } from "../analysis/standing.js";
 import { readJournalTail } from "../logs/read-tail.js";
 import type { Config } from "../model/config.js";
-import { DAY } from "../model/duration.js";
 import { Failure } from "../model/failure.js";
 import type { Standing } from "../model/standing.js";
 import { DEFAULT_MIN_SILENCE } from "../model/state.js";
@@ -13,43 +12,54 @@ import { openInput, readBytes, type SeekableInput } from "../system/input.js";
 import { MIB } from "../system/read-file.js";
 
 const FIRST_READ = MIB / 2;
-/** The start of a gap is always looked for. That of a healthy state is not worth reading further back than this. */
-const HEALTHY_REACH = 2 * MIB;
-const LEAST_HISTORY = DAY;
+/** However many ticks a history takes, no more is read for it. Only the start of a gap is looked for without limit. */
+const LONGEST_HISTORY = 8 * MIB;
 
-/** Where this host's fleet stands, from the end of its journal. `current` is a fresh tick that is not in it. */
-export async function readStanding(config: Config, options: { now?: number; current?: Tick } = {}): Promise<Standing> {
-  const { now = Date.now(), current } = options;
-  const [host, { fleet }] = [hostName(config), config];
-  const isOurs = (owner: { host?: string | null; fleet?: string | null }) =>
-    (owner.host ?? host) === host && (owner.fleet ?? fleet) === fleet;
-  const input = await openJournal(config.journal);
-  try {
+export interface StandingRequest {
+  now?: number;
+  /** A fresh tick that is not in the journal. */
+  current?: Tick;
+  /** How far back to read at least. The default is enough to tell a stall. */
+  historyMs?: number;
+}
+
+/** Where this host's fleet stands, from the end of its journal. */
+export function readStanding(config: Config, request: StandingRequest = {}): Promise<Standing> {
+  const { now = Date.now(), current, historyMs = 2 * DEFAULT_MIN_SILENCE } = request;
+  const owner = { host: hostName(config), fleet: config.fleet };
+  const options = { now, minSilenceMs: DEFAULT_MIN_SILENCE, hasFreshTick: current !== undefined };
+  return withJournal(config.journal, (input) => {
     const size = input?.size ?? 0;
     for (let length = FIRST_READ; ; length *= 4) {
-      const journal = { host, fleet, ticks: readJournalTail(input, { length, now, isOurs, fresh: current }) };
-      const { reachesStart, ...standing } = standingOf(journal, {
-        now,
-        minSilenceMs: DEFAULT_MIN_SILENCE,
-        hasFreshTick: current !== undefined,
-      });
-      const hasHistory = now - (journal.ticks[0]?.at ?? now) >= LEAST_HISTORY;
-      const wantsMore = reachesStart
-        ? standing.gap !== null || length < HEALTHY_REACH
-        : !hasHistory && length < HEALTHY_REACH;
-      if (length < size && (wantsMore || !standing.lastTick)) continue;
-      const text = input ? readBytes(input.fd, Math.max(0, size - HEALTHY_REACH), HEALTHY_REACH) : Buffer.alloc(0);
-      let idle: Standing["idleSince"] | undefined;
-      return {
-        ...standing,
-        sinceOrEarlier: reachesStart && length < size,
-        // Only triage asks, and the answer takes parsing every tick in full.
-        get idleSince() {
-          idle ??= idleSince([...text.toString().split("\n"), JSON.stringify(current ?? null)].reverse(), isOurs);
-          return idle;
-        },
-      };
+      const ticks = readJournalTail(input, { length, now, isOurs: isOwnedBy(owner), fresh: current });
+      const { reachesStart, ...standing } = standingOf({ ...owner, ticks }, options);
+      const lacksHistory = now - (ticks[0]?.at ?? now) < historyMs && length < LONGEST_HISTORY;
+      const wantsMore = lacksHistory || !standing.lastTick || (reachesStart && standing.gap !== null);
+      if (length >= size || !wantsMore) return { ...standing, sinceOrEarlier: reachesStart && length < size };
     }
+  });
+}
+
+/** For each session of the fresh tick that is not busy, since when the journal shows it doing nothing. */
+export function readIdleSince(config: Config, current: Tick): Promise<Map<string, number>> {
+  const length = LONGEST_HISTORY / 4;
+  return withJournal(config.journal, (input) => {
+    const text = input ? readBytes(input.fd, Math.max(0, input.size - length), length).toString() : "";
+    const lines = [...text.split("\n"), JSON.stringify(current)].reverse();
+    return idleSince(lines, isOwnedBy({ host: hostName(config), fleet: config.fleet }));
+  });
+}
+
+// A tick that names no host or fleet is taken for ours.
+const isOwnedBy =
+  ({ host, fleet }: { host: string; fleet: string }) =>
+  (tick: { host?: string | null; fleet?: string | null }) =>
+    (tick.host ?? host) === host && (tick.fleet ?? fleet) === fleet;
+
+async function withJournal<Result>(path: string, read: (input: SeekableInput | undefined) => Result): Promise<Result> {
+  const input = await openJournal(path);
+  try {
+    return read(input);
   } finally {
     input?.close();
   }

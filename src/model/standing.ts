@@ -17,6 +17,4 @@ export interface Standing {
   sleeps: { from: number; to: number; sleptMs: number }[];
   /** `sleeps` is complete from here on. Before it lies a reboot, or the start of what was read. */
   sleepsKnownSince: number;
-  /** For each session in the last tick, since when it has neither been busy nor shown progress; absent if unknown. */
-  idleSince: Map<string, number>;
 }

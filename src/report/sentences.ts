@@ -36,13 +36,16 @@ export function kickSentences({ pairing, inputs }: Report): string[] {
   }
   const some = (count: number, one: string, many = one) =>
     count > 0 ? [`${formatCount(count)} ${count === 1 ? one : many}.`] : [];
-  return [
-    `${capitalise(describeKicks(pairing, groupNoun(inputs)))}.`,
-    `${capitalise(describePairs(pairing))}${paired > 0 ? `; chance would explain ${describeChance(pairing)}` : ""}.`,
+  const shares = [
     ...some(withMessage, "came with a message to that worker"),
     ...some(escalated, "needed SIGKILL"),
     ...some(paired > 0 ? unconfirmed : 0, "is unconfirmed", "are unconfirmed"),
     ...some(routine, "was a routine retirement", "were routine retirements"),
+  ];
+  return [
+    `${capitalise(describeKicks(pairing, groupNoun(inputs)))}.`,
+    `${capitalise(describePairs(pairing))}${paired > 0 ? `; chance would explain ${describeChance(pairing)}` : ""}.`,
+    ...(shares.length > 0 ? [`Of the kicks, ${shares.join("; ")}.`] : []),
   ];
 }
 
@@ -54,17 +57,17 @@ export function longJobAdvice({ kicks }: Report): string | undefined {
     : undefined;
 }
 
-/** `9 with no kick: 8 crashes, 1 deliberate stop.` */
+/** `9 exits had no kick: 8 crashes, 1 deliberate stop.` */
 export function exitSentence({ exits }: Pairing): string | undefined {
   const { crashed, stopped, ended, unclear } = exits;
   const total = crashed + stopped + ended + unclear;
   const kinds = [
     crashed > 0 && plural(crashed, "crash", "crashes"),
     stopped > 0 && plural(stopped, "deliberate stop"),
-    ended > 0 && `${formatCount(ended)} with no error`,
+    ended > 0 && plural(ended, "ordinary end"),
     unclear > 0 && `${formatCount(unclear)} whose cause is not logged`,
   ];
-  return total > 0 ? `${formatCount(total)} with no kick: ${kinds.filter(Boolean).join(", ")}.` : undefined;
+  return total > 0 ? `${plural(total, "exit")} had no kick: ${kinds.filter(Boolean).join(", ")}.` : undefined;
 }
 
 const MAIN_RULES = ["kick", "exit", "start"];

@@ -46,6 +46,17 @@ describe.concurrent("the terminal report", () => {
     expect(rowOf(screen, "state")).toMatch(/^█+▄█+$/);
   });
 
+  test("wraps a name or an id of a megabyte", async () => {
+    const long = "x".repeat(1e6);
+    const files = {
+      "daemon.log": [argus.kick(0, "1", long)],
+      "journal.ndjson": [tick(0, { sessions: [long] }), tick(5, NOBODY)],
+    };
+    const { code, stdout } = await runOn(files);
+    expect(code).toBe(0);
+    expect(stdout).not.toMatch(/.{81}/);
+  });
+
   test("has colour only when asked, and shows a log's control codes as text", async () => {
     expect((await runOn(hostileLog)).stdout).toSatisfy(
       (screen) => screen.includes("\\x1b[2J") && !/[^\n\P{Cc}]|\u202e/u.test(screen),
@@ -71,7 +82,11 @@ describe.concurrent("every form", () => {
     const box = sandbox();
     const json = JSON.parse((await box.run(["analyze", sample, "--json", "--html", "page.html"])).stdout);
     const flat = (form) => form.replace(/\s+/g, " ");
-    for (const form of [await analyze([sample]), await analyze([sample, "--markdown"]), box.read("page.html")])
+    for (const form of [
+      await analyze([sample]),
+      await analyze([sample, "--markdown"]),
+      box.read("page.html").replace(/<[^>]+>/g, " "),
+    ])
       expect(flat(form)).toContain(json.summary);
     const records = (await analyze([sample, "--ndjson"])).trimEnd().split("\n").map(JSON.parse);
     for (const type of ["gap", "kick", "exit"]) {

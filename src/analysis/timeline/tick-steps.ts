@@ -14,8 +14,9 @@ export class TickSteps {
   constructor(ticks: readonly TickRow[]) {
     const steps: number[] = [];
     for (let index = 1; index < ticks.length; index++) {
-      const [before, row] = [ticks[index - 1] as TickRow, ticks[index] as TickRow];
-      if (row.facts.everyMs === null && row.at > before.at) steps.push(row.at - before.at);
+      const row = ticks[index] as TickRow;
+      const step = row.facts.everyMs === null ? row.at - (ticks[index - 1] as TickRow).at : 0;
+      if (step > 0) steps.push(step);
     }
     const stated = ticks.findLast(({ facts }) => facts.everyMs !== null)?.facts.everyMs;
     this.usualMs = median(Float64Array.from(steps)) ?? stated ?? ASSUMED_CADENCE;

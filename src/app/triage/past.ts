@@ -1,7 +1,8 @@
 import type { Config } from "../../model/config.js";
+import { DAY } from "../../model/duration.js";
 import { Failure } from "../../model/failure.js";
 import type { Tick } from "../../model/tick.js";
-import { readStanding } from "../standing.js";
+import { readIdleSince, readStanding } from "../standing.js";
 import { allSleeps, type Sleep } from "./ages.js";
 
 export interface Past {
@@ -14,7 +15,8 @@ export interface Past {
 export async function readPast(config: Config, current: Tick): Promise<Past> {
   const now = Date.parse(current.at);
   try {
-    const { sleeps, sleepsKnownSince, idleSince } = await readStanding(config, { now, current });
+    const { sleeps, sleepsKnownSince } = await readStanding(config, { now, current, historyMs: DAY });
+    const idleSince = await readIdleSince(config, current);
     return {
       sleeps: allSleeps(sleeps, sleepsKnownSince, current, now),
       // The fresh tick alone says nothing of how long.

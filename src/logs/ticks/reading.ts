@@ -1,5 +1,6 @@
 import { SECOND } from "../../model/duration.js";
 import type { TickFacts } from "../../model/records.js";
+import { LONGEST_TEXT } from "../../model/text-pool.js";
 import { NOT_CONFIGURED, type Tick, UNKNOWN } from "../../model/tick.js";
 
 /** What the analysis takes from one tick. Unknown numbers are NaN. */
@@ -27,7 +28,7 @@ export function readingOf(tick: Tick): TickReading {
     fleet: tick.fleet ?? null,
     bridge: tick.bridge,
     sessions,
-    names: about.map((session) => session?.name ?? ""),
+    names: about.map((session) => session?.name?.slice(0, LONGEST_TEXT) ?? ""),
     started: about.map((session) => String(session?.started ?? "")),
     unchecked: tick.unchecked ?? [],
     paused: tick.paused ?? false,
@@ -35,8 +36,8 @@ export function readingOf(tick: Tick): TickReading {
     boot: tick.boot === UNKNOWN ? null : (tick.boot ?? null),
     slept: orNull(tick.slept),
     woke: orNull(tick.woke),
-    whyBridge: tick.why?.bridge ?? null,
-    whySessions: tick.why?.sessions ?? null,
+    whyBridge: tick.why?.bridge?.slice(0, LONGEST_TEXT) ?? null,
+    whySessions: tick.why?.sessions?.slice(0, LONGEST_TEXT) ?? null,
     countsOpen: tick.why?.open !== NOT_CONFIGURED,
   };
   return {
