@@ -79,7 +79,7 @@ describe("the chart", () => {
 
   test("of a log calls it active, not live, and has no counts", async () => {
     const page = await htmlOn({}, [sample("daemon.log")]);
-    expect(textOf(page, "timeline")).toContain("active >99.9%");
+    expect(textOf(page, "timeline")).toContain("active 100%");
     expect(new Set(page.rows.map(({ kind }) => kind))).toEqual(new Set(["strip", "kicks", "lane"]));
   });
 

@@ -1,6 +1,7 @@
 import { ClockFace } from "../model/clock-face.js";
 import { Failure } from "../model/failure.js";
 import type { ActionRecord, JournalRecords, Records } from "../model/records.js";
+import { hostKey } from "../model/tick.js";
 import type { AnalysisOptions } from "./options.js";
 import { TickSteps } from "./timeline/tick-steps.js";
 import type { Extent } from "./timeline/timelines.js";
@@ -11,7 +12,13 @@ export function actionsInScope({ actions, journals }: Records, { until }: Analys
   const concerns = ({ action, at }: ActionRecord, { host, fleet, ticks }: JournalRecords, steps: TickSteps) => {
     const [first, last] = [ticks[0], ticks.at(-1)];
     const agrees = (own: string | null, theirs = own) => own === null || own === theirs;
-    if (!first || !last || !agrees(host, action.host) || !agrees(fleet, action.fleet)) return false;
+    if (
+      !first ||
+      !last ||
+      !agrees(host && hostKey(host), action.host && hostKey(action.host)) ||
+      !agrees(fleet, action.fleet)
+    )
+      return false;
     return at >= first.at - steps.cadenceAt(first) && (until !== undefined || !steps.isOverdue(last, at));
   };
   return actions.filter(

@@ -4,7 +4,7 @@ import type { Config } from "../model/config.js";
 import { Failure } from "../model/failure.js";
 import type { Standing } from "../model/standing.js";
 import { DEFAULT_MIN_SILENCE } from "../model/state.js";
-import type { Tick } from "../model/tick.js";
+import { hostKey, type Tick } from "../model/tick.js";
 import { hostName } from "../store/host.js";
 import { idleSince } from "../store/idle-since.js";
 import { describeError, errorCode } from "../system/errors.js";
@@ -54,7 +54,7 @@ export function readIdleSince(config: Config, current: Tick): Promise<Map<string
 const isOwnedBy =
   ({ host, fleet }: { host: string; fleet: string }) =>
   (tick: { host?: string | null; fleet?: string | null }) =>
-    (tick.host ?? host) === host && (tick.fleet ?? fleet) === fleet;
+    hostKey(tick.host ?? host) === hostKey(host) && (tick.fleet ?? fleet) === fleet;
 
 async function withJournal<Result>(path: string, read: (input: SeekableInput | undefined) => Result): Promise<Result> {
   const input = await openJournal(path);

@@ -12,6 +12,8 @@ import { StampReader } from "./time/stamp-reader.js";
 const LINES_FROM_EACH_END = 100;
 const LONGEST_SAMPLED_LINE = 32 * 1024;
 const MARGIN = /^[ \t>]+/;
+const SPREAD_JSON =
+  /^\s*(?:\[\s*)?\{\s*\n[^{]*^\s*"(?:bridge|__REALTIME_TIMESTAMP)" ?:|^\[\s*\{[^\n]{0,200}"bridge" ?:/m;
 const DATE_ORDERS: StampStyle[] = ["day-first", "month-first"];
 
 /** The values of `--format`. The last two settle a date such as 01/02/2026. */
@@ -37,6 +39,12 @@ export function detect(samples: Buffer[], wishes: Wishes): Measured<Detected> {
   const lines = plain.map((line) => line.replace(MARGIN, ""));
   if (/^[^\r\n]+\r[^\r\n]+\r[^\r\n]+\r?$/m.test(text) && all.length <= 2 * samples.length) {
     return unknown("its lines end in a bare CR; convert them with tr '\\r' '\\n'");
+  }
+
+  if (SPREAD_JSON.test(text)) {
+    return unknown(
+      "its JSON records are not one to a line; convert them with jq -c '.[]' for an array, or else jq -c .",
+    );
   }
 
   const asked = FORMATS.find(({ name }) => name === wishes.format);

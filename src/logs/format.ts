@@ -38,6 +38,8 @@ export interface LogFormat extends FormatTraits {
   shapeSuffices?: boolean;
   /** All its files in one folder tell one story, whatever their names. */
   oneStoryPerFolder?: boolean;
+  /** What is wrong with a line, for a file of which none could be read. */
+  faultOf?(line: string): string | undefined;
   reader(summary: RangeSummary, dialect: Dialect): LineReader;
   /** Runs on each file's events, in the order of its lines. */
   settleFile?(events: EventTable): void;

@@ -119,13 +119,9 @@ class Reading {
   merge(): Records {
     const files = this.files
       .map(({ facts, ranges }) => new ScannedFile(facts, ranges.splice(0)))
-      .filter(({ hasRecords, isBlank, facts, format, overlong }) => {
-        const why =
-          overlong > 0
-            ? `its lines are longer than ${LONGEST_LINE / MIB} MiB`
-            : `no line is a valid ${format.name} line`;
-        if (!hasRecords) this.leaveOut(facts.name, facts.named && !isBlank, isBlank ? "it is empty" : why);
-        return hasRecords;
+      .filter((file) => {
+        if (!file.hasRecords) this.leaveOut(file.facts.name, file.facts.named && !file.isBlank, file.whyUnread());
+        return file.hasRecords;
       });
     if (files.length === 0)
       throw new Failure("unreadable", this.leftOut.slice(0, 5).join("\n") || "there is no file to read");
@@ -151,7 +147,14 @@ class Reading {
     const dialect: Dialect = { ...detected.value, longestStep: Math.min(LONGEST_STEP, this.options.minSilenceMs) };
     if (dialect.stamps?.endsWith("-first"))
       this.notes.add("order", `Dates in ${name} are read as ${dialect.stamps} (--format).`);
-    const facts = { name, named, dialect, modifiedAt: input.modifiedAt, header: readHeader(head) };
+    const facts = {
+      name,
+      named,
+      dialect,
+      modifiedAt: input.modifiedAt,
+      firstLine: head.trim().split("\n")[0] ?? "",
+      header: readHeader(head),
+    };
     return { facts, ranges: [] } satisfies Opened;
   }
 

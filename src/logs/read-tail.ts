@@ -26,7 +26,7 @@ export function readJournalTail(input: SeekableInput | undefined, request: TailR
   const dialect = { format: journal.name, margin: false, longestStep: MINUTE };
   const range = input && { ...input, start: Math.max(0, input.size - length), end: input.size, dialect };
   const ranges = range ? [scanRange(range, new TextPool())] : [];
-  const file = new ScannedFile({ name: "", named: true, modifiedAt: now, dialect }, ranges);
+  const file = new ScannedFile({ name: "", named: true, modifiedAt: now, firstLine: "", dialect }, ranges);
   const ours = journalRecordsOf([file], now, new Notes()).filter(isOurs);
   const ticks = maxBy(ours, (own) => own.ticks.at(-1)?.at ?? 0)?.ticks ?? [];
   if (!fresh) return ticks;

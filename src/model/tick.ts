@@ -39,6 +39,9 @@ export const tickSchema = z.object({
   woke: z.optional(z.union([amount, z.string()])),
 });
 
+/** Host names do not differ by letter case or a final dot. */
+export const hostKey = (host: string): string => host.trim().normalize("NFKC").toLowerCase().replace(/\.$/, "");
+
 export type Tick = z.output<typeof tickSchema>;
 export type Bridge = Tick["bridge"];
 export type HostClocks = Pick<Tick, "boot" | "uptime" | "awake" | "slept" | "woke">;

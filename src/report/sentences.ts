@@ -35,7 +35,7 @@ export function kickSentences({ pairing, inputs }: Report): string[] {
     return [hasRules ? "None in this window." : "Not known: no rule matched any line."];
   }
   const some = (count: number, one: string, many = one) =>
-    count > 0 ? [`${formatCount(count)} ${count === 1 ? one : many}.`] : [];
+    count > 0 ? [`${formatCount(count)} ${count === 1 ? one : many}`] : [];
   const shares = [
     ...some(withMessage, "came with a message to that worker"),
     ...some(escalated, "needed SIGKILL"),

@@ -64,6 +64,14 @@ describe.concurrent.each([
   });
 });
 
+test("a journal from another recorder may hold nulls, `date`'s times, and its host in any case", async () => {
+  const respell = (line, index) => {
+    const at = JSON.parse(line).at.replace("T", " ").replace(".000Z", "+0000");
+    return JSON.stringify({ ...JSON.parse(line), at, why: null, host: index === 3 ? "ADA." : "ada" });
+  };
+  expect(essence(await reportOn(JOURNAL.map(respell)))).toEqual(essence(await reportOn(JOURNAL)));
+});
+
 describe.concurrent("several files", () => {
   test("a kick in daemon.log.1.gz pairs with its exit in daemon.log, and shared lines count once", async () => {
     const report = await reportOn({
@@ -167,7 +175,9 @@ describe.concurrent("damage", () => {
     ["empty", "", "it is empty"],
     ["prose", "Dear diary,\nnothing happened.\n", "no line has a date"],
     ["CR-only", `${LOG.join("\r")}\r`, "bare CR"],
-    ["wholly damaged", `${tick(0, { open: "many" })}\n`, "no line is a valid journal line"],
+    ["wholly damaged", `${tick(0, { open: "many" })}\n`, "no line is a valid journal line .in the first, ..open"],
+    ["pretty-printed", JOURNAL.map((line) => JSON.stringify(JSON.parse(line), null, 2)).join("\n"), "jq -c"],
+    ["JSON array", `[${JOURNAL.join(",\n")}]`, "jq -c"],
     ["barely begun gzip", gzipSync(text(LOG)).subarray(0, 12), "cut short"],
   ])("a %s file is exit 3, with the cause", async (_, content, cause) => {
     const { code, stdout, stderr } = await runOn({ "input.log": content });

@@ -1,9 +1,6 @@
-import * as z from "zod/mini";
-import { tickSchema } from "../../model/tick.js";
-import { parseJsonAs } from "../../model/validation.js";
 import type { LineReader, LogFormat } from "../format.js";
 import type { RangeSummary } from "../range-summary.js";
-import { lazily } from "../templates.js";
+import { faultOfTick, parseTick } from "../ticks/parse.js";
 import { readingOf } from "../ticks/reading.js";
 import { TickShape } from "../ticks/shape.js";
 
@@ -11,17 +8,13 @@ const SHAPES_KEPT = 4;
 /** After this many ticks in a row that fit no shape, making shapes is not worth its cost for a while. */
 const PATIENCE = 16;
 
-/** Compiling the schema costs about as much as this many ticks take without it. */
-const WORTH_COMPILING = 100;
-const compiledSchema = lazily(() => z.compile(tickSchema));
-let parsed = 0;
-
 /** The heartbeat's journal, format 1. */
 export const journal: LogFormat = {
   name: "journal",
   rules: [],
   pairing: { beforeMs: 0, afterMs: 0, supervised: false },
   signature: /^\{(?=.*"at"\s*:)(?=.*"bridge"\s*:)/,
+  faultOf: faultOfTick,
   reader: (summary) => new JournalReader(summary),
 };
 
@@ -44,10 +37,7 @@ class JournalReader implements LineReader {
       return true;
     }
 
-    const tick = parseJsonAs(
-      ++parsed < WORTH_COMPILING ? tickSchema : compiledSchema(),
-      block.toString("utf8", start, end),
-    );
+    const tick = parseTick(block.toString("utf8", start, end));
     if (!tick) return false;
     const reading = readingOf(tick);
     summary.ticks.add(reading, summary.line);

@@ -1,5 +1,7 @@
 import { EventTable, FILE } from "../../model/event-table.js";
 import type { Input } from "../../model/report.js";
+import { LONGEST_LINE } from "../../system/line-splitter.js";
+import { MIB } from "../../system/read-file.js";
 import type { Dialect, LogFormat } from "../format.js";
 import { formatNamed } from "../formats.js";
 import { type PackedSummary, SKIPS_LOCATED } from "../range-summary.js";
@@ -14,6 +16,7 @@ export interface FileFacts {
   named: boolean;
   modifiedAt: number;
   dialect: Dialect;
+  firstLine: string;
   header?: LogHeader;
 }
 
@@ -50,6 +53,13 @@ export class ScannedFile {
       this.ticks.pack().size > 0 ||
       (this.format.name === "actions" && this.events.length > 0)
     );
+  }
+
+  whyUnread(): string {
+    if (this.isBlank) return "it is empty";
+    if (this.overlong > 0) return `its lines are longer than ${LONGEST_LINE / MIB} MiB`;
+    const fault = this.format.faultOf?.(this.facts.firstLine);
+    return `no line is a valid ${this.format.name} line${fault ? ` (in the first, ${fault})` : ""}`;
   }
 
   /** Gives the file its place in the report's list of inputs. */

@@ -1,5 +1,6 @@
 import type { TickFacts, TickRow } from "../../model/records.js";
 import { OVERDUE_FACTOR } from "../../model/state.js";
+import { hostKey } from "../../model/tick.js";
 import { CLOCK_SLACK, clockStep } from "../../model/tick-clock.js";
 import { areSameFacts, type TickReading } from "./reading.js";
 
@@ -55,7 +56,7 @@ export class TickCollector {
   private trackOf(facts: TickFacts, progress: Progress): TickTrack {
     const { lastFacts, lastTrack } = this;
     if (lastTrack && facts.host === lastFacts?.host && facts.fleet === lastFacts.fleet) return lastTrack;
-    const key = JSON.stringify([facts.host, facts.fleet]);
+    const key = JSON.stringify([facts.host && hostKey(facts.host), facts.fleet]);
     const track = this.tracks.get(key) ?? { rows: [], firstProgress: progress.slice(), lastProgress: [] };
     this.tracks.set(key, track);
     this.lastFacts = facts;
