@@ -4,7 +4,7 @@ import { describeCause } from "../model/phrases.js";
 import type { LogRecords } from "../model/records.js";
 import type { Timeline } from "../model/report.js";
 import { plural } from "../model/text.js";
-import type { Findings } from "./summary.js";
+import type { Findings } from "./gap-story.js";
 
 const BLIND_SPOTS_TOLD = 3;
 

@@ -7,13 +7,12 @@ import { STAMP_STYLES, type StampStyle } from "./formats/dated/stamps.js";
 import { dated } from "./formats/dated.js";
 import { journal } from "./formats/journal.js";
 import { FORMATS } from "./formats.js";
+import { whyMisshapen, whyUnreadable } from "./refusals.js";
 import { StampReader } from "./time/stamp-reader.js";
 
 const LINES_FROM_EACH_END = 100;
 const LONGEST_SAMPLED_LINE = 32 * 1024;
 const MARGIN = /^[ \t>]+/;
-const SPREAD_JSON =
-  /^\s*(?:\[\s*)?\{\s*\n[^{]*^\s*"(?:bridge|__REALTIME_TIMESTAMP)" ?:|^\[\s*\{[^\n]{0,200}"bridge" ?:/m;
 const DATE_ORDERS: StampStyle[] = ["day-first", "month-first"];
 
 /** The values of `--format`. The last two settle a date such as 01/02/2026. */
@@ -29,23 +28,13 @@ export type Detected = Pick<Dialect, "format" | "margin" | "stamps" | "patterns"
 /** Tells a file's format from samples of its bytes, or says why it has none. */
 export function detect(samples: Buffer[], wishes: Wishes): Measured<Detected> {
   const text = samples.map((sample) => stripColours(Buffer.from(sample)).toString()).join("\n");
-  const all = text.split("\n").map((line) =>
-    line
-      .slice(0, LONGEST_SAMPLED_LINE)
-      .replace(/^.*[\0\uFEFF]/s, "")
-      .trimEnd(),
-  );
-  const plain = all.filter((line) => line !== "");
+  const misshapen = whyMisshapen(text);
+  if (misshapen) return unknown(misshapen);
+  const plain = text
+    .split("\n")
+    .map(cleaned)
+    .filter((line) => line !== "");
   const lines = plain.map((line) => line.replace(MARGIN, ""));
-  if (/^[^\r\n]+\r[^\r\n]+\r[^\r\n]+\r?$/m.test(text) && all.length <= 2 * samples.length) {
-    return unknown("its lines end in a bare CR; convert them with tr '\\r' '\\n'");
-  }
-
-  if (SPREAD_JSON.test(text)) {
-    return unknown(
-      "its JSON records are not one to a line; convert them with jq -c '.[]' for an array, or else jq -c .",
-    );
-  }
 
   const asked = FORMATS.find(({ name }) => name === wishes.format);
   const order = DATE_ORDERS.find((style) => style === wishes.format);
@@ -68,6 +57,11 @@ export function detect(samples: Buffer[], wishes: Wishes): Measured<Detected> {
     stamps: stamps.value,
     patterns: wishes.patterns,
   });
+}
+
+function cleaned(line: string): string {
+  const start = Math.max(line.lastIndexOf("\0"), line.startsWith("\uFEFF") ? 0 : -1) + 1;
+  return line.slice(start, start + LONGEST_SAMPLED_LINE).trimEnd();
 }
 
 const count = (lines: string[], pattern: RegExp) => lines.reduce((sum, line) => sum + Number(pattern.test(line)), 0);
@@ -118,25 +112,4 @@ function countDated(lines: string[], style: StampStyle): number {
     start = end + 1;
   }
   return found;
-}
-
-const MAGIC: [string, string][] = [
-  ["fffe", "it is UTF-16; convert it with iconv -f UTF-16 -t UTF-8"],
-  ["feff", "it is UTF-16; convert it with iconv -f UTF-16 -t UTF-8"],
-  ["4c504b53", "it is a binary journal; pipe journalctl --file FILE -o json into `analyze -`"],
-  ["28b52ffd", "it is compressed with zstd; pipe zstdcat into `analyze -`"],
-  ["fd377a58", "it is compressed with xz; pipe xzcat into `analyze -`"],
-  ["425a68", "it is compressed with bzip2; pipe bzcat into `analyze -`"],
-  ["504b0304", "it is a zip archive; unpack it first"],
-];
-
-export function whyUnreadable(head: Buffer): string {
-  const [, magic] = MAGIC.find(([hex]) => head.toString("hex", 0, 4).startsWith(hex)) ?? [];
-  if (magic) return magic;
-  const start = head.toString("latin1", 0, 1024);
-  if (/^(?:[ -~\s]\0){8}|^(?:\0[ -~\s]){8}/.test(start))
-    return "it is UTF-16; convert it with iconv -f UTF-16LE -t UTF-8";
-  if (start.includes("\0") || /\uFFFD.*\uFFFD.*\uFFFD/s.test(head.toString("utf8", 0, 64)))
-    return "it is binary, not text";
-  return "no line has a date and a time in its first 64 characters";
 }

@@ -3,7 +3,7 @@ import { CLOSE_BRACKET, CLOSE_PAREN, GREATER, OPEN_BRACKET, OPEN_PAREN, SLASH, s
 import type { LogFormat } from "../format.js";
 import type { RangeSummary } from "../range-summary.js";
 import { lazily, type TemplateRule, Templates } from "../templates.js";
-import { SUPERVISED } from "./supervised.js";
+import { StampedLines, SUPERVISED } from "./supervised.js";
 
 const RULES: TemplateRule[] = [
   { name: "start", kind: "start", match: "Successfully spawned " },
@@ -26,17 +26,12 @@ export const launchd: LogFormat = {
 
   reader(summary) {
     const rules = templates();
-    return {
-      read(block, view, start, end) {
-        const stampEnd = summary.stamp.iso(view, start, end);
-        if (stampEnd < 0) return false;
-        const levelEnd = view.getUint8(stampEnd + 1) === OPEN_PAREN ? block.indexOf(GREATER, stampEnd) : -1;
-        const row = levelEnd < 0 || levelEnd > end ? -1 : rules.apply(summary, view, levelEnd + 3, end);
-        if (row >= 0) nameService(summary, view, row, stampEnd + 2, levelEnd);
-        summary.markDated();
-        return true;
-      },
-    };
+    return new StampedLines(summary, (view, stampEnd, end) => {
+      if (view.getUint8(stampEnd + 1) !== OPEN_PAREN) return;
+      const levelEnd = seek(view, GREATER, stampEnd, end);
+      const row = rules.apply(summary, view, levelEnd + 3, end);
+      if (row >= 0) nameService(summary, view, row, stampEnd + 2, levelEnd);
+    });
   },
 };
 

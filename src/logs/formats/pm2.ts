@@ -3,7 +3,7 @@ import type { TextPool } from "../../model/text-pool.js";
 import { Literal } from "../bytes/literal.js";
 import type { LogFormat } from "../format.js";
 import { lazily, type TemplateRule, Templates } from "../templates.js";
-import { SUPERVISED } from "./supervised.js";
+import { StampedLines, SUPERVISED } from "./supervised.js";
 
 // pm2 prints SIGINT when there was no signal, so with that word only the code counts.
 const exits = (app: string): TemplateRule[] =>
@@ -26,7 +26,8 @@ const RULES: TemplateRule[] = [
 ];
 
 const templates = lazily(() => new Templates(RULES));
-const PREFIXES = [": PM2 log: ", ": PM2 error: ", ": "].map((text) => new Literal(text));
+const USUAL = new Literal(": PM2 log: ");
+const OTHERS = [": PM2 error: ", ": "].map((text) => new Literal(text));
 
 /** `2026-11-02T09:00:00: PM2 log: App [web:0] starting in -fork mode-` */
 export const pm2: LogFormat = {
@@ -39,19 +40,10 @@ export const pm2: LogFormat = {
 
   reader(summary) {
     const rules = templates();
-    return {
-      read(_block, view, start, end) {
-        const stampEnd = summary.stamp.iso(view, start, end);
-        if (stampEnd < 0) return false;
-        for (const prefix of PREFIXES) {
-          if (!prefix.isAt(view, stampEnd, end)) continue;
-          rules.apply(summary, view, stampEnd + prefix.length, end);
-          break;
-        }
-        summary.markDated();
-        return true;
-      },
-    };
+    return new StampedLines(summary, (view, stampEnd, end) => {
+      const prefix = USUAL.isAt(view, stampEnd, end) ? USUAL : OTHERS.find((other) => other.isAt(view, stampEnd, end));
+      if (prefix) rules.apply(summary, view, stampEnd + prefix.length, end);
+    });
   },
 
   settle: nameSessions,

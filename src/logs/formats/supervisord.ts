@@ -3,7 +3,7 @@ import { SPACE, seek } from "../bytes/ascii.js";
 import type { LogFormat } from "../format.js";
 import type { RangeSummary } from "../range-summary.js";
 import { lazily, type TemplateRule, Templates } from "../templates.js";
-import { SUPERVISED } from "./supervised.js";
+import { StampedLines, SUPERVISED } from "./supervised.js";
 
 const WAITING_FOR_MANY: TemplateRule = { name: "kick", kind: "kick", match: "waiting for {session} to die$" };
 
@@ -34,17 +34,11 @@ export const supervisord: LogFormat = {
 
   reader(summary) {
     const rules = templates();
-    return {
-      read(_block, view, start, end) {
-        const stampEnd = summary.stamp.iso(view, start, end);
-        if (stampEnd < 0) return false;
-        // The level differs between versions, so it is passed over.
-        const row = rules.apply(summary, view, seek(view, SPACE, stampEnd + 1, end) + 1, end);
-        if (row >= 0 && summary.events.rule(row) === WAITING_FOR_MANY) kickEach(summary, row);
-        summary.markDated();
-        return true;
-      },
-    };
+    return new StampedLines(summary, (view, stampEnd, end) => {
+      // The level differs between versions, so it is passed over.
+      const row = rules.apply(summary, view, seek(view, SPACE, stampEnd + 1, end) + 1, end);
+      if (row >= 0 && summary.events.rule(row) === WAITING_FOR_MANY) kickEach(summary, row);
+    });
   },
 };
 

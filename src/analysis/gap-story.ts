@@ -1,0 +1,98 @@
+import type { ClockFace } from "../model/clock-face.js";
+import { maxBy } from "../model/collections.js";
+import { formatDuration } from "../model/duration.js";
+import { explainGap } from "../model/phrases.js";
+import type { Gap, Report, Timeline } from "../model/report.js";
+import { plural } from "../model/text.js";
+
+/** The report before it is put into words. */
+export type Findings = Omit<Report, "summary" | "unknowns">;
+
+const WEIGHTS: Record<Gap["state"], number> = { quiet: 3, stalled: 3, unknown: 2, unobserved: 2, silent: 0 };
+
+/** An unanswered shutdown leads a report even when it is routine. */
+export const isOngoingAlarm = ({ backAt, finding, cause }: Gap): boolean =>
+  backAt === null && (finding || cause === "shutdown");
+
+/** The gap to tell of: one that is still going on, else the longest of the gravest kind. */
+export function leadingGap(gaps: readonly Gap[]): number | null {
+  const rank = (gap: Gap) => (isOngoingAlarm(gap) ? 4 : 0) + (gap.finding ? WEIGHTS[gap.state] : 0);
+  return maxBy(gaps.entries(), ([, gap]) => rank(gap) * 2 ** 48 + gap.durationMs)?.[0] ?? null;
+}
+
+/** Sentences, without their capitals and full stops. */
+export function tellGap(gap: Gap, report: Findings, face: ClockFace): string[] {
+  const why = explainGap(gap);
+  const others = report.gaps.length - 1;
+  return [
+    gap.firstQuiet === null ? tellBlindSpot(gap, report, face) : tellOnset(gap, gap.firstQuiet, report, face),
+    why && (gap.cause === null ? `the tick says: ${why}` : why),
+    gap.state === "silent" && gap.cause === null && "silence is not proof of downtime",
+    gap.state !== "silent" && !gap.finding && "no open work is on record, so this is routine",
+    ...tellRevive(gap, report, face),
+    others > 0 && `there ${others === 1 ? "is" : "are"} ${plural(others, "other gap")}`,
+  ].filter((sentence) => typeof sentence === "string");
+}
+
+/** For a gap in which the fleet was never seen to be down. */
+function tellBlindSpot(gap: Gap, report: Findings, face: ClockFace): string {
+  const { state, lastSeen, backAt, durationMs } = gap;
+  const { label } = timelineOf(gap, report);
+  const isOneOfMany = report.timelines.length > 1;
+  const length = formatDuration(durationMs);
+  const span =
+    backAt === null
+      ? `since ${face.moment(lastSeen ?? report.window.to - durationMs)} (${face.zone})`
+      : `from ${face.range(backAt - durationMs, "to", backAt)} (${face.zone})`;
+  if (state === "silent") return `the log ${isOneOfMany ? `${label} ` : ""}shows no activity for ${length}, ${span}`;
+  if (state === "unobserved") {
+    return `no tick ${backAt === null ? "has " : ""}arrived${isOneOfMany ? ` from ${label}` : ""} for ${length}, ${span}`;
+  }
+  const subject = subjectOf(gap, report);
+  if (backAt !== null) return `whether ${subject} was running is not known for ${length}, ${span}`;
+  const course =
+    durationMs > 0 ? `: the gap is ongoing after ${length}` : ", where the record ends: the gap is ongoing";
+  return `nothing shows ${subject} running ${span}${course}`;
+}
+
+function tellOnset(gap: Gap, firstQuiet: number, report: Findings, face: ClockFace): string {
+  const { state, lastSeen, backAt, durationMs, open } = gap;
+  const was = state === "stalled" ? "stalled" : report.session ? "down" : "quiet";
+  const became = state === "stalled" ? "stalled" : `went ${was}`;
+  let onset = `was already ${was} at ${face.moment(firstQuiet)}`;
+  if (lastSeen !== null) {
+    const isExact = face.stamp(lastSeen, true) === face.stamp(firstQuiet, true);
+    onset = `${became} ${isExact ? `at ${face.moment(firstQuiet, true)}` : `between ${face.range(lastSeen, "and", firstQuiet)}`}`;
+  }
+  const work = typeof open === "number" ? `, with ${plural(open, "item")} open` : "";
+
+  const length = formatDuration(durationMs);
+  // Where ticks are missing on a host that was awake, nobody saw that it stayed so.
+  const wasWatched = gap.segments.every(
+    ({ to, cause, ...own }) => to <= firstQuiet || own.state === state || cause === "sleep",
+  );
+  let course = wasWatched ? `stayed ${was} for ${length}` : `was not seen working again for ${length}`;
+  if (backAt === null && durationMs > 0) course = `has not been seen working since: the gap is ongoing after ${length}`;
+  else if (backAt === null) course = "the record ends there: the gap is ongoing";
+  return `${subjectOf(gap, report)} ${onset} (${face.zone})${work}, and ${course}`;
+}
+
+function tellRevive({ lastSeen, backAt }: Gap, { actions, window }: Findings, face: ClockFace): string[] {
+  const from = lastSeen ?? window.from;
+  const during = actions.filter(({ at }) => at >= from && at <= (backAt ?? window.to));
+  const refusal = during.find(({ action }) => action === "refuse");
+  const launch = during.findLast(({ action }) => action === "launch");
+  const when = (at: number) => (face.date(at) === face.date(from) ? face.time(at) : face.moment(at));
+  return [
+    ...(refusal ? [`revive refused from ${when(refusal.at)}: ${refusal.reason ?? "no reason given"}`] : []),
+    ...(launch ? [`${launch.says} at ${when(launch.at)}`] : []),
+  ];
+}
+
+const timelineOf = (gap: Gap, { timelines }: Findings) => timelines[gap.timeline] as Timeline;
+
+function subjectOf(gap: Gap, report: Findings): string {
+  const { basis, label } = timelineOf(gap, report);
+  if (report.session) return `session ${basis === "log" ? label : report.session}`;
+  return report.timelines.length === 1 ? "the fleet" : `the fleet ${basis === "ticks" ? "on" : "in"} ${label}`;
+}

@@ -1,0 +1,35 @@
+const SPREAD_RECORD = /^[ \t]*"(?:bridge|__REALTIME_TIMESTAMP)" ?:/m;
+const ARRAY_OF_TICKS = /^\[\s{0,9}\{[^\n]{0,200}"bridge" ?:/m;
+
+/** Why a text whose lines could be misread as some format must not be. */
+export function whyMisshapen(text: string): string | undefined {
+  const [start = ""] = text.slice(0, 4096).split("\n", 1);
+  const hasOtherLineEnds = text.trimEnd().split("\n", 4).length < 4 && start.trimEnd().split("\r").length > 2;
+  if (hasOtherLineEnds) return "its lines end in a bare CR; convert them with tr '\\r' '\\n'";
+  const isSpread = /^[[{]/.test(text.trimStart()) && (SPREAD_RECORD.test(text) || ARRAY_OF_TICKS.test(text));
+  return isSpread
+    ? "its JSON records are not one to a line; convert them with jq -c '.[]' for an array, or else jq -c ."
+    : undefined;
+}
+
+const MAGIC: [string, string][] = [
+  ["fffe", "it is UTF-16; convert it with iconv -f UTF-16 -t UTF-8"],
+  ["feff", "it is UTF-16; convert it with iconv -f UTF-16 -t UTF-8"],
+  ["4c504b53", "it is a binary journal; pipe journalctl --file FILE -o json into `analyze -`"],
+  ["28b52ffd", "it is compressed with zstd; pipe zstdcat into `analyze -`"],
+  ["fd377a58", "it is compressed with xz; pipe xzcat into `analyze -`"],
+  ["425a68", "it is compressed with bzip2; pipe bzcat into `analyze -`"],
+  ["504b0304", "it is a zip archive; unpack it first"],
+];
+
+/** Why a file in which no line is dated has none. */
+export function whyUnreadable(head: Buffer): string {
+  const [, magic] = MAGIC.find(([hex]) => head.toString("hex", 0, 4).startsWith(hex)) ?? [];
+  if (magic) return magic;
+  const start = head.toString("latin1", 0, 1024);
+  if (/^(?:[ -~\s]\0){8}|^(?:\0[ -~\s]){8}/.test(start))
+    return "it is UTF-16; convert it with iconv -f UTF-16LE -t UTF-8";
+  if (start.includes("\0") || /\uFFFD.*\uFFFD.*\uFFFD/s.test(head.toString("utf8", 0, 64)))
+    return "it is binary, not text";
+  return "no line has a date and a time in its first 64 characters";
+}
