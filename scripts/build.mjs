@@ -1,5 +1,5 @@
 // Builds dist/. Each command gets one CommonJS bundle, the form that Node starts fastest.
-import { rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { buildPage } from "./build-page.mjs";
@@ -31,8 +31,11 @@ const commands = await build({
   metafile: true,
 });
 
-// The library takes its dependencies from node_modules, as any other does.
-await build({ ...shared, entryPoints: ["src/index.ts"], format: "esm", packages: "external" });
+// The library takes its dependencies from node_modules, except zod, whose many modules are slow to load one by one.
+const external = Object.keys(JSON.parse(readFileSync("package.json", "utf8")).dependencies).filter(
+  (name) => name !== "zod",
+);
+await build({ ...shared, entryPoints: ["src/index.ts"], format: "esm", external });
 
 for (const name of ["heartbeat", "analyze", "quietgap"]) writeBytecode(name);
 await buildPage();

@@ -83,5 +83,5 @@ function unloggedRestarts({ kicks, exits, endings }: Outcomes): Restart[] {
   const logged = groupBy([...kicks.filter(({ exit }) => exit), ...exits], ({ session }) => session);
   return replaced
     .filter(({ session, after, at }) => !logged.get(session)?.some((exit) => exit.at > after - MINUTE && exit.at <= at))
-    .map(({ session, name, after, at, file, line }) => ({ session, name, group: null, after, by: at, file, line }));
+    .map(({ session, name, group, after, at, file, line }) => ({ session, name, group, after, by: at, file, line }));
 }

@@ -32,7 +32,7 @@ export function readStanding(config: Config, request: StandingRequest = {}): Pro
     const size = input?.size ?? 0;
     for (let length = FIRST_READ; ; length *= 4) {
       const ticks = readJournalTail(input, { length, now, isOurs: isOwnedBy(owner), fresh: current });
-      const { reachesStart, ...standing } = standingOf({ ...owner, ticks }, options);
+      const { reachesStart, ...standing } = standingOf({ ...owner, label: owner.host, ticks }, options);
       const lacksHistory = now - (ticks[0]?.at ?? now) < historyMs && length < LONGEST_HISTORY;
       const wantsMore = lacksHistory || !standing.lastTick || (reachesStart && standing.gap !== null);
       if (length >= size || !wantsMore) return { ...standing, sinceOrEarlier: reachesStart && length < size };

@@ -80,6 +80,7 @@ export interface TickRow extends Mark {
 
 /** The ticks of one host and fleet, in time order. */
 export interface JournalRecords {
+  label: string;
   host: string | null;
   fleet: string | null;
   ticks: TickRow[];

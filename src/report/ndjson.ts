@@ -1,4 +1,3 @@
-import ndjson from "ndjson";
 import type { Report } from "../model/report.js";
 import { escapeControlsInJson } from "../model/text.js";
 import { exitToJson, gapToJson, kickToJson } from "./json.js";
@@ -21,7 +20,8 @@ function* recordsOf({ gaps, kicks, exits, window }: Report): Generator<object> {
 
 /** The records as newline-delimited JSON, in pieces. */
 export async function* ndjsonPieces(report: Report): AsyncGenerator<string> {
-  const lines = ndjson.stringify();
+  // Its streams are slow to load, and most programs that import the library never ask for this form.
+  const lines = (await import("ndjson")).default.stringify();
   let piece = "";
   lines.on("data", (line: string) => {
     piece += line;

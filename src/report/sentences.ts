@@ -23,7 +23,7 @@ export function sharesOf({ totals }: Timeline): { state: State; ms: number; shar
   });
 }
 
-export const describeChance = ({ byChance }: Pairing): string =>
+const describeChance = ({ byChance }: Pairing): string =>
   byChance < 1 ? "fewer than 1" : `about ${formatCount(Math.round(byChance))}`;
 
 /** What there is to say of the kicks. */

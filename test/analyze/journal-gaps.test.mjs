@@ -118,6 +118,24 @@ describe.concurrent("gaps in a journal", () => {
     expectStatesToFillWindow(report);
   });
 
+  test("journals that name no host are kept apart if they ran side by side, and joined if not", async () => {
+    const [anonymous, nobody] = [{ host: undefined }, { ...NOBODY, host: undefined }];
+    const apart = await reportOn({ a: ticks(0, 100, anonymous), b: [ticks(0, 30, anonymous), ticks(35, 100, nobody)] });
+    expect(apart.gaps.map(({ timeline }) => apart.timelines[timeline].label)).toEqual(["b"]);
+    expect((await reportOn({ a: ticks(0, 60, anonymous), b: ticks(40, 100, anonymous) })).timelines).toHaveLength(1);
+  });
+
+  test("sessions of one id on two hosts get a lane each", async () => {
+    const { lanes } = await reportOn([
+      ticks(0, 60, { sessions: ["web"] }),
+      ticks(30, 60, { sessions: ["web"], host: "bob" }),
+    ]);
+    expect(lanes.map(({ group, runs }) => [group, runs[0].from])).toEqual([
+      ["ada", minute(0)],
+      ["bob", minute(30)],
+    ]);
+  });
+
   test("a second journal fills the first one's hole", async () => {
     const report = await reportOn({ "a.ndjson": [ticks(0, 30), ticks(200, 230)], "b.ndjson": ticks(20, 215) });
     expect(report.gaps).toEqual([]);

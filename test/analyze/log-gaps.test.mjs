@@ -90,6 +90,15 @@ describe.concurrent("Claude Code's daemon log alone", () => {
     expect((await runOn(lines, ["--check"])).code).toBe(0);
   });
 
+  test.each([
+    ["quiet", "a hard death", [claude.start(300), claude.bg(301, "adopt: adopted=0 respawned=0 dead=2")]],
+    ["unknown", "an unanswered shutdown", [claude.shutdown(10, "upgrade", 2)]],
+  ])("shows a session with no exit line as %s after %s", async (state, _, ending) => {
+    const { gaps, lanes } = await reportOn([working, ending], ["--session", "a1"]);
+    expect(gaps).toMatchObject([{ state, backAt: null }]);
+    expect(lanes[0].runs).toEqual([{ from: minute(1), to: expect.any(String) }]);
+  });
+
   test("sees no gap before the first activity", async () => {
     expect((await reportOn([claude.start(0), claude.bg(500, "spawned a1 (shell)")])).gaps).toEqual([]);
   });

@@ -11,15 +11,15 @@ import { type Ending, type Presence, presenceIn } from "./presence.js";
 /** The sessions that a report is about, which is all of them unless `--session` is given, and their timelines. */
 export interface Cast {
   drafts: Draft[];
-  seen: Map<string, Presence>;
+  seen: Presence[];
   endings: Ending[];
   logs: { log: LogRecords; census: Census; sessions: TextId[]; only?: Uint8Array }[];
   includes(session: string | undefined): boolean;
 }
 
 export function castOf(records: Records, stories: LogStory[], extent: Extent, options: AnalysisOptions): Cast {
-  const { sessions: seen, endings } = presenceIn(records.journals);
-  const names = new Map([...seen].flatMap(([id, { name }]) => (name ? [[id, name]] : [])));
+  const { presences: seen, endings } = presenceIn(records.journals);
+  const names = new Map(records.logs.length > 0 ? seen.map(({ session, name }) => [session, name]) : []);
   const logs = records.logs.map((log) => {
     const census = new Census(log, records.texts, names);
     return { log, census, sessions: census.sessions };
@@ -29,7 +29,7 @@ export function castOf(records: Records, stories: LogStory[], extent: Extent, op
   }
 
   const ids = findSessions(options.session, [
-    ...[...seen].map(([session, { name }]) => ({ session, name, group: null })),
+    ...seen,
     ...logs.flatMap(({ census, sessions }) => sessions.map((id) => census.who(id))),
   ]);
   const focused = logs.map(({ log, census, sessions: all }) => {
@@ -44,12 +44,12 @@ export function castOf(records: Records, stories: LogStory[], extent: Extent, op
     .map((journal) => draftOfJournal(journal, [], extent, options));
   const fromLogs = focused.flatMap(({ census, sessions }, index) =>
     sessions
-      .filter((id) => !seen.has(census.id(id)))
+      .filter((id) => !names.has(census.id(id)))
       .map((id) => draftOfSession(stories[index] as LogStory, id, labelOf(census.who(id)), records.texts.size, extent)),
   );
   return {
     drafts: [...fromTicks, ...fromLogs],
-    seen: new Map([...seen].filter(([id]) => ids.has(id))),
+    seen: seen.filter(({ session }) => ids.has(session)),
     endings: endings.filter(({ session }) => ids.has(session)),
     logs: focused,
     includes: (session) => ids.has(session ?? ""),

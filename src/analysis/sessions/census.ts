@@ -22,7 +22,7 @@ export class Census {
   constructor(
     { events }: LogRecords,
     private readonly texts: TextPool,
-    private readonly journalNames: ReadonlyMap<string, string>,
+    private readonly journalNames: ReadonlyMap<string, string | null>,
   ) {
     const column = () => new Int32Array(texts.size);
     const [exits, firstRow, lastRow, names, groups] = [column(), column(), column(), column(), column()];

@@ -1,3 +1,4 @@
+import type { EventKind } from "../../model/event.js";
 import { Failure } from "../../model/failure.js";
 import type { JournalRecords, TickFacts } from "../../model/records.js";
 import type { Who } from "../../model/report.js";
@@ -5,7 +6,7 @@ import type { TextId } from "../../model/text-pool.js";
 import { Incidents, type LogStory } from "../timeline/log-story.js";
 import { cite, outside, type Stretch } from "../timeline/stretch.js";
 import { type Draft, type Extent, endOf } from "../timeline/timelines.js";
-import { type LoggedRun, runsInLog } from "./runs.js";
+import { type LoggedRun, leavesNone, runsInLog } from "./runs.js";
 
 const SUGGESTIONS = 8;
 
@@ -82,7 +83,7 @@ export function draftOfSession(
     const next: LoggedRun | undefined = runs[index + 1];
     const backAt = next ? events.time(next.start ?? next.end ?? run.end) : end;
     // Without a logged start, nothing proves for how long the session stayed down.
-    const isProven = next ? next.start !== undefined : !format.startsCanBeMissing;
+    const isProven = ending.isProof && (next ? next.start !== undefined : !format.startsCanBeMissing);
     const routine = !next && events.rule(run.end).exit === "ended";
     const proof = ending.proof.at <= backAt ? ending.proof : { ...ending.proof, at: backAt };
     const down = { first: proof, last: { ...proof, at: backAt }, evidence: [proof], cause: ending.cause, routine };
@@ -92,10 +93,27 @@ export function draftOfSession(
   return { label, host: null, fleet: null, stretches, incidents: new Incidents([hostOnly]) };
 }
 
+const FLEET_ENDINGS: Partial<Record<EventKind, string>> = {
+  reboot: "the host booted",
+  adopt: "the new daemon found no session alive",
+  "daemon-stop": "the daemon shut down",
+};
+
+/** The last sign of a run's life, and the line that ends it, which may only leave it in doubt. */
 function endingOf(row: number, { life }: LogStory) {
+  const { events } = life.log;
   const event = life.citeEvent(row);
-  if (life.log.events.rule(row).kind !== "reboot") return { last: event, proof: event };
-  const lastLine = life.lastLineBefore(event);
-  const last = lastLine && cite(lastLine, "the last line before the reboot");
-  return { last, proof: cite(event, "the host booted"), cause: "reboot" as const };
+  const { kind } = events.rule(row);
+  const says = FLEET_ENDINGS[kind];
+  if (!says) return { last: event, proof: event, isProof: true };
+  const before = kind === "reboot" ? life.lastLineBefore(event) : undefined;
+  const last = before
+    ? cite(before, "the last line before the reboot")
+    : life.lastActivity(Number.NEGATIVE_INFINITY, event.at);
+  // Sessions that a new daemon starts again get no line of their own.
+  const respawns = life.log.fleetEvents.some(
+    (own) => own.kind === "adopt" && own.at === event.at && Number(own.detail) > 0,
+  );
+  const isProof = leavesNone(events, row) && !respawns;
+  return { last, proof: cite(event, says), isProof, cause: kind === "reboot" ? kind : undefined };
 }

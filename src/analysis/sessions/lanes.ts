@@ -26,61 +26,78 @@ export interface LaneScope {
 }
 
 /** The sessions that matter most, and how many there are in all. */
-export function lanesOf(seen: Map<string, Presence>, logs: LogSessions[], { window, lost, ownKicks }: LaneScope) {
-  const inWindow = (runs: Lane["runs"]) =>
-    runs.filter(
-      ({ from, to }, index) =>
-        (to ?? window.to) >= window.from && (from ?? runs[index - 1]?.to ?? window.from) <= window.to,
-    );
-  const journalLanes = new Map<string, Lane>();
-  for (const [session, { name, runs: allRuns }] of seen) {
-    const runs = inWindow(allRuns);
-    if (runs.length > 0) journalLanes.set(session, { session, name, group: null, kicks: 0, crashes: 0, runs });
-  }
+export function lanesOf(seen: Presence[], logs: LogSessions[], { window, lost, ownKicks }: LaneScope) {
+  const lanes = seen
+    .map(
+      ({ session, name, group, runs }): Lane => ({
+        session,
+        name,
+        group,
+        kicks: 0,
+        crashes: 0,
+        runs: inWindow(runs, window),
+      }),
+    )
+    .filter(({ runs }) => runs.length > 0);
+  // Where both know a session, the journal has its runs and the log its kicks.
+  const fromTicks = new Map(logs.length + ownKicks.length > 0 ? lanes.map((lane) => [lane.session, lane]) : []);
   for (const { session } of ownKicks) {
-    const lane = journalLanes.get(session);
+    const lane = fromTicks.get(session);
     if (lane) lane.kicks++;
   }
-
-  const lanes = [...journalLanes.values()];
   let sessionCount = lanes.length;
-  for (const { log, census, sessions, found } of logs) {
-    const counts = (id: TextId) => ({ kicks: found.kicksOf[id] as number, crashes: found.crashesOf[id] as number });
-    const unseen = journalLanes.size === 0 ? sessions : sessions.filter((id) => !journalLanes.has(census.id(id)));
-    for (const id of unseen === sessions ? [] : sessions) {
-      const lane = journalLanes.get(census.id(id));
-      if (lane)
-        Object.assign(lane, {
-          group: census.who(id).group,
-          kicks: lane.kicks + counts(id).kicks,
-          crashes: counts(id).crashes,
-        });
-    }
+  for (const log of logs) {
+    const unseen = fromTicks.size === 0 ? log.sessions : log.sessions.filter((id) => !addCounts(fromTicks, log, id));
     sessionCount += unseen.length;
-    const troubled = mostTroubled(unseen, (id) => (found.kicksOf[id] as number) + (found.crashesOf[id] as number));
-    let runCount = 0;
-    const chosen = troubled.filter((id, place) => {
-      runCount += census.exits[id] as number;
-      return place < LEAST_LANES || runCount <= MOST_RUNS;
-    });
-    const timeOf = (row: number | undefined) => (row === undefined ? null : log.events.time(row));
-    for (const [place, logged] of runsInLog(log, chosen, found.kicksOf.length).entries()) {
-      const id = chosen[place] as TextId;
-      const runs = inWindow(logged.map(({ start, end }) => ({ from: timeOf(start), to: timeOf(end) })));
-      if (runs.length > 0) lanes.push({ ...census.who(id), ...counts(id), runs });
-    }
+    lanes.push(...lanesOfLog(log, unseen, window));
   }
 
   const wasLost = new Set(lost);
   const ranked = lanes.map((lane) => ({
     lane,
     lost: Number(wasLost.has(lane.session)),
+    trouble: lane.kicks + lane.crashes,
     life: lane.runs.reduce((sum, { from, to }) => sum + (from === null ? 0 : (to ?? window.to) - from), 0),
   }));
-  ranked.sort(
-    (a, b) => b.lost - a.lost || b.lane.kicks + b.lane.crashes - a.lane.kicks - a.lane.crashes || b.life - a.life,
-  );
+  ranked.sort((a, b) => b.lost - a.lost || b.trouble - a.trouble || b.life - a.life);
   return { lanes: ranked.slice(0, MOST_LANES).map(({ lane }) => lane), sessionCount };
+}
+
+/** Returns false if the session has no lane among these. */
+function addCounts(lanes: Map<string, Lane>, { census, found }: LogSessions, id: TextId): boolean {
+  const lane = lanes.get(census.id(id));
+  if (!lane) return false;
+  lane.group = census.group(id, 0) ?? lane.group;
+  lane.kicks += found.kicksOf[id] as number;
+  lane.crashes += found.crashesOf[id] as number;
+  return true;
+}
+
+function lanesOfLog({ log, census, found }: LogSessions, sessions: TextId[], window: TimeWindow): Lane[] {
+  const { kicksOf, crashesOf } = found;
+  let runCount = 0;
+  const chosen = mostTroubled(sessions, (id) => (kicksOf[id] as number) + (crashesOf[id] as number)).filter(
+    (id, place) => {
+      runCount += census.exits[id] as number;
+      return place < LEAST_LANES || runCount <= MOST_RUNS;
+    },
+  );
+  const timeOf = (row: number | undefined) => (row === undefined ? null : log.events.time(row));
+  return runsInLog(log, chosen, kicksOf.length).flatMap((logged, place) => {
+    const id = chosen[place] as TextId;
+    const runs = inWindow(
+      logged.map(({ start, end }) => ({ from: timeOf(start), to: timeOf(end) })),
+      window,
+    );
+    return runs.length > 0
+      ? { ...census.who(id), kicks: kicksOf[id] as number, crashes: crashesOf[id] as number, runs }
+      : [];
+  });
+}
+
+function inWindow(runs: Lane["runs"], window: TimeWindow): Lane["runs"] {
+  const earliestStart = (index: number) => runs[index]?.from ?? runs[index - 1]?.to ?? window.from;
+  return runs.filter(({ to }, index) => (to ?? window.to) >= window.from && earliestStart(index) <= window.to);
 }
 
 /** The sessions with the highest scores, without sorting the million that a log can name. */

@@ -1,17 +1,15 @@
 import type { JournalRecords, Mark, TickFacts, TickRow } from "../../model/records.js";
-import type { Lane } from "../../model/report.js";
+import type { Lane, Who } from "../../model/report.js";
 import { TickSteps } from "../timeline/tick-steps.js";
 
 /** A session's process was there at the tick `after`, and was replaced or gone at this one. */
-export interface Ending extends Mark {
-  session: string;
-  name: string | null;
+export interface Ending extends Mark, Who {
   after: number;
   replaced: boolean;
 }
 
-export interface Presence {
-  name: string | null;
+/** With several journals, `group` is the one that saw the session, since ids can recur between hosts. */
+export interface Presence extends Who {
   runs: Lane["runs"];
 }
 
@@ -25,9 +23,11 @@ interface Seen extends Presence {
 
 /** When each session was seen in the journals, and where its process ended. */
 export function presenceIn(journals: readonly JournalRecords[]) {
-  const sessions = new Map<string, Seen>();
+  const presences: Presence[] = [];
   const endings: Ending[] = [];
-  for (const { ticks } of journals) {
+  for (const { ticks, label } of journals) {
+    const group = journals.length > 1 ? label : null;
+    const sessions = new Map<string, Seen>();
     const steps = new TickSteps(ticks);
     /** Those not yet proven gone. */
     const present = new Map<string, Seen>();
@@ -37,16 +37,29 @@ export function presenceIn(journals: readonly JournalRecords[]) {
       const isHole = before !== undefined && steps.isHole(before, row);
       if (row.facts === facts && !isHole) continue;
       facts = row.facts;
-      for (const [id, seen] of present) {
+      for (const seen of present.values()) {
         if (seen.run && before) seen.lastSeenAt = before.at;
-        const ending = observe(id, seen, row, isHole);
+        const ending = observe(seen, row, isHole);
         if (ending) endings.push(ending);
-        if (ending && !ending.replaced) present.delete(id);
+        if (ending && !ending.replaced) present.delete(seen.session);
       }
-      for (const [place, id] of (facts.sessions ?? []).entries()) {
-        const seen = present.get(id) ?? sessions.get(id) ?? { name: null, runs: [], started: "", lastSeenAt: row.at };
-        sessions.set(id, seen);
-        present.set(id, seen);
+      for (let place = 0; place < (facts.sessions?.length ?? 0); place++) {
+        const id = facts.sessions?.[place] as string;
+        let seen = present.get(id);
+        if (!seen) {
+          seen = sessions.get(id) ?? {
+            session: id,
+            name: null,
+            group,
+            runs: [],
+            started: "",
+            lastSeenAt: row.at,
+            run: undefined,
+          };
+          if (seen.runs.length === 0) presences.push(seen);
+          sessions.set(id, seen);
+          present.set(id, seen);
+        }
         seen.name = facts.names[place] || seen.name;
         seen.started = facts.started[place] || seen.started;
         if (seen.run) continue;
@@ -55,10 +68,11 @@ export function presenceIn(journals: readonly JournalRecords[]) {
       }
     }
   }
-  return { sessions: sessions as Map<string, Presence>, endings };
+  return { presences, endings };
 }
 
-function observe(id: string, seen: Seen, row: TickRow, isHole: boolean): Ending | undefined {
+function observe(seen: Seen, row: TickRow, isHole: boolean): Ending | undefined {
+  const { session: id, name, group } = seen;
   const { sessions, started, unchecked } = row.facts;
   const place = sessions?.indexOf(id) ?? -1;
   const replaced = place >= 0 && seen.started !== "" && started[place] !== "" && started[place] !== seen.started;
@@ -68,5 +82,5 @@ function observe(id: string, seen: Seen, row: TickRow, isHole: boolean): Ending 
   }
   const isGone = sessions !== null && place < 0 && !unchecked.includes(id);
   if (!isGone && !replaced) return undefined;
-  return { session: id, name: seen.name, after: seen.lastSeenAt, replaced, at: row.at, file: row.file, line: row.line };
+  return { session: id, name, group, after: seen.lastSeenAt, replaced, at: row.at, file: row.file, line: row.line };
 }

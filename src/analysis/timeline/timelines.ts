@@ -53,7 +53,7 @@ export function draftOfJournal(
   extent: Extent,
   options: AnalysisOptions,
 ): Draft {
-  const { host, fleet, ticks } = journal;
+  const { label, host, fleet, ticks } = journal;
   const { from } = extent.record;
   const steps = new TickSteps(ticks);
   const incidents = new Incidents(stories);
@@ -66,7 +66,6 @@ export function draftOfJournal(
   const told =
     narrator && firstTick > from ? logStretches(narrator, { from, to: firstTick }, options.minSilenceMs) : undefined;
   const prelude = told?.map((stretch) => cutAt(stretch, firstTick)).filter((stretch) => stretch.from < firstTick);
-  const label = [host, fleet === "default" ? null : fleet].filter(Boolean).join("/") || (ticks[0]?.file ?? "");
   return {
     label,
     host,

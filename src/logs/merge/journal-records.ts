@@ -2,6 +2,7 @@ import { compareText, firstPassing, groupBy } from "../../model/collections.js";
 import type { JournalRecords, TickRow } from "../../model/records.js";
 import { passesOf } from "../ticks/clock-faults.js";
 import { link, type TickTrack } from "../ticks/collector.js";
+import { areSameFacts } from "../ticks/reading.js";
 import type { Notes } from "./notes.js";
 import type { ScannedFile } from "./scanned-file.js";
 
@@ -13,14 +14,38 @@ export function journalRecordsOf(files: readonly ScannedFile[], now: number, not
   );
   return [...tracks]
     .sort(([a], [b]) => compareText(a, b))
-    .flatMap(([, entries]) => {
-      const inOrder = entries.map(([, track]) => track).sort((a, b) => byStart(a.rows, b.rows));
+    .flatMap(([, entries]) => recordersOf(entries.map(([, track]) => track).sort((a, b) => byStart(a.rows, b.rows))))
+    .flatMap((inOrder) => {
       linkAcrossFiles(inOrder);
       const passes = inOrder.flatMap(({ rows }) => passesOf(rows, now, notes)).sort(byStart);
       const ticks = passes.reduce(fillIn, []);
-      const facts = ticks[0]?.facts;
-      return facts ? { host: facts.host, fleet: facts.fleet, ticks } : [];
+      const last = ticks.at(-1);
+      if (!last) return [];
+      const { host, fleet } = last.facts;
+      const label = [host ?? last.file, ...(fleet === null || fleet === "default" ? [] : [fleet])].join("/");
+      return { label, host, fleet, ticks };
     });
+}
+
+/** Ticks that name no host are one recorder's, unless their files ran side by side and tell different things. */
+function recordersOf(tracks: TickTrack[]): TickTrack[][] {
+  if (tracks[0]?.rows[0]?.facts.host !== null) return [tracks];
+  const recorders: TickTrack[][] = [];
+  for (const track of tracks) {
+    const own = recorders.find((earlier) => agrees(earlier.at(-1)?.rows ?? [], track.rows));
+    if (own) own.push(track);
+    else recorders.push([track]);
+  }
+  return recorders;
+}
+
+/** Whether two files hold the same ticks wherever they overlap. */
+function agrees(earlier: TickRow[], later: TickRow[]): boolean {
+  const holds = (rows: TickRow[], { at, facts }: TickRow) => {
+    const next = rows[firstPassing(rows, (row) => row.at >= at)];
+    return !next || at < (rows[0]?.at ?? at) || ((next.steady || next.at === at) && areSameFacts(next.facts, facts));
+  };
+  return later.every((row) => holds(earlier, row)) && earlier.every((row) => holds(later, row));
 }
 
 function byStart([a]: TickRow[], [b]: TickRow[]): number {

@@ -1,8 +1,9 @@
 import type { ClockFace } from "../../model/clock-face.js";
 import { formatDuration } from "../../model/duration.js";
 import { labelOf } from "../../model/phrases.js";
-import type { Lane, Report, Series, Timeline } from "../../model/report.js";
+import type { Lane, Report, Series, Timeline, Who } from "../../model/report.js";
 import { formatCount } from "../../model/text.js";
+import { laneFinder } from "../lane-finder.js";
 import { sharesOf, stateName } from "../sentences.js";
 import { axis } from "./axis.js";
 import { type Cell, Columns } from "./columns.js";
@@ -93,14 +94,14 @@ function drawLanes(lanes: Lane[], { kicks, exits, restarts, window }: Report, co
     }
     return own;
   });
-  const bySession = new Map(lanes.map(({ session }, index) => [session, cells[index]]));
-  const mark = (session: string, at: number, character: string) => {
-    const own = bySession.get(session);
-    if (own) own[columns.of(at)] = character;
+  const laneOf = laneFinder(lanes);
+  const mark = (who: Who, at: number, character: string) => {
+    const lane = laneOf(who);
+    if (lane) (cells[lanes.indexOf(lane)] as string[])[columns.of(at)] = character;
   };
-  for (const { session, by } of restarts) mark(session, by, "r");
-  for (const { session, at } of kicks) mark(session, at, "k");
-  for (const { session, at, kind } of exits) if (kind === "crashed") mark(session, at, "x");
+  for (const restart of restarts) mark(restart, restart.by, "r");
+  for (const kick of kicks) mark(kick, kick.at, "k");
+  for (const exit of exits) if (exit.kind === "crashed") mark(exit, exit.at, "x");
   return cells;
 }
 

@@ -8,7 +8,7 @@ export interface ArgusRule extends TemplateRule {
 export const KICK: ArgusRule = { name: "kick", kind: "kick", messages: ["[hera] revive"] };
 export const RESTART: ArgusRule = { name: "start", kind: "start" };
 export const MESSAGE: ArgusRule = { name: "message", kind: "message", messages: ["[hera] send ok"] };
-export const START: ArgusRule = { name: "start", kind: "start", messages: ["rpc.StartSession ok"] };
+const START: ArgusRule = { name: "start", kind: "start", messages: ["rpc.StartSession ok"] };
 /** Logged by whichever process owns the agents. */
 export const RUNNER_START: ArgusRule = {
   name: "start",
@@ -16,7 +16,7 @@ export const RUNNER_START: ArgusRule = {
   messages: ["runner.Start: OK"],
   match: "runner.Start: OK task={session} pid={number}",
 };
-export const BINDING: ArgusRule = {
+const BINDING: ArgusRule = {
   name: "role bound",
   kind: "label",
   messages: ["[hera] spawn_worker ok", "[hera] new_orchestrator ok", "[hera] join (attach) ok"],

@@ -2,6 +2,7 @@ import { sortByTime } from "../../../model/collections.js";
 import { formatDuration } from "../../../model/duration.js";
 import { labelOf } from "../../../model/phrases.js";
 import type { Lane, Report } from "../../../model/report.js";
+import { laneFinder } from "../../lane-finder.js";
 import { placeOf } from "../../sentences.js";
 import { describeOutcome } from "../../tables.js";
 import { plain } from "../markup.js";
@@ -14,22 +15,23 @@ const MOST_DESCRIBED = 3000;
 type LaneEvent = { kind: MarkKind; at: number; describe: () => string };
 
 /** The kicks, exits and restarts of the sessions that have a lane. */
-function eventsOf({ lanes, kicks, exits, restarts }: Report): Map<string, LaneEvent[]> {
-  const events = new Map(lanes.map(({ session }): [string, LaneEvent[]] => [session, []]));
+function eventsOf({ lanes, kicks, exits, restarts }: Report): Map<Lane | undefined, LaneEvent[]> {
+  const events = new Map<Lane | undefined, LaneEvent[]>(lanes.map((lane) => [lane, []]));
+  const laneOf = laneFinder(lanes);
   for (const kick of kicks) {
-    const [own, exit] = [events.get(kick.session), kick.exit];
+    const [own, exit] = [events.get(laneOf(kick)), kick.exit];
     own?.push({ kind: "kick", at: kick.at, describe: () => `${describeOutcome(kick)} (${placeOf(kick)})` });
     if (exit) own?.push({ kind: "exit", at: exit.at, describe: () => placeOf(exit) });
   }
   for (const exit of exits) {
-    events.get(exit.session)?.push({
+    events.get(laneOf(exit))?.push({
       kind: exit.kind === "crashed" ? "crash" : "exit",
       at: exit.at,
       describe: () => `${exit.status ?? exit.kind} (${placeOf(exit)})`,
     });
   }
   for (const restart of restarts) {
-    events.get(restart.session)?.push({
+    events.get(laneOf(restart))?.push({
       kind: "restart",
       at: restart.by,
       describe: () => `within the ${formatDuration(restart.by - restart.after)} before (${placeOf(restart)})`,
@@ -68,7 +70,7 @@ export function lanesOf(report: Report, spanBudget: Budget<Span>, markBudget: Bu
     const marksOf = (wanted: MarkKind): Mark[] =>
       wanted === "start"
         ? started.filter(({ from }) => isStart(from)).map(({ from }) => ({ at: from }))
-        : (events.get(lane.session) ?? [])
+        : (events.get(lane) ?? [])
             .filter(({ kind }) => kind === wanted)
             .map(({ at, describe }) => (isDescribed ? { at, says: plain(describe()) } : { at }));
     return {
