@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import type * as z from "zod/mini";
+import { parseBoundedJson } from "../model/large-json.js";
 import { known, type Measured, unknown } from "../model/measured.js";
-import { parseJsonAs } from "../model/validation.js";
 import { MIB, readSmallFile } from "./read-file.js";
 
 const DEEPEST = 64;
@@ -14,7 +14,7 @@ export function readJsonFile<Schema extends z.ZodMiniType>(
   const file = readSmallFile(path);
   if (!file.known) return unknown(`cannot read ${basename(path)}: ${file.why}`);
   if (!file.value) return known(null);
-  const data = parseJsonAs(schema, file.value.text);
+  const data = parseBoundedJson(schema, file.value.text);
   if (data === undefined) return unknown(`${basename(path)} is damaged or of an unknown shape`);
   return known({ data, modifiedAt: file.value.modifiedAt });
 }

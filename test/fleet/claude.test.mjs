@@ -121,3 +121,11 @@ test("a spare is a session only once a job has claimed it, and takes the job's n
 test("the default socket folder is named by a hash of the fleet's folder", async () => {
   expect(await defaultSocketDir("/Users/alice/.claude/")).toBe(`/tmp/cc-daemon-${process.getuid()}/5ac5e874`);
 });
+
+test("a roster too large to hold is unknown, and costs no tick under a memory cap", async () => {
+  const box = sandbox();
+  await claudeFleet(box);
+  box.write(".claude/daemon/roster.json", `{"workers":{},"log":[${"{},".repeat(5_000_000)}{}]}`);
+  const tick = await record(box, undefined, { nodeFlags: ["--max-old-space-size=64"] });
+  expect(tick).toMatchObject({ bridge: "up", sessions: "?" });
+});

@@ -7,6 +7,7 @@ import { isRunning, startProcess } from "../support/processes.mjs";
 import { hangingProbe, record, STEADY } from "../support/recording.mjs";
 import { eventually, sandbox } from "../support/sandbox.mjs";
 
+const CAPPED = { nodeFlags: ["--max-old-space-size=64"] };
 const printing = (text) => ["printf", "%s", text];
 const tickOf = async (config) => (await measure(resolveConfig({ source: STEADY, ...config }, sandbox().home))).tick;
 const tickWith = (commands) => tickOf({ source: { ...STEADY, ...commands } });
@@ -63,7 +64,11 @@ describe("the open count", () => {
     ["lines", "", 0],
     ["json-array", '[{"number":1},{"number":2}]', 2],
     ["json-array", "[]", 0],
-    ...["", "{}", "null", "[1,", "[][]"].map((output) => ["json-array", output, "?"]),
+    ["json-array", JSON.stringify(['a,"]', "\\", [1, 2], { b: [] }], null, 2), 4],
+    ["campaign", `{"log":[1],"old":${rows("open", "open")}, "rows" : [{"verdict":"open"}],"more":{}}`, 1],
+    ["campaign", rows("open").slice(0, -1), "?"],
+    ["campaign", '{"rows":{}}', "?"],
+    ...["", "{}", "null", "[1,", "[][]", "[1}", "[1,]", "[1] x"].map((output) => ["json-array", output, "?"]),
     ["campaign", rows("open", "landed", "open"), 2],
     ["campaign", rows("landed"), 0],
     ...["", "{}", rows("landed", "undetermined"), rows("other")].map((output) => ["campaign", output, "?"]),
@@ -71,6 +76,13 @@ describe("the open count", () => {
     const tick = await tickOf({ open: { run: printing(output), read } });
     expect(tick.open).toBe(open);
     expect(tick.why?.open !== undefined).toBe(open === "?");
+  });
+
+  test("of a long array is unknown wherever a stray comma falls", async () => {
+    for (const length of [9998, 9999, 10_000]) {
+      const open = { run: printing(`[${"1,".repeat(length)}]`), read: "json-array" };
+      expect((await tickOf({ open })).open).toBe("?");
+    }
   });
 
   test("is not 0 when the start of a pipeline fails", async () => {
@@ -123,19 +135,30 @@ describe("a probe", () => {
 
   test("that floods is cut off at 16 MiB, under a memory cap", async () => {
     const config = { timeout: "50s", source: STEADY, open: { run: ["yes"], read: "lines" } };
-    const tick = await record(sandbox(), config, { nodeFlags: ["--max-old-space-size=64"] });
+    const tick = await record(sandbox(), config, CAPPED);
     expect(tick).toMatchObject({ open: "?", why: { open: "printed more than 16 MiB" } });
   });
 
-  test("that prints five million lines, just under the limit, is counted under a memory cap", async () => {
+  test.each([
+    ["five million lines", "lines", () => "ab\n".repeat(5_000_000), 5_000_000],
+    ["five million objects", "json-array", () => `[${"{},".repeat(4_999_999)}{}]`, 5_000_000],
+    [
+      "800,000 rows",
+      "campaign",
+      () => rows("open", "landed").replace(/\[(.*)\]/, (_, two) => `[${Array(400_000).fill(two)}]`),
+      400_000,
+    ],
+    ["one item of five million objects", "json-array", () => `[[${"{},".repeat(4_999_999)}{}]]`, "?"],
+  ])("that prints %s, just under the limit, costs no tick under a memory cap", async (_, read, output, count) => {
     const box = sandbox();
-    const open = { run: ["cat", box.write("big", "ab\n".repeat(5_000_000))], read: "lines" };
-    const tick = await record(
-      box,
-      { timeout: "50s", source: STEADY, open },
-      { nodeFlags: ["--max-old-space-size=64"] },
-    );
-    expect(tick.open).toBe(5_000_000);
+    const open = { run: ["cat", box.write("big", output())], read };
+    expect((await record(box, { timeout: "50s", source: STEADY, open }, CAPPED)).open).toBe(count);
+  });
+
+  test("that lists a session after millions of blank lines is read under a memory cap", async () => {
+    const box = sandbox();
+    const source = { ...STEADY, sessions: ["cat", box.write("big", `${"\n".repeat(16_000_000)}w1`)] };
+    expect((await record(box, { timeout: "50s", source }, CAPPED)).sessions).toEqual(["w1"]);
   });
 
   test("that is noisy on stderr, or leaves a helper holding it, still answers", async () => {

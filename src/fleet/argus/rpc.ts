@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import * as z from "zod/mini";
 import { formatDuration } from "../../model/duration.js";
+import { parseBoundedJson } from "../../model/large-json.js";
 import { known, type Measured, unknown } from "../../model/measured.js";
-import { parseJsonAs } from "../../model/validation.js";
 import { describeError, errorCode } from "../../system/errors.js";
 import { OUTPUT_LIMIT } from "../../system/probe.js";
 import { MIB } from "../../system/read-file.js";
@@ -28,7 +28,7 @@ export async function call<Schema extends z.ZodMiniType>(
   const line = await exchange(socket, `R${JSON.stringify({ method, params: [{}], id: 1 })}\n`, timeoutMs);
   if (!line.known) return failed(line.why);
   if (line.value === null) return known(null);
-  const reply = parseJsonAs(envelope, line.value);
+  const reply = parseBoundedJson(envelope, line.value);
   if (reply?.error) return failed(`${method} returned an error`);
   const result = z.safeParse(schema, reply?.result);
   return result.success ? known(result.data) : failed(`the reply to ${method} has an unknown shape`);

@@ -27,10 +27,13 @@ export async function listSessions(command: Command, context: ProbeContext): Pro
 
 function parseSessions(output: string): Measured<Session[]> {
   const sessions = new Map<string, Session>();
-  for (const [index, line] of output.split("\n").entries()) {
+  let number = 0;
+  // Splitting would hold every line at once, and a flood of them would exhaust the heap.
+  for (const [line] of output.matchAll(/[^\n]*\n?/g)) {
+    number += 1;
     if (line.trim() === "") continue;
     const [, id, name, pid] = LINE.exec(line.trimEnd().replace(/^ +/, "")) ?? [];
-    if (id === undefined) return unknown(`line ${index + 1} of the output is not ID[<tab>NAME[<tab>PID]]`);
+    if (id === undefined) return unknown(`line ${number} of the output is not ID[<tab>NAME[<tab>PID]]`);
     if (!sessions.has(id)) sessions.set(id, { id, name: name || undefined, pid: pid ? Number(pid) : undefined });
     if (sessions.size > MOST_SESSIONS) return unknown(`listed more than ${MOST_SESSIONS} sessions`);
   }
