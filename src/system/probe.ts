@@ -96,10 +96,12 @@ export function describeExit(code: number): string {
 
 export function describeSpawnError(program: string, cwd: string | undefined, error: unknown): string {
   if (cwd !== undefined && !existsSync(cwd)) return "its working folder does not exist";
-  if (errorCode(error) === "ENOENT") return `${basename(program)} was not found`;
+  // A first word such as TOKEN=… or a whole shell line is a mistake that can hold a secret.
+  const name = /[\s=:]/.test(program) ? "the program that the array's first word names" : basename(program);
+  if (errorCode(error) === "ENOENT") return `${name} was not found`;
   // Node's own message for a bad argument quotes the argument.
   if (errorCode(error)?.startsWith("ERR_")) return "its arguments cannot be passed to a program";
-  return `cannot run ${basename(program)}: ${describeError(error)}`;
+  return `cannot run ${name}: ${describeError(error)}`;
 }
 
 function killGroup({ pid }: ChildProcess): void {

@@ -116,6 +116,14 @@ describe("a probe", () => {
     expect(box.read(box.journal)).not.toContain("s3cret");
   });
 
+  test.each(["TOKEN=s3cret", "curl https://example.com/s3cret"])(
+    "whose array starts with %j by mistake is not quoted in the tick",
+    async (word) => {
+      const tick = await tickOf({ open: { run: [word, "count"], read: "number" } });
+      expect(tick.why.open).toBe("the program that the array's first word names was not found");
+    },
+  );
+
   test("that hangs is ended with its whole process group", async () => {
     const box = sandbox();
     const probe = hangingProbe(box);

@@ -10,7 +10,7 @@ export type Endpoint = { state: "alive"; agent: RunningProcess } | { state: "gon
 
 const unchecked = (why: string): Endpoint => ({ state: "unchecked", why });
 
-export const isInLocalTmux = ({ remoteHost, backend }: TaskRecord): boolean => !remoteHost && backend === "tmux";
+const isInLocalTmux = ({ remoteHost, backend }: TaskRecord): boolean => !remoteHost && backend === "tmux";
 
 /** Checks every task against one listing of panes and one of processes. */
 export async function checkEndpoints(
@@ -29,7 +29,12 @@ function checkTask({ record }: Task, panes: Measured<Pane[]>, processes: Measure
   if (!record.known) return unchecked(record.why);
   const { remoteHost, backend, window, harness } = record.value;
   if (remoteHost) return unchecked("it runs on another host");
-  if (backend !== "tmux") return unchecked(`its backend, ${backend.slice(0, 20)}, cannot be checked from outside`);
+  if (backend !== "tmux") {
+    // The reason reaches the journal, so a value that is no plain name is not quoted.
+    return unchecked(
+      `its backend${/^[a-z]{1,12}$/.test(backend) ? `, ${backend},` : ""} cannot be checked from outside`,
+    );
+  }
   if (!window) return unchecked("its record names no window");
   if (!panes.known) return unchecked(panes.why);
   if (!processes.known) return unchecked(processes.why);
