@@ -16,9 +16,12 @@ const duration = (least: number, message: string) =>
     }, message),
   );
 
-const command = z.union([text, z.array(z.string()).check(z.minLength(1))], {
-  error: "expected a command: an array of arguments, or a string for bash",
-});
+const A_COMMAND = "expected a command: an array of arguments, or a string for bash";
+// bash runs a blank string with success and no output, which would read as up, or as none.
+const command = z.union(
+  [z.string().check(z.regex(/\S/, A_COMMAND)), z.array(z.string()).check(z.minLength(1, A_COMMAND))],
+  A_COMMAND,
+);
 
 // Text put into a shell string could run as code, so placeholders are for arrays only.
 export const PLACEHOLDER = /(?<!\$)\{(campaign|revival|role|model|handoff|worktree|branch|session|note)\}/;

@@ -8,11 +8,11 @@ import { describeError } from "../system/errors.js";
 import { readJsonFile } from "../system/read-json.js";
 import { writeFileWhole } from "../system/write-file.js";
 
+const instant = z.number().check(z.refine((at) => !Number.isNaN(new Date(at).getTime())));
+const pauseSchema = z.object({ since: instant, until: z.nullable(instant) });
+
 /** A deliberate stop. With no `until`, it lasts until `resume`. */
-export interface Pause {
-  since: number;
-  until: number | null;
-}
+export type Pause = z.output<typeof pauseSchema>;
 
 // Fleets can share a folder, and each stops on its own.
 const pausePath = ({ stateDir, fleet }: Config) => join(stateDir, `.quietgap-pause-${encodeURIComponent(fleet)}`);
@@ -20,7 +20,7 @@ const pausePath = ({ stateDir, fleet }: Config) => join(stateDir, `.quietgap-pau
 /** The pause in force, or `null`. Unknown is neither: it marks no tick as paused, and allows no launch. */
 export function readPause(config: Config, now = Date.now()): Measured<Pause | null> {
   const path = pausePath(config);
-  const file = readJsonFile(path, z.object({ since: z.number(), until: z.nullable(z.number()) }));
+  const file = readJsonFile(path, pauseSchema);
   if (!file.known) return file;
   const pause = file.value?.data;
   return known(pause && (pause.until === null || now < pause.until) ? pause : null);

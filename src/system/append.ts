@@ -2,7 +2,6 @@ import {
   accessSync,
   closeSync,
   constants,
-  existsSync,
   fstatSync,
   fsyncSync,
   mkdirSync,
@@ -24,9 +23,11 @@ type Write = (fd: number, bytes: Buffer) => number;
 export function appendLine(path: string, text: string, write: Write = writeSync): void {
   let fd: number | undefined;
   try {
-    const isNew = !existsSync(path);
+    const existing = statSync(path, { throwIfNoEntry: false });
+    const isNew = !existing;
     if (isNew) mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-    fd = openSync(path, "a+", 0o600);
+    // Opened for reading too, a pipe that nobody reads would take the line and drop it.
+    fd = openSync(path, existing?.isFIFO() ? constants.O_WRONLY | constants.O_NONBLOCK : "a+", 0o600);
     const line = Buffer.from(`${text}\n`);
     if (!fstatSync(fd).isFile()) {
       if (write(fd, line) < line.length) throw new Error("the write was cut short");

@@ -56,6 +56,7 @@ describe("the config", () => {
     ["a key in capitals", { Every: "5m" }, /Every/],
     ["an unknown key further in", { source: { type: "argus", path: "/x" } }, /\$\.source.*path/],
     ["an unknown source", { source: { type: "Claude" } }, /\$\.source\.type.*claude/],
+    ["a blank command", { open: { run: " ", read: "lines" } }, /\$\.open\.run: expected a command/],
     ["a duration with no unit", { every: "5" }, /\$\.every.*unit/],
     ["a duration as a number", { every: 300 }, /\$\.every.*"5m"/],
     ["a timeout of nothing", { timeout: "0s" }, /\$\.timeout/],

@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { appendFileSync, chmodSync, existsSync, mkdirSync, statSync, truncateSync, writeSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
@@ -156,6 +156,13 @@ describe("exit 3 names the file and the cause", () => {
   const refusal = (path, cause) => ({
     code: 3,
     stderr: expect.stringMatching(`^quietgap: cannot write ${path}: .*${cause}.*\n$`),
+  });
+
+  test("into a named pipe that nobody reads", async () => {
+    const box = sandbox();
+    box.configure({ source: STEADY });
+    execFileSync("mkfifo", [box.path("pipe")]);
+    expect(await box.run(["heartbeat", "--once", "--file", "pipe"])).toMatchObject(refusal(box.path("pipe"), "ENXIO"));
   });
 
   test.skipIf(!existsSync("/dev/full"))("on a full disk", async () => {

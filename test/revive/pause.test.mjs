@@ -64,15 +64,18 @@ describe("a pause", () => {
     expect(box.actions()).toEqual([]);
   });
 
-  test("that cannot be read allows no launch and hides no gap, and resume mends it", async () => {
-    const box = commandCampaign();
-    box.write(PAUSE, '{"since":');
-    expect(await box.revive()).toMatchObject({ code: 3, stderr: expect.stringContaining("quietgap resume") });
-    expect(box.launches()).toEqual([]);
-    expect(await tickIsPaused(box)).toBeUndefined();
-    await box.run(["resume"]);
-    expect((await box.revive()).code).toBe(0);
-  });
+  test.each(['{"since":', '{"since":1,"until":1e20}'])(
+    "saved as %s allows no launch and hides no gap, and resume mends it",
+    async (damaged) => {
+      const box = commandCampaign();
+      box.write(PAUSE, damaged);
+      expect(await box.revive()).toMatchObject({ code: 3, stderr: expect.stringContaining("quietgap resume") });
+      expect(box.launches()).toEqual([]);
+      expect(await tickIsPaused(box)).toBeUndefined();
+      await box.run(["resume"]);
+      expect((await box.revive()).code).toBe(0);
+    },
+  );
 
   test("holds even when it cannot be put on record", async () => {
     const box = commandCampaign();
