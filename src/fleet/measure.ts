@@ -1,10 +1,10 @@
 import type { Config } from "../model/config.js";
 import { known, type Measured, unknown } from "../model/measured.js";
-import type { Observation, ProbeContext, Session } from "../model/observation.js";
+import { emptyRoster, type Observation, type ProbeContext, type Roster, type Session } from "../model/observation.js";
 import { NOT_CONFIGURED } from "../model/tick.js";
 import { runCounter } from "./open-items.js";
 import { unobservable } from "./source.js";
-import { openSource } from "./sources.js";
+import { fleetOf } from "./sources.js";
 
 export const NO_SOURCE = "no fleet is configured or detected";
 
@@ -12,9 +12,8 @@ export const probeContext = ({ timeoutMs, cwd }: Config): ProbeContext => ({ tim
 
 /** One look at the configured fleet. Even a bug in a source comes out as unknown, and so never costs a tick. */
 export async function observeFleet(config: Config, context = probeContext(config)): Promise<Observation> {
-  if (!config.source) return unobservable(NO_SOURCE);
   try {
-    return await openSource(config.source).observe(context);
+    return (await fleetOf(config)?.observe(context)) ?? unobservable(NO_SOURCE);
   } catch (error) {
     return unobservable(unexpected(error));
   }
@@ -24,10 +23,15 @@ export async function observeFleet(config: Config, context = probeContext(config
 export async function countOpenItems(config: Config, context = probeContext(config)): Promise<Measured<number>> {
   try {
     if (config.open) return await runCounter(config.open, context);
-    return (await (config.source && openSource(config.source).countOpen?.(context))) ?? unknown(NOT_CONFIGURED);
+    return (await fleetOf(config)?.countOpen?.(context)) ?? unknown(NOT_CONFIGURED);
   } catch (error) {
     return unknown(unexpected(error));
   }
+}
+
+/** The sessions that can hold a worktree without being in the roster. Most fleets have none. */
+export async function findOutsiders(config: Config): Promise<Measured<Roster>> {
+  return (await fleetOf(config)?.outsiders?.(probeContext(config))) ?? known(emptyRoster());
 }
 
 /** The sessions proven alive. "None" is claimed only when every listed session was checked. */

@@ -31,6 +31,8 @@ export interface Roster {
   gone: Session[];
 }
 
+export const emptyRoster = (): Roster => ({ live: [], unchecked: [], gone: [] });
+
 /** One look at a fleet. */
 export interface Observation {
   /** `daemonGone` marks a `down` whose daemon is proven dead, and not merely hung or out of reach. */

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { claudeCampaign, commandCampaign, MANIFESTS, roleOf, STATE } from "../support/campaign.mjs";
 import { SECRET } from "../support/claude-fleet.mjs";
+import { firstmateHome } from "../support/firstmate-home.mjs";
 import { startProcess } from "../support/processes.mjs";
 
 /** Runs revive, which must not launch, and gives the exit code and the check that stopped it. */
@@ -192,6 +193,13 @@ describe("the open items", () => {
     expect(await stop(box)).toMatchObject({ code: 0, reason: "no open items" });
   });
 
+  test("are counted by a shell string that reads the campaign from a variable", async () => {
+    const box = commandCampaign();
+    box.write("app/docs-site.items", "12\n14\n");
+    box.configure({ open: { run: 'cat "$QUIETGAP_CAMPAIGN.items"', read: "lines" } });
+    expect((await box.revive("--dry-run")).stdout).toContain("2 open items");
+  });
+
   test("fall back on the top-level count, and with no count at all are unknown", async () => {
     const box = commandCampaign();
     box.configure({ open: undefined });
@@ -300,6 +308,15 @@ describe("the coordinator", () => {
     box.fleet.workers.a1.cwd = box.path("elsewhere");
     box.fleet.saveRoster();
     await expectLaunch(box);
+  });
+
+  test("is not launched while a task's record cannot be read, since that task may hold the worktree", async () => {
+    const box = commandCampaign();
+    const { source, write } = firstmateHome(box);
+    box.configure({}, { source });
+    write("state/api.meta", "");
+    expect(await box.revive()).toMatchObject({ code: 3, stdout: expect.stringContaining("state/api.meta") });
+    expect(box.launches()).toEqual([]);
   });
 
   test("is not launched when its worktree is missing", async () => {

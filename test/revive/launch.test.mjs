@@ -2,6 +2,7 @@ import { execFileSync, spawn } from "node:child_process";
 import { existsSync, readdirSync, rmSync, statSync, symlinkSync, utimesSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { ACTIONS, claudeCampaign, commandCampaign, NOTE_THE_CALL, STATE } from "../support/campaign.mjs";
+import { firstmateHome } from "../support/firstmate-home.mjs";
 import { isRunning } from "../support/processes.mjs";
 import { eventually, outputOf, PROJECT } from "../support/sandbox.mjs";
 
@@ -38,6 +39,14 @@ describe("a launch", () => {
     symlinkSync(box.path(".claude"), box.path("other"));
     box.configure({}, { source: { ...box.fleet.source, dir: box.path("other") } });
     expect((await box.revive("--dry-run")).stdout).toContain(`CLAUDE_CONFIG_DIR=${box.path("other")} claude --bg`);
+  });
+
+  test("goes to the configured firstmate home and tmux server", async () => {
+    const box = commandCampaign();
+    const { source } = firstmateHome(box);
+    box.configure({}, { source });
+    const [{ command }] = JSON.parse((await box.revive("--dry-run", "--json")).stdout).revivals;
+    expect(command.env).toEqual({ FM_HOME: source.dir, TMUX: `${source.tmuxSocket},0,0` });
   });
 
   test("does not happen when the daemon respawns the coordinator meanwhile", async () => {

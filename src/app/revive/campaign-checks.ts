@@ -4,7 +4,7 @@ import { formatInstant } from "../../model/clock-face.js";
 import { DEFAULT_MODEL, type Manifest } from "../../model/manifest.js";
 import { plural } from "../../model/text.js";
 import { NOT_CONFIGURED } from "../../model/tick.js";
-import { fillPlaceholders } from "../../system/command.js";
+import { fillCommand } from "../../system/command.js";
 import { type Attempt, pass } from "./attempt.js";
 import { repositoryOf } from "./places.js";
 import { Stop } from "./verdict.js";
@@ -26,9 +26,11 @@ export async function checkOpenItems(attempt: Attempt): Promise<number> {
   const { run, manifest, verdict } = attempt;
   const { config } = run;
   const own = config.revive?.open;
-  const open = own ? { ...own, run: fillPlaceholders(own.run, placeholdersOf(manifest)) } : config.open;
+  const filled = own && fillCommand(own.run, placeholdersOf(manifest));
+  const open = filled ? { ...own, run: filled.command } : config.open;
+  const env = { ...process.env, ...filled?.variables };
   const cwd = repositoryOf(verdict.file) ?? config.cwd ?? dirname(verdict.file);
-  const count = await countOpenItems({ ...config, open }, { ...probeContext(config), cwd });
+  const count = await countOpenItems({ ...config, open }, { ...probeContext(config), cwd, env });
   if (!count.known) {
     const why = count.why === NOT_CONFIGURED ? "set revive.open or open in the config" : count.why;
     throw new Stop("open", "unreadable", "open items unknown", `the open items cannot be counted: ${why}`);

@@ -1,8 +1,5 @@
-import { probeContext } from "../../fleet/measure.js";
-import { openSource } from "../../fleet/sources.js";
-import type { Config } from "../../model/config.js";
+import { findOutsiders } from "../../fleet/measure.js";
 import type { Role } from "../../model/manifest.js";
-import { known, type Measured } from "../../model/measured.js";
 import type { Observation, Roster } from "../../model/observation.js";
 import { type Attempt, pass } from "./attempt.js";
 import { describeSession, findRole, type Presence } from "./presence.js";
@@ -34,11 +31,6 @@ export async function checkCoordinator(attempt: Attempt, { roster }: Observation
   }
   pass(attempt, "coordinator", `${coordinator.role} is absent`);
   return rollCall;
-}
-
-async function findOutsiders(config: Config): Promise<Measured<Roster>> {
-  const found = await (config.source && openSource(config.source).outsiders?.(probeContext(config)));
-  return found ?? known({ live: [], unchecked: [], gone: [] });
 }
 
 const merge = (a: Roster, b: Roster): Roster => ({

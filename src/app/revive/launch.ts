@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { observeFleet } from "../../fleet/measure.js";
-import { openSource } from "../../fleet/sources.js";
+import { fleetVariables } from "../../fleet/sources.js";
 import type { Action } from "../../model/action.js";
 import type { Command } from "../../model/config.js";
 import { formatDuration, SECOND } from "../../model/duration.js";
 import type { Session } from "../../model/observation.js";
 import { appendAction } from "../../store/actions.js";
 import { type ActionEnd, type RunningAction, startAction } from "../../system/action.js";
-import { argumentsOf, fillPlaceholders } from "../../system/command.js";
+import { argumentsOf, fillCommand } from "../../system/command.js";
 import { type Attempt, pass } from "./attempt.js";
 import { placeholdersOf } from "./campaign-checks.js";
 import { describeSession, findRole } from "./presence.js";
@@ -24,17 +24,9 @@ export type Progress = Required<Pick<Action, "open" | "tips">>;
 export type LaunchCommand = NonNullable<Verdict["command"]>;
 
 export function launchCommand({ manifest, run }: Attempt, template: Command, handoff: string): LaunchCommand {
-  const values = { ...placeholdersOf(manifest), handoff };
-  // A shell string takes no placeholders, so it is given the same values as variables.
-  const variables = typeof template === "string" ? Object.entries(values) : [];
-  return {
-    arguments: argumentsOf(fillPlaceholders(template, values)),
-    cwd: manifest.coordinator.worktree,
-    env: {
-      ...(run.config.source && openSource(run.config.source).variables?.()),
-      ...Object.fromEntries(variables.map(([name, value]) => [`QUIETGAP_${name.toUpperCase()}`, value])),
-    },
-  };
+  const { command, variables } = fillCommand(template, { ...placeholdersOf(manifest), handoff });
+  const env = { ...fleetVariables(run.config), ...variables };
+  return { arguments: argumentsOf(command), cwd: manifest.coordinator.worktree, env };
 }
 
 /** Records the launch, starts it, and waits for the coordinator to appear. */

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { probeContext } from "../../fleet/measure.js";
-import { openSource } from "../../fleet/sources.js";
+import { fleetOf } from "../../fleet/sources.js";
 import type { Config } from "../../model/config.js";
 import { formatDuration } from "../../model/duration.js";
 import { Failure } from "../../model/failure.js";
@@ -32,7 +32,7 @@ export async function relaunch(attempt: Attempt, lock?: Lock): Promise<void> {
   const rollCall = await checkCoordinator(attempt, observation);
   checkWorktree(attempt);
 
-  const source = config.source && openSource(config.source);
+  const source = fleetOf(config);
   const template = config.revive?.launch ?? source?.launch;
   if (!template) throw new Stop("launch", "findings", "no launch command", "set revive.launch in the config");
   const tips = await readTips(manifest, probeContext(config));

@@ -1,9 +1,9 @@
 import { defaultConfigPath } from "../../config/locations.js";
 import { scriptPath, scriptVariables } from "../../fleet/firstmate/scripts.js";
 import type { TaskRecord } from "../../fleet/firstmate/tasks.js";
-import { openSource } from "../../fleet/sources.js";
-import { type Command, type Config, PLACEHOLDER, type SourceOf } from "../../model/config.js";
-import { fillPlaceholders } from "../../system/command.js";
+import { fleetOf, fleetVariables } from "../../fleet/sources.js";
+import { type Config, PLACEHOLDER, type SourceOf } from "../../model/config.js";
+import { type FilledCommand, fillCommand } from "../../system/command.js";
 import { shellLine } from "../../system/shell-line.js";
 import { tmuxCommand } from "../../system/tmux.js";
 
@@ -26,24 +26,20 @@ export interface Controls {
   review?: string;
 }
 
-export interface Restart {
-  command: Command;
-  /** What it needs in its environment to reach the configured fleet. */
-  variables: Record<string, string>;
-  /** The names of those that the config's command asks for. */
+export interface Restart extends FilledCommand {
+  /** The placeholders that the config's command asks for. */
   placeholders: string[];
 }
 
 const DEFAULT_NOTE = "You were restarted. Check git status and git log, then carry on from there.";
 
 export function restartOf(config: Config, session: string, note = DEFAULT_NOTE): Restart | undefined {
-  const template = config.restart ?? (config.source && openSource(config.source).restart);
+  const template = config.restart ?? fleetOf(config)?.restart;
   if (!template) return undefined;
-  // A shell string takes no placeholders, and reads these instead.
-  const forShell = typeof template === "string" && { QUIETGAP_SESSION: session, QUIETGAP_NOTE: note };
+  const { command, variables } = fillCommand(template, { session, note });
   return {
-    command: fillPlaceholders(template, { session, note }),
-    variables: { ...fleetVariables(config), ...forShell },
+    command,
+    variables: { ...fleetVariables(config), ...variables },
     placeholders: [...String(template).matchAll(new RegExp(PLACEHOLDER, "g"))].map(([, name = ""]) => name),
   };
 }
@@ -55,7 +51,7 @@ export function sessionControls(config: Config, id: string): Controls {
     triage: quietgapLine(config, ["triage"], id),
     kick: restart && quietgapLine(config, ["kick"], id),
     relaunch: restart && shellLine(restart.command, restart.variables),
-    respawnsWithinMs: config.source && openSource(config.source).respawnsWithinMs,
+    respawnsWithinMs: fleetOf(config)?.respawnsWithinMs,
     ...(config.source?.type === "claude" && { look: claude("logs"), answer: claude("attach") }),
   };
 }
@@ -79,11 +75,6 @@ export function taskControls(config: Config, source: SourceOf<"firstmate">, id: 
     teardown: script("fm-teardown.sh"),
     review: isLocal && task.worktree ? shellLine(["git", "-C", task.worktree, "status", "--branch"]) : undefined,
   };
-}
-
-function fleetVariables({ source }: Config): Record<string, string> {
-  if (source?.type === "firstmate") return scriptVariables(source);
-  return (source && openSource(source).variables?.()) ?? {};
 }
 
 function quietgapLine({ file }: Config, words: string[], id: string): string {

@@ -1,5 +1,4 @@
-import { probeContext } from "../../fleet/measure.js";
-import { openSource } from "../../fleet/sources.js";
+import { findOutsiders } from "../../fleet/measure.js";
 import type { Config } from "../../model/config.js";
 import { Failure } from "../../model/failure.js";
 import type { Observation, Roster, Session } from "../../model/observation.js";
@@ -34,9 +33,8 @@ export function chooseWorkers({ roster, bridge, unhealthy }: Observation, id: st
 
 /** An agent can outlive the process that the fleet lists for it, and a restart would then make a second one. */
 export async function doubtSurvivors(listed: Listed[], config: Config): Promise<Listed[]> {
-  if (!config.source || listed.every(({ life }) => life.state !== "gone")) return listed;
-  const outsiders = await openSource(config.source).outsiders?.(probeContext(config));
-  if (!outsiders) return listed;
+  if (listed.every(({ life }) => life.state !== "gone")) return listed;
+  const outsiders = await findOutsiders(config);
   const whyInDoubt = ({ pid }: Session) => {
     if (!outsiders.known) return outsiders.why;
     const survives = [...outsiders.value.live, ...outsiders.value.unchecked].some((other) => other.pid === pid);

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import * as z from "zod/mini";
 import type { SourceOf } from "../../model/config.js";
 import { known, unknown } from "../../model/measured.js";
-import type { Observation, ProbeContext } from "../../model/observation.js";
+import { emptyRoster, type Observation, type ProbeContext } from "../../model/observation.js";
 import { type FleetSource, missingFolder, unobservable } from "../source.js";
 import { countOpenTasks } from "./open-tasks.js";
 import { call } from "./rpc.js";
@@ -37,6 +37,6 @@ async function observeWithoutDaemon(dir: string, timeoutMs: number): Promise<Obs
   const listed = await askForSessions(join(dir, "supervisor.sock"), timeoutMs);
   return {
     bridge: { state: "down", why: "nothing listens on daemon.sock", daemonGone: true },
-    roster: listed.known ? known(listed.value ?? { live: [], unchecked: [], gone: [] }) : listed,
+    roster: listed.known ? known(listed.value ?? emptyRoster()) : listed,
   };
 }

@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { known, type Measured, unknown } from "../../model/measured.js";
-import type { ProbeContext, Roster } from "../../model/observation.js";
+import { emptyRoster, type ProbeContext, type Roster } from "../../model/observation.js";
 import { describeError, errorCode } from "../../system/errors.js";
 import { checkProcess } from "../liveness.js";
 import { readRoster, readSessionFile } from "./files.js";
@@ -11,7 +11,7 @@ export async function findOutsiders(dir: string, context: ProbeContext): Promise
   const pids = listSessionPids(dir);
   if (!pids.known) return pids;
   const hosted = await hostedAgents(dir, context);
-  const found: Roster = { live: [], unchecked: [], gone: [] };
+  const found = emptyRoster();
   for (const pid of pids.value.filter((pid) => !hosted.has(pid))) {
     const file = readSessionFile(dir, pid);
     if (file.known && !file.value) continue;

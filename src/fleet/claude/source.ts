@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { SourceOf } from "../../model/config.js";
 import { SECOND } from "../../model/duration.js";
 import { known, unknown } from "../../model/measured.js";
-import type { Observation, ProbeContext } from "../../model/observation.js";
+import { emptyRoster, type Observation, type ProbeContext } from "../../model/observation.js";
 import { type FleetSource, missingFolder } from "../source.js";
 import { judgeBridge } from "./bridge.js";
 import { readLock, readRoster } from "./files.js";
@@ -41,7 +41,7 @@ async function observe(settings: SourceOf<"claude">, context: ProbeContext): Pro
   if (workers) return { bridge, roster: known(workers) };
   const isTrulyEmpty = bridge.state === "up" || bridge.state === "idle";
   const roster = isTrulyEmpty
-    ? known({ live: [], unchecked: [], gone: [] })
+    ? known(emptyRoster())
     : unknown("there is no roster, and no working daemon to vouch for that");
   return { bridge, roster };
 }

@@ -1,4 +1,4 @@
-import type { ProbeContext, Roster, Session } from "../../model/observation.js";
+import { emptyRoster, type ProbeContext, type Roster, type Session } from "../../model/observation.js";
 import { checkProcess } from "../liveness.js";
 import { readJob, readSessionFile, type Worker } from "./files.js";
 
@@ -16,7 +16,7 @@ export async function checkWorkers(
   writtenAt: number,
   context: ProbeContext,
 ): Promise<Roster> {
-  const roster: Roster = { live: [], unchecked: [], gone: [] };
+  const roster = emptyRoster();
   const checked = await Promise.all(
     Object.entries(workers).map(async ([id, worker]) => ({
       session: describe(dir, id, worker),

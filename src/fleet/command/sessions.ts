@@ -1,6 +1,6 @@
 import type { Command } from "../../model/config.js";
 import { known, type Measured, unknown } from "../../model/measured.js";
-import type { ProbeContext, Roster, Session } from "../../model/observation.js";
+import { emptyRoster, type ProbeContext, type Roster, type Session } from "../../model/observation.js";
 import { probeOutput } from "../../system/probe.js";
 import { processStart } from "../../system/process-start.js";
 
@@ -13,7 +13,7 @@ export async function listSessions(command: Command, context: ProbeContext): Pro
   const output = await probeOutput(command, context);
   const listed = output.known ? parseSessions(output.value) : output;
   if (!listed.known) return listed;
-  const roster: Roster = { live: [], unchecked: [], gone: [] };
+  const roster = emptyRoster();
   const starts = await Promise.all(listed.value.map(({ pid }) => (pid ? processStart(pid, context) : undefined)));
   for (const [index, session] of listed.value.entries()) {
     const start = starts[index];

@@ -1,13 +1,13 @@
-import { join } from "node:path";
 import type { SourceOf } from "../../model/config.js";
 import { known } from "../../model/measured.js";
-import type { Observation, ProbeContext, Roster, Session } from "../../model/observation.js";
+import { emptyRoster, type Observation, type ProbeContext, type Session } from "../../model/observation.js";
 import { UNKNOWN } from "../../model/tick.js";
 import type { FleetSource } from "../source.js";
 import { latest, readActivity } from "./activity.js";
 import { countBacklog } from "./backlog.js";
 import { judgeBridge } from "./bridge.js";
 import { checkEndpoints } from "./endpoints.js";
+import { scriptPath, scriptVariables } from "./scripts.js";
 import { readTasks, type Task } from "./tasks.js";
 
 /** A firstmate home, read from its files and from tmux. Its scripts are never run: they can open ssh. */
@@ -16,7 +16,8 @@ export function firstmateSource(settings: SourceOf<"firstmate">): FleetSource {
     observe: (context) => observe(settings, context),
     countOpen: async () => countBacklog(settings.dir),
     logs: [],
-    restart: [join(settings.dir, "bin", "fm-control.sh"), "{session}", "relaunch", "--note", "{note}"],
+    variables: () => scriptVariables(settings),
+    restart: [scriptPath(settings, "fm-control.sh"), "{session}", "relaunch", "--note", "{note}"],
   };
 }
 
@@ -27,7 +28,7 @@ async function observe({ dir, tmuxSocket }: SourceOf<"firstmate">, context: Prob
     judgeBridge(dir, tasks.value.length > 0, context),
     checkEndpoints(tasks.value, tmuxSocket, context),
   ]);
-  const roster: Roster = { live: [], unchecked: [], gone: [] };
+  const roster = emptyRoster();
   for (const { endpoint, ...task } of checked) {
     const session = describe(task);
     if (endpoint.state === "alive") {
@@ -44,7 +45,8 @@ async function observe({ dir, tmuxSocket }: SourceOf<"firstmate">, context: Prob
 }
 
 function describe({ id, record }: Task): Session {
-  if (!record.known) return { id, name: id };
+  // With no name and no folder, it is one that could hold any worktree.
+  if (!record.known) return { id };
   const { worktree, remoteHost, launchedAt } = record.value;
   return { id, name: id, cwd: remoteHost ? undefined : worktree, launchedAt };
 }
