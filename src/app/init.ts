@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { type BuiltInType, defaultSourceDir, detectSource } from "../config/detect.js";
 import { resolveConfig, validateConfig } from "../config/load.js";
@@ -10,6 +10,7 @@ import { Failure } from "../model/failure.js";
 import type { Tick } from "../model/tick.js";
 import { packagePath } from "../system/installation.js";
 import { probeOutput } from "../system/probe.js";
+import { realPath } from "../system/same-file.js";
 import { writeFileWhole } from "../system/write-file.js";
 import { rehearseTick } from "./heartbeat.js";
 
@@ -38,8 +39,7 @@ export interface Initialised {
 /** Writes a config that means the same from any folder, once a tick has been tried with it. */
 export async function initialise(choices: InitChoices): Promise<Initialised> {
   const file = configPath(choices.config);
-  const exists = existsSync(file);
-  if (exists && !choices.force)
+  if (existsSync(file) && !choices.force)
     throw new Failure("usage", `${file} already exists. Edit it, or replace it with --force.`);
   if (choices.read && !choices.open) throw new Failure("usage", "--read describes the output of --open, so give both");
   const cwd = process.cwd();
@@ -61,7 +61,7 @@ export async function initialise(choices: InitChoices): Promise<Initialised> {
   }
   const tick = await rehearseTick(resolveConfig(config, cwd));
   // A config that is a link into someone's dotfiles stays one.
-  writeFileWhole(exists ? realpathSync(file) : file, `${JSON.stringify(config, null, 2)}\n`);
+  writeFileWhole(realPath(file), `${JSON.stringify(config, null, 2)}\n`);
   return { file, config, tick };
 }
 

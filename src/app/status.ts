@@ -1,9 +1,9 @@
 import type { Config } from "../model/config.js";
-import { Failure, type Outcome } from "../model/failure.js";
-import { known, type Measured, unknown } from "../model/measured.js";
+import { type Outcome, unknownOnFailure } from "../model/failure.js";
+import type { Measured } from "../model/measured.js";
 import type { Standing } from "../model/standing.js";
 import type { Status } from "../model/status.js";
-import { failedProbes, type Tick, UNKNOWN } from "../model/tick.js";
+import { failedProbes, UNKNOWN } from "../model/tick.js";
 import { type Measurement, measure } from "./record.js";
 import { readStanding } from "./standing.js";
 
@@ -11,17 +11,8 @@ import { readStanding } from "./standing.js";
 export async function checkStatus(config: Config): Promise<Status> {
   const measurement = await measure(config);
   const { tick } = measurement;
-  const standing = await standingWith(config, tick);
+  const standing = await unknownOnFailure(readStanding(config, { current: tick, now: Date.parse(tick.at) }));
   return { outcome: judge(measurement, standing), tick, journal: config.journal, standing };
-}
-
-async function standingWith(config: Config, current: Tick): Promise<Measured<Standing>> {
-  try {
-    return known(await readStanding(config, { current, now: Date.parse(current.at) }));
-  } catch (error) {
-    if (error instanceof Failure) return unknown(error.message);
-    throw error;
-  }
 }
 
 // The bridge comes first, because nothing behind a dead one can be believed.

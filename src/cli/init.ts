@@ -3,6 +3,7 @@ import * as z from "zod/mini";
 import type { InitChoices } from "../app/init.js";
 import { COUNT_SHAPES } from "../model/config.js";
 import { parseJsonAs } from "../model/validation.js";
+import { shellLine } from "../system/shell-line.js";
 import { cadenceArgument, configOption, helpFooter, jsonOption } from "./options.js";
 import { printJson, printLines } from "./output.js";
 
@@ -49,9 +50,8 @@ export function initCommand(): Command {
     .action(async (flags: InitChoices & { json?: boolean }) => {
       const { initialise } = await import("../app/init.js");
       const { initLines } = await import("../report/status/init.js");
-      const { quote } = await import("shell-quote");
       const result = await initialise(flags);
-      const next = quote(["quietgap", "cron", "install", ...(flags.config ? ["--config", result.file] : [])]);
+      const next = shellLine(["quietgap", "cron", "install", ...(flags.config ? ["--config", result.file] : [])]);
       if (flags.json) printJson(result);
       else printLines(initLines(result, next));
     });

@@ -57,9 +57,5 @@ function resolveSource(source: NonNullable<ConfigFile["source"]>, absolute: (pat
   if (source.type === "firstmate" && source.tmuxSocket && isSocketPath(source.tmuxSocket)) {
     return { ...source, dir, tmuxSocket: absolute(source.tmuxSocket) };
   }
-  // A tmux socket with no slash in it is a name, as for `tmux -L`.
-  if (source.type === "firstmate" && source.tmuxSocket?.includes("/")) {
-    return { ...source, dir, tmuxSocket: absolute(source.tmuxSocket) };
-  }
   return { ...source, dir };
 }

@@ -3,7 +3,8 @@ import type { ProbeContext } from "../model/observation.js";
 import { bootedAt } from "../system/clocks.js";
 import { processStart } from "../system/process-start.js";
 
-export type Liveness = { state: "alive" } | { state: "gone" | "unchecked"; why: string };
+export type Liveness<OfTheLiving = unknown> =
+  ({ state: "alive" } & OfTheLiving) | { state: "gone" | "unchecked"; why: string };
 
 export interface ProcessRecord {
   pid?: number;

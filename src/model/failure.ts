@@ -1,3 +1,5 @@
+import { known, type Measured, unknown } from "./measured.js";
+
 /** How a command ended. The command line turns each into an exit code. */
 export type Outcome = "ok" | "findings" | "daemon-down" | "unreadable" | "bridge-down" | "usage";
 
@@ -10,5 +12,15 @@ export class Failure extends Error {
     message: string,
   ) {
     super(message);
+  }
+}
+
+/** For a read that the command can do without: its failure becomes an unknown, with the message as the reason. */
+export async function unknownOnFailure<T>(read: Promise<T>): Promise<Measured<T>> {
+  try {
+    return known(await read);
+  } catch (error) {
+    if (error instanceof Failure) return unknown(error.message);
+    throw error;
   }
 }

@@ -1,14 +1,6 @@
-import { existsSync, realpathSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
-
-/** The path with its links followed, as far as it exists. A process can outlive its working folder. */
-export function realPath(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return resolve(path);
-  }
-}
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { realPath } from "../../system/same-file.js";
 
 function nearestFolder(start: string, wanted: (folder: string) => boolean): string | undefined {
   for (let folder = start; ; folder = dirname(folder)) {

@@ -1,6 +1,7 @@
 import type { Manifest, Role } from "../../model/manifest.js";
 import type { Roster, Session } from "../../model/observation.js";
-import { isInWorktree, realPath } from "./places.js";
+import { realPath } from "../../system/same-file.js";
+import { isInWorktree } from "./places.js";
 
 export type Presence =
   | { state: "present"; session: Session }

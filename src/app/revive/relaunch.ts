@@ -2,11 +2,9 @@ import { statSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { probeContext } from "../../fleet/measure.js";
 import { fleetOf } from "../../fleet/sources.js";
-import type { Config } from "../../model/config.js";
 import { formatDuration } from "../../model/duration.js";
-import { Failure } from "../../model/failure.js";
-import { known, type Measured, unknown, valueOrUnknown } from "../../model/measured.js";
-import type { Standing } from "../../model/standing.js";
+import { unknownOnFailure } from "../../model/failure.js";
+import { valueOrUnknown } from "../../model/measured.js";
 import { readPause } from "../../store/pause.js";
 import { describeError } from "../../system/errors.js";
 import type { Lock } from "../../system/lock.js";
@@ -38,7 +36,8 @@ export async function relaunch(attempt: Attempt, lock?: Lock): Promise<void> {
   const tips = await readTips(manifest, probeContext(config));
   const progress = { open, tips: Object.fromEntries([...tips].map(([name, tip]) => [name, valueOrUnknown(tip)])) };
   const fruitless = checkLimits(attempt, progress);
-  const standing = await measureStanding(config);
+  // The journal only informs the handoff, so a broken one does not strand the fleet.
+  const standing = await unknownOnFailure(readStanding(config));
 
   const respawn = source?.respawnsWithinMs;
   const commandFor = (rollCall: RollCall) => {
@@ -82,14 +81,4 @@ function checkStillOurTurn({ run }: Attempt, lock: Lock | undefined): void {
   if (!pause.known) throw new Stop("pause", "unreadable", "pause unreadable", pause.why);
   if (pause.value) throw new Stop("pause", "ok", "paused", "the fleet was paused meanwhile", "skipped");
   if (!lock?.isHeld()) throw new Stop("lock", "ok", "lock lost", "another revive took over meanwhile", "skipped");
-}
-
-// The journal only informs the handoff, so a broken one does not strand the fleet.
-async function measureStanding(config: Config): Promise<Measured<Standing>> {
-  try {
-    return known(await readStanding(config));
-  } catch (error) {
-    if (error instanceof Failure) return unknown(error.message);
-    throw error;
-  }
 }

@@ -3,12 +3,13 @@ import { join, resolve } from "node:path";
 import type { Config } from "../../model/config.js";
 import { Failure, type Outcome } from "../../model/failure.js";
 import { plural } from "../../model/text.js";
+import { hostKey } from "../../model/tick.js";
 import { hostName } from "../../store/host.js";
 import { type Pause, readPause } from "../../store/pause.js";
 import { type Lock, tryLock } from "../../system/lock.js";
+import { realPath } from "../../system/same-file.js";
 import type { Attempt, Run } from "./attempt.js";
 import { type ManifestFile, readManifests } from "./manifests.js";
-import { realPath } from "./places.js";
 import { recordChangeOfReason } from "./refusals.js";
 import { relaunch } from "./relaunch.js";
 import { gravest, noteFailure, Stop, type Verdict } from "./verdict.js";
@@ -93,7 +94,7 @@ function asStop(error: unknown): Stop {
 
 function checkHost({ run, manifest: { host } }: Attempt): void {
   const here = hostName(run.config);
-  if (host === undefined || host.toLowerCase() === here.toLowerCase()) return;
+  if (host === undefined || hostKey(host) === hostKey(here)) return;
   throw new Stop("host", "ok", "another host", `the manifest is for ${host}, and this is ${here}`, "skipped");
 }
 

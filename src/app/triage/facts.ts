@@ -1,10 +1,10 @@
+import type { Liveness } from "../../fleet/liveness.js";
 import type { Measured } from "../../model/measured.js";
 import type { Job } from "../../model/triage.js";
 import type { Controls } from "./controls.js";
 
-export type Life =
-  /** `by` is the evidence, where that is not its own process. */
-  { state: "alive"; pid?: number; by?: string } | { state: "gone" | "unchecked"; why: string };
+/** `by` is the evidence, where that is not its own process. */
+export type Life = Liveness<{ pid?: number; by?: string }>;
 
 /** An instant, and the file or record that gives it. */
 export interface Dated {

@@ -1,5 +1,4 @@
-import { existsSync, realpathSync } from "node:fs";
-import { resolve } from "node:path";
+import { existsSync } from "node:fs";
 import { latest, readActivity } from "../../fleet/firstmate/activity.js";
 import { countRelaunches, mergeNotice, oldestSteer } from "../../fleet/firstmate/history.js";
 import { checkLock } from "../../fleet/firstmate/lock.js";
@@ -9,6 +8,7 @@ import { metaPath, readTasks, type Task, type TaskRecord } from "../../fleet/fir
 import { probeContext } from "../../fleet/measure.js";
 import type { Config, SourceOf } from "../../model/config.js";
 import type { Measured } from "../../model/measured.js";
+import { realPath } from "../../system/same-file.js";
 import { taskControls } from "./controls.js";
 import type { Facts } from "./facts.js";
 import { checkLanding } from "./landing.js";
@@ -144,11 +144,3 @@ function remoteFacts(facts: Facts, host: string, answer: Measured<CrewState> | u
 const quoteFleet = ({ line }: CrewState) => `The fleet says "${clip(line)}" (fm-crew-state.sh).`;
 
 const clip = (text: string) => (text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text);
-
-function realPath(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return resolve(path);
-  }
-}

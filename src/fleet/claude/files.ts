@@ -23,9 +23,7 @@ const worker = z.object({
 const roster = z.object({ workers: z.record(z.string(), worker) });
 
 const sessionFile = z.object({
-  pid: detail(pid),
   procStart: text,
-  kind: text,
   cwd: text,
   name: text,
   status: text,

@@ -2,11 +2,12 @@ import { type Measured, unknown } from "../../model/measured.js";
 import type { ProbeContext } from "../../model/observation.js";
 import { familyOf, type ProcessTree, type RunningProcess, readProcessTree } from "../../system/process-tree.js";
 import { listPanes, type Pane } from "../../system/tmux.js";
+import type { Liveness } from "../liveness.js";
 import { isAgent, isShell, isShellName, shellTask } from "../programs.js";
 import type { Task, TaskRecord } from "./tasks.js";
 
 /** What a task's own window holds. */
-export type Endpoint = { state: "alive"; agent: RunningProcess } | { state: "gone" | "unchecked"; why: string };
+export type Endpoint = Liveness<{ agent: RunningProcess }>;
 
 const unchecked = (why: string): Endpoint => ({ state: "unchecked", why });
 
