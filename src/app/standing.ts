@@ -4,9 +4,9 @@ import type { Config } from "../model/config.js";
 import { Failure } from "../model/failure.js";
 import type { Standing } from "../model/standing.js";
 import { DEFAULT_MIN_SILENCE } from "../model/state.js";
-import { hostKey, type Tick } from "../model/tick.js";
+import { hostKey, type Tick, tickSchema } from "../model/tick.js";
+import { parseJsonAs } from "../model/validation.js";
 import { hostName } from "../store/host.js";
-import { idleSince } from "../store/idle-since.js";
 import { describeError, errorCode } from "../system/errors.js";
 import { openInput, readBytes, type SeekableInput } from "../system/input.js";
 import { MIB } from "../system/read-file.js";
@@ -40,13 +40,14 @@ export function readStanding(config: Config, request: StandingRequest = {}): Pro
   });
 }
 
-/** For each session of the fresh tick that is not busy, since when the journal shows it doing nothing. */
-export function readIdleSince(config: Config, current: Tick): Promise<Map<string, number>> {
+/** This host and fleet's latest ticks in full, newest first. */
+export function readRecentTicks(config: Config): Promise<Tick[]> {
   const length = LONGEST_HISTORY / 4;
+  const isOurs = isOwnedBy({ host: hostName(config), fleet: config.fleet });
   return withJournal(config.journal, (input) => {
     const text = input ? readBytes(input.fd, Math.max(0, input.size - length), length).toString() : "";
-    const lines = [...text.split("\n"), JSON.stringify(current)].reverse();
-    return idleSince(lines, isOwnedBy({ host: hostName(config), fleet: config.fleet }));
+    const ticks = text.split("\n").flatMap((line) => parseJsonAs(tickSchema, line) ?? []);
+    return ticks.filter(isOurs).reverse();
   });
 }
 

@@ -84,7 +84,10 @@ describe("work has not landed", () => {
   )("when its branch %s", async (_, act) => {
     const task = setUp();
     act(task);
-    expect(await task.box.verdictOf("api")).toMatchObject({ verdict: "dead", notKnown: "" });
+    expect(await task.box.verdictOf("api")).toMatchObject({
+      verdict: "dead",
+      notKnown: expect.not.stringContaining("merged"),
+    });
   });
 
   test("when it is pushed, or merged only into a branch that is not origin's default", async () => {

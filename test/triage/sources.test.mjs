@@ -68,6 +68,20 @@ test("argus gives no instants, so the journal says since when a worker has been 
   expect(report.workers[0].evidence[0]).toMatch(/40m.*the journal/);
 });
 
+test("the journal brackets a worker's death, and a tick that could not check it proves nothing", async () => {
+  const box = triageBox();
+  const { addWorker } = await claudeFleet(box);
+  await addWorker("w1", { startedAt }).kill();
+  expect((await box.verdictOf("w1")).notKnown).toContain("Since when it has been dead");
+
+  const ticks = [["w1"], ["w1"], "?", ["w2"], [], []].map((sessions, index) => {
+    const unchecked = index === 3 ? ["w1"] : undefined;
+    return `${JSON.stringify({ at: `2026-08-28T02:0${index}:00Z`, bridge: "up", sessions, open: 3, unchecked })}\n`;
+  });
+  box.write(box.journal, ticks.join(""));
+  expect((await box.verdictOf("w1")).evidence).toMatch(/alive at 02:01 on Fri 28 Aug 2026.*gone at 02:04/);
+});
+
 describe("a fleet in trouble never gets a clean report:", () => {
   test.each([
     ["a dead bridge", { bridge: ["false"] }, 4],
@@ -79,6 +93,13 @@ describe("a fleet in trouble never gets a clean report:", () => {
     const stderr = expect.stringContaining("cannot list the workers");
     expect(await box.run(["triage", "--json"])).toMatchObject({ code, stdout: "", stderr });
     expect(await box.verdictOf("w1")).toMatchObject({ code: 1, verdict: "unknown" });
+  });
+
+  test("open work, and a list that has dropped every worker", async () => {
+    const box = triageBox();
+    const source = { type: "command", bridge: ["true"], sessions: ["true"] };
+    box.configure({ source, open: { run: ["echo", "3"], read: "number" } });
+    expect((await box.run(["triage"])).stdout).toContain("Nobody is at work on 3 open items.");
   });
 
   test("no fleet at all", async () => {

@@ -4,6 +4,7 @@ import type { Config } from "../../model/config.js";
 import { SECOND } from "../../model/duration.js";
 import { known, type Measured, unknown } from "../../model/measured.js";
 import type { Observation } from "../../model/observation.js";
+import { plural } from "../../model/text.js";
 import type { Job } from "../../model/triage.js";
 import { type ProcessTree, readProcessTree } from "../../system/process-tree.js";
 import { measure } from "../record.js";
@@ -13,6 +14,7 @@ import { chooseWorkers, doubtSurvivors } from "./listing.js";
 import { readPast } from "./past.js";
 import type { Clock } from "./rules.js";
 import { sessionFacts } from "./session-facts.js";
+import { sightingsOf } from "./sightings.js";
 import { addTaskFacts } from "./task-facts.js";
 
 export interface TriageOptions {
@@ -33,13 +35,13 @@ export interface Examination {
 export async function examine(config: Config, { id, askFleet = false }: TriageOptions): Promise<Examination> {
   const { source } = config;
   const { tick, observation: first } = await measure(config);
-  const { sleeps, idleSince, notes } = await readPast(config, tick);
+  const { sleeps, ticks, notes } = await readPast(config, tick);
   // Counting open items can take seconds, in which a worker can begin a turn.
   const observation = Date.now() - Date.parse(tick.at) > SECOND ? await observeFleet(config) : first;
   const listed = await doubtSurvivors(chooseWorkers(observation, id), config);
   const gathered = await Promise.all(
     listed.map((worker): Facts | Promise<Facts> => {
-      const facts = sessionFacts(config, worker, tick, idleSince.get(worker.session.id));
+      const facts = sessionFacts(config, worker, tick, sightingsOf(worker.session.id, tick, ticks));
       return source?.type === "firstmate" ? addTaskFacts(facts, { config, source, askFleet }) : facts;
     }),
   );
@@ -47,6 +49,10 @@ export async function examine(config: Config, { id, askFleet = false }: TriageOp
   const now = Date.now();
   const clock: Clock = { now, ageOf: (instant) => ageOf(instant, now, sleeps) };
   const workers = gathered.map((facts) => ({ ...facts, jobs: listJobs(facts.life, processes, clock) }));
+  // Some fleets drop a dead worker from their list, so an empty one is no sign of health.
+  if (workers.length === 0 && typeof tick.open === "number" && tick.open > 0) {
+    notes.push(`Nobody is at work on ${plural(tick.open, "open item")}. \`quietgap analyze\` tells since when.`);
+  }
   return { bridge: observation.bridge, workers, clock, notes };
 }
 

@@ -2,6 +2,7 @@ import type { Liveness } from "../../fleet/liveness.js";
 import type { Measured } from "../../model/measured.js";
 import type { Job } from "../../model/triage.js";
 import type { Controls } from "./controls.js";
+import type { Sightings } from "./sightings.js";
 
 /** `by` is the evidence, where that is not its own process. */
 export type Life = Liveness<{ pid?: number; by?: string }>;
@@ -13,7 +14,7 @@ export interface Dated {
 }
 
 /** All that is known of one worker. A source fills in what it has evidence for. Texts are whole sentences. */
-export interface Facts {
+export interface Facts extends Pick<Sightings, "lastAlive" | "firstGone"> {
   id: string;
   name?: string;
   life: Life;

@@ -1,3 +1,4 @@
+import { formatInstant } from "../../model/clock-face.js";
 import { HOUR, MINUTE, SECOND } from "../../model/duration.js";
 import { plural } from "../../model/text.js";
 import type { Step, Verdict } from "../../model/triage.js";
@@ -77,7 +78,8 @@ const dead: Rule = (facts) => {
   const history = facts.relaunches ? [`It has been relaunched ${plural(facts.relaunches, "time")}.`] : [];
   return {
     verdict: "dead",
-    evidence: [`It is not running: ${facts.life.why}.`, ...history],
+    evidence: [`It is not running: ${facts.life.why}.`, ...describeEnd(facts), ...history],
+    notKnown: facts.lastAlive === undefined ? ["Since when it has been dead: no recent tick has it alive."] : [],
     steps: steps.forDead(facts),
   };
 };
@@ -179,4 +181,10 @@ function describeActivity(facts: Examined, clock: Clock): string {
   const lasting = since ? ` for ${describeAge(clock.ageOf(since.at))}, according to ${since.source}` : "";
   if (busy === undefined) return since ? `Alive, with no sign of progress${lasting}.` : "Alive.";
   return busy ? `Mid-turn${lasting}.` : `Alive, and between turns${lasting}.`;
+}
+
+function describeEnd({ lastAlive, firstGone }: Examined): string[] {
+  if (lastAlive === undefined) return [];
+  const gone = firstGone === undefined ? "" : `, and gone at ${formatInstant(firstGone)}`;
+  return [`The journal last has it alive at ${formatInstant(lastAlive)}${gone}.`];
 }

@@ -5,9 +5,11 @@ import { NOT_CONFIGURED, type Tick, UNKNOWN } from "../../model/tick.js";
 import { sessionControls } from "./controls.js";
 import type { Facts } from "./facts.js";
 import type { Listed } from "./listing.js";
+import type { Sightings } from "./sightings.js";
 
-/** What any source tells of a worker. `idleSince` is the journal's, for a source that gives no instants. */
-export function sessionFacts(config: Config, { session, life }: Listed, tick: Tick, idleSince?: number): Facts {
+/** What any source tells of a worker. The journal supplies the instants that the source does not. */
+export function sessionFacts(config: Config, { session, life }: Listed, tick: Tick, seen: Sightings): Facts {
+  const { idleSince, lastAlive, firstGone } = seen;
   const { id, name, cwd, busy, launchedAt, status, statusSince } = session;
   const fromJournal = idleSince === undefined ? undefined : { at: idleSince, source: "the journal" };
   return {
@@ -15,6 +17,8 @@ export function sessionFacts(config: Config, { session, life }: Listed, tick: Ti
     name,
     life,
     launchedAt,
+    lastAlive,
+    firstGone,
     busy,
     lastProgress: statusSince === undefined ? fromJournal : { at: statusSince, source: "its own status" },
     waits: status === "waiting" ? ["Its status is `waiting`: it has asked for an answer or a permission."] : [],
