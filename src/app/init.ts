@@ -37,7 +37,7 @@ export interface Initialised {
 }
 
 /** Writes a config that means the same from any folder, once a tick has been tried with it. */
-export async function initialise(choices: InitChoices): Promise<Initialised> {
+export async function initialise(choices: InitChoices, warn: (message: string) => void): Promise<Initialised> {
   const file = configPath(choices.config);
   if (existsSync(file) && !choices.force)
     throw new Failure("usage", `${file} already exists. Edit it, or replace it with --force.`);
@@ -57,7 +57,9 @@ export async function initialise(choices: InitChoices): Promise<Initialised> {
   );
   if (config.open && !choices.read) {
     const output = await probeOutput(config.open.run, probeContext(resolveConfig(config, cwd)));
-    config.open.read = (output.known && recogniseShape(output.value)) || "number";
+    const shape = output.known ? recogniseShape(output.value) : undefined;
+    if (shape) config.open.read = shape;
+    else warn("--open gave no answer of a known shape, so it is taken to print a number. If not, give --read.");
   }
   const tick = await rehearseTick(resolveConfig(config, cwd));
   // A config that is a link into someone's dotfiles stays one.

@@ -5,7 +5,7 @@ import { COUNT_SHAPES } from "../model/config.js";
 import { parseJsonAs } from "../model/validation.js";
 import { shellLine } from "../system/shell-line.js";
 import { cadenceArgument, configOption, helpFooter, jsonOption } from "./options.js";
-import { printJson, printLines } from "./output.js";
+import { printJson, printLines, warn } from "./output.js";
 
 /** A command is a string for bash, or a JSON array of arguments, as in the config. */
 const commandArgument = (text: string) => parseJsonAs(z.array(z.string()), text) ?? text;
@@ -50,7 +50,7 @@ export function initCommand(): Command {
     .action(async (flags: InitChoices & { json?: boolean }) => {
       const { initialise } = await import("../app/init.js");
       const { initLines } = await import("../report/status/init.js");
-      const result = await initialise(flags);
+      const result = await initialise(flags, warn);
       const next = shellLine(["quietgap", "cron", "install", ...(flags.config ? ["--config", result.file] : [])]);
       if (flags.json) printJson(result);
       else printLines(initLines(result, next));

@@ -68,6 +68,11 @@ test.each([
   expect(written(box).open).toMatchObject(open);
 });
 
+test("init says so when it has to guess the shape of a count that fails today", async () => {
+  const { code, stderr } = await sandbox().run(["init", ...OWN, "--open", "exit 1"]);
+  expect({ code, stderr }).toEqual({ code: 0, stderr: expect.stringMatching(/taken to print a number.*--read/) });
+});
+
 test("a config is replaced only with --force, and a link to it stays a link", async () => {
   const box = sandbox();
   mkdirSync(box.path(".config/quietgap"), { recursive: true });
