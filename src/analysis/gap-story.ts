@@ -27,6 +27,7 @@ export function tellGap(gap: Gap, report: Findings, face: ClockFace): string[] {
   return [
     gap.firstQuiet === null ? tellBlindSpot(gap, report, face) : tellOnset(gap, gap.firstQuiet, report, face),
     why && (gap.cause === null ? `the tick says: ${why}` : why),
+    ...tellEmptying(gap, face),
     gap.state === "silent" && gap.cause === null && "silence is not proof of downtime",
     gap.state !== "silent" && !gap.finding && "no open work is on record, so this is routine",
     ...tellRevive(gap, report, face),
@@ -50,13 +51,17 @@ function tellBlindSpot(gap: Gap, report: Findings, face: ClockFace): string {
   }
   const subject = subjectOf(gap, report);
   if (backAt !== null) return `whether ${subject} was running is not known for ${length}, ${span}`;
+  if (lastSeen === null) return `whether ${subject} is running has been unknown ${span}, where the record begins`;
   const course =
     durationMs > 0 ? `: the gap is ongoing after ${length}` : ", where the record ends: the gap is ongoing";
   return `nothing shows ${subject} running ${span}${course}`;
 }
 
 function tellOnset(gap: Gap, firstQuiet: number, report: Findings, face: ClockFace): string {
-  const { state, lastSeen, backAt, durationMs, open } = gap;
+  const { lastSeen, backAt, durationMs, open, segments } = gap;
+  // A gap takes its gravest state, but its onset is that of the first one seen.
+  const state =
+    segments.find((segment) => segment.state === "quiet" || segment.state === "stalled")?.state ?? gap.state;
   const was = state === "stalled" ? "stalled" : report.session ? "down" : "quiet";
   const became = state === "stalled" ? "stalled" : `went ${was}`;
   let onset = `was already ${was} at ${face.moment(firstQuiet)}`;
@@ -75,6 +80,12 @@ function tellOnset(gap: Gap, firstQuiet: number, report: Findings, face: ClockFa
   if (backAt === null && durationMs > 0) course = `has not been seen working since: the gap is ongoing after ${length}`;
   else if (backAt === null) course = "the record ends there: the gap is ongoing";
   return `${subjectOf(gap, report)} ${onset} (${face.zone})${work}, and ${course}`;
+}
+
+function tellEmptying({ segments }: Gap, face: ClockFace): string[] {
+  const quiet = segments.find(({ state }) => state === "quiet");
+  const stall = segments.find(({ state }) => state === "stalled");
+  return quiet && stall && stall.from < quiet.from ? [`by ${face.time(quiet.from)} no session was left`] : [];
 }
 
 function tellRevive({ lastSeen, backAt }: Gap, { actions, window }: Findings, face: ClockFace): string[] {

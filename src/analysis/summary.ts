@@ -1,7 +1,7 @@
 import type { ClockFace } from "../model/clock-face.js";
 import { maxBy } from "../model/collections.js";
 import { formatDuration } from "../model/duration.js";
-import { capitalise, describeKicks, describePairs, groupNoun, labelOf } from "../model/phrases.js";
+import { capitalise, describeKicks, describePairs, groupNoun, isKickRuleUntried, labelOf } from "../model/phrases.js";
 import { plural } from "../model/text.js";
 import { type Findings, isOngoingAlarm, tellGap } from "./gap-story.js";
 
@@ -19,7 +19,9 @@ export function summarise(report: Findings, face: ClockFace, minSilenceMs: numbe
 function tellCalm(report: Findings, face: ClockFace, minSilenceMs: number): string[] {
   const { timelines, window } = report;
   const span =
-    window.from === window.to ? `at ${face.moment(window.to)}` : `from ${face.range(window.from, "to", window.to)}`;
+    face.stamp(window.from, true) === face.stamp(window.to, true)
+      ? `at ${face.moment(window.to)}`
+      : `from ${face.range(window.from, "to", window.to)}`;
   const when = `${span} (${face.zone})`;
   const states = [...new Set(timelines.flatMap(({ segments }) => segments.map(({ state }) => state)))];
   const seen = states.filter((state) => state !== "unobserved");
@@ -51,5 +53,6 @@ function tellUnmatched({ inputs }: Findings): string[] {
   const logs = inputs.filter(({ rules }) => "kick" in rules);
   const matchedNothing =
     logs.length > 0 && logs.every(({ rules }) => Object.values(rules).every((count) => count === 0));
-  return matchedNothing ? ["no rule matched any line, so kicks and exits are unknown, not absent"] : [];
+  if (matchedNothing) return ["no rule matched any line, so kicks and exits are unknown, not absent"];
+  return isKickRuleUntried(inputs) ? ["no line matched the kick rule, so kicks are unknown, not absent"] : [];
 }

@@ -54,7 +54,7 @@ function unknownCounts({ basis, open, totals, label }: Timeline, { window, timel
   if (basis === "log") return [];
   const where = timelines.length > 1 ? ` on ${label}` : "";
   if (open.every(({ value }) => value === null))
-    return [`Whether work was waiting${where}: no tick has an open count.`];
+    return [`Whether work was waiting${where}: no tick in the window has an open count.`];
   const nullMs = open.reduce(
     (sum, { at, value }, index) => sum + (value === null ? (open[index + 1]?.at ?? window.to) - at : 0),
     0,

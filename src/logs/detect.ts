@@ -3,17 +3,15 @@ import { known, type Measured, unknown } from "../model/measured.js";
 import { stripColours } from "./bytes/colours.js";
 import type { Dialect, LogFormat, Patterns } from "./format.js";
 import { actions } from "./formats/actions.js";
-import { STAMP_STYLES, type StampStyle } from "./formats/dated/stamps.js";
+import { countDated, DATE_ORDERS, guessStamps } from "./formats/dated/guess-stamps.js";
 import { dated } from "./formats/dated.js";
 import { journal } from "./formats/journal.js";
 import { FORMATS } from "./formats.js";
 import { whyMisshapen, whyUnreadable } from "./refusals.js";
-import { StampReader } from "./time/stamp-reader.js";
 
 const LINES_FROM_EACH_END = 100;
 const LONGEST_SAMPLED_LINE = 32 * 1024;
 const MARGIN = /^[ \t>]+/;
-const DATE_ORDERS: StampStyle[] = ["day-first", "month-first"];
 
 /** The values of `--format`. The last two settle a date such as 01/02/2026. */
 export const FORMAT_CHOICES = [...FORMATS.map(({ name }) => name), ...DATE_ORDERS];
@@ -23,7 +21,7 @@ export interface Wishes {
   patterns?: Patterns;
 }
 
-export type Detected = Pick<Dialect, "format" | "margin" | "stamps" | "patterns">;
+export type Detected = Pick<Dialect, "format" | "margin" | "stamps" | "patterns" | "promptMark">;
 
 /** Tells a file's format from samples of its bytes, or says why it has none. */
 export function detect(samples: Buffer[], wishes: Wishes): Measured<Detected> {
@@ -48,14 +46,23 @@ export function detect(samples: Buffer[], wishes: Wishes): Measured<Detected> {
     const margin = count(plain, shape) < count(lines, shape) / 2;
     return known({ format: format.name, margin });
   }
-  const stamps = order ? known(order) : guessStamps(lines);
+  const flush = plain.filter((line) => !MARGIN.test(line));
+  let stamps = order ? known(order) : guessStamps(ends(flush), flush);
+  // Only where the lines at the edge hold no log, bar the first line of a paste, are the indented ones the log.
+  const datedAtEdge = stamps.known && stamps.value ? countDated(flush.slice(0, 200), stamps.value) : 0;
+  const isPaste =
+    datedAtEdge === 0 ||
+    (datedAtEdge === 1 && flush.length === 1 && lines.length > 1 && lines.every((line) => /^\W?\d/.test(line)));
+  const margin = flush.length < plain.length && isPaste;
+  if (margin && !order) stamps = guessStamps(ends(lines), lines);
   if (!stamps.known) return stamps;
   if (!stamps.value) return unknown(whyUnreadable(samples[0] ?? Buffer.alloc(0)));
   return known({
     format: dated.name,
-    margin: plain.every((line) => MARGIN.test(line)),
+    margin,
     stamps: stamps.value,
     patterns: wishes.patterns,
+    promptMark: guess.promptMark,
   });
 }
 
@@ -82,34 +89,4 @@ function guessFormat(lines: string[]): LogFormat {
   // A few quoted lines of a known format do not make some other program's log one of its kind.
   const isMost = shapeCount(best) >= few.length / 2 || shapeCount(best) >= countDated(few, "calendar") / 2;
   return isMost ? best : dated;
-}
-
-function guessStamps(lines: string[]): Measured<StampStyle | undefined> {
-  const few = ends(lines);
-  const counts = new Map<StampStyle, number>();
-  for (const style of Object.keys(STAMP_STYLES) as StampStyle[]) {
-    counts.set(style, countDated(few, style));
-    if (style === "calendar" && counts.get(style) === few.length) break;
-  }
-  const [best, most = 0] = maxBy(counts, ([, lineCount]) => lineCount) ?? [];
-  if (most === 0) return known(undefined);
-  if (best !== "day-first" || counts.get("month-first") !== most) return known(best);
-  const [dayFirst = 0, monthFirst = 0] = DATE_ORDERS.map((style) => countDated(lines, style));
-  if (dayFirst !== monthFirst) return known(dayFirst > monthFirst ? "day-first" : "month-first");
-  const example = /\d\d?[/-]\d\d?[/-]\d{4}/.exec(lines.join("\n"))?.[0];
-  return unknown(`the date ${example} could be read either way; pass --format day-first or --format month-first`);
-}
-
-function countDated(lines: string[], style: StampStyle): number {
-  const find = STAMP_STYLES[style]();
-  const stamp = new StampReader();
-  const block = Buffer.from(`${lines.join("\n")}${"\n".repeat(64)}`);
-  const view = new DataView(block.buffer, block.byteOffset, block.length);
-  let found = 0;
-  for (let start = 0, line = 0; line < lines.length; line++) {
-    const end = block.indexOf("\n", start);
-    found += Number(find(stamp, block, view, start, end));
-    start = end + 1;
-  }
-  return found;
 }

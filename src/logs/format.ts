@@ -19,6 +19,10 @@ export interface Dialect {
   /** How a log of no known format writes its times. */
   stamps?: StampStyle;
   patterns?: Patterns;
+  /** The patterns see nothing of a line from this text on. */
+  promptMark?: string;
+  /** The value of `--session`. */
+  session?: string;
   /** Runs of lines break at a step of this length. */
   longestStep: number;
 }
@@ -36,6 +40,8 @@ export interface LogFormat extends FormatTraits {
   shape?: RegExp;
   /** Lines of that shape are this format's even when a sample holds no signature. */
   shapeSuffices?: boolean;
+  /** What follows this in a line is a private prompt. */
+  promptMark?: string;
   /** All its files in one folder tell one story, whatever their names. */
   oneStoryPerFolder?: boolean;
   /** What is wrong with a line, for a file of which none could be read. */

@@ -34,6 +34,7 @@ export interface FileRequest {
 
 export interface ReadOptions extends Wishes, TimeOptions {
   minSilenceMs: number;
+  session?: string;
   /** Where a journal's actions are, if it has any. */
   actionsBeside?(journal: string): string | undefined;
   threads?: number;
@@ -144,7 +145,11 @@ class Reading {
       this.leaveOut(name, named && !isBlank, isBlank ? "it is empty" : (damage ?? detected.why));
       return undefined;
     }
-    const dialect: Dialect = { ...detected.value, longestStep: Math.min(LONGEST_STEP, this.options.minSilenceMs) };
+    const dialect: Dialect = {
+      ...detected.value,
+      session: this.options.session,
+      longestStep: Math.min(LONGEST_STEP, this.options.minSilenceMs),
+    };
     if (dialect.stamps?.endsWith("-first"))
       this.notes.add("order", `Dates in ${name} are read as ${dialect.stamps} (--format).`);
     const facts = {

@@ -10,7 +10,7 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
 }
 
 /** The first index that passes, or `length`. Every later index must pass too. */
-export function firstIndex(length: number, passes: (index: number) => boolean): number {
+function firstIndex(length: number, passes: (index: number) => boolean): number {
   let low = 0;
   for (let high = length; low < high; ) {
     const middle = (low + high) >>> 1;

@@ -1,5 +1,5 @@
 import { formatDuration } from "./duration.js";
-import type { Gap, Pairing, Who } from "./report.js";
+import type { Gap, Input, Pairing, Who } from "./report.js";
 import type { Cause } from "./state.js";
 import { formatCount, plural } from "./text.js";
 
@@ -25,6 +25,12 @@ export function explainGap({ cause, detail }: Pick<Gap, "cause" | "detail">): st
   if (cause === null) return detail ?? undefined;
   const known = cause === "shutdown" ? SHUTDOWNS.get(detail ?? "") : undefined;
   return known ?? (detail ? `${CAUSES[cause]} (${detail})` : CAUSES[cause]);
+}
+
+/** Whether a user could mean this session: by its id or name, in any case, with or without `.service`. */
+export function isNamed(wanted: string, session: string, name: string | null | undefined): boolean {
+  const loose = (text: string | null | undefined) => text?.toLowerCase().replace(/\.service$/, "");
+  return loose(session) === loose(wanted) || loose(name) === loose(wanted);
 }
 
 export const capitalise = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
@@ -58,3 +64,9 @@ export function describeKicks({ kicks, bySession, byGroup }: Pairing, groupNoun:
 /** What a kick's `group` is called, which depends on the daemon. */
 export const groupNoun = (inputs: readonly { format: string }[]): string =>
   inputs.some(({ format }) => format === "argus" || format === "dated") ? "orchestrator" : "group";
+
+/** In a log of no known format, a kick rule that never matched may simply be the wrong rule. */
+export function isKickRuleUntried(inputs: readonly Input[]): boolean {
+  const logs = inputs.filter(({ rules }) => "kick" in rules);
+  return logs.length > 0 && logs.every(({ format, rules }) => format === "dated" && rules.kick === 0);
+}

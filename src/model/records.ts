@@ -59,6 +59,8 @@ export interface TickFacts {
   whyBridge: string | null;
   whySessions: string | null;
   countsOpen: boolean;
+  /** `busy` is a list. */
+  tellsBusy: boolean;
 }
 
 /** A tick. Of a run of like ticks only the first and the last are kept. */

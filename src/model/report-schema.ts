@@ -63,6 +63,8 @@ export function reportSchema<Instant extends z.ZodMiniType>(instant: Instant) {
     routine: z.boolean(),
     /** The supervisor went on to SIGKILL. */
     escalated: z.boolean(),
+    /** The log says that nothing was running, so the lack of an exit is explained. */
+    noOp: z.boolean(),
     /** A message to that worker followed at once. */
     withMessage: z.boolean(),
     exit: z.nullable(z.object({ at: instant, status: text, ...place })),

@@ -1,5 +1,5 @@
 import { formatDuration } from "../model/duration.js";
-import { capitalise, describeKicks, describePairs, groupNoun } from "../model/phrases.js";
+import { capitalise, describeKicks, describePairs, groupNoun, isKickRuleUntried } from "../model/phrases.js";
 import type { Input, Pairing, Place, Report, Timeline } from "../model/report.js";
 import { STATES, type State } from "../model/state.js";
 import { formatCount, plural } from "../model/text.js";
@@ -32,6 +32,7 @@ export function kickSentences({ pairing, inputs }: Report): string[] {
   if (kicks === 0) {
     const hasRules = inputs.some(({ rules }) => Object.values(rules).some((count) => count > 0));
     if (!observable) return ["Not known: a journal cannot show kicks."];
+    if (hasRules && isKickRuleUntried(inputs)) return ["Not known: no line matched the kick rule."];
     return [hasRules ? "None in this window." : "Not known: no rule matched any line."];
   }
   const some = (count: number, one: string, many = one) =>
@@ -39,6 +40,7 @@ export function kickSentences({ pairing, inputs }: Report): string[] {
   const shares = [
     ...some(withMessage, "came with a message to that worker"),
     ...some(escalated, "needed SIGKILL"),
+    ...some(kicks - paired - unconfirmed, "found nothing to stop"),
     ...some(paired > 0 ? unconfirmed : 0, "is unconfirmed", "are unconfirmed"),
     ...some(routine, "was a routine retirement", "were routine retirements"),
   ];

@@ -84,8 +84,8 @@ export function workerTable({ pairing: { bySession } }: Report, limit: number): 
   );
 }
 
-export function describeOutcome({ at, exit, escalated }: Kick): string {
-  if (!exit) return "unconfirmed";
+export function describeOutcome({ at, exit, escalated, noOp }: Kick): string {
+  if (!exit) return noOp ? "found nothing to stop" : "unconfirmed";
   const status = `${exit.status ?? "exited"}${escalated ? " (escalated)" : ""}`;
   return exit.at < at
     ? `${status}, logged ${formatDuration(at - exit.at)} before`

@@ -19,6 +19,9 @@ describe.concurrent("spellings of a time", () => {
     "Aug 28 13:05:09",
     "AUG 28 13:05:09",
     "Fri Aug 28 13:05:09 UTC 2026",
+    '{"time":1787922309000,"lastRun":"2020-01-01T00:00:00Z"}',
+    "deadline=2020-01-01T00:00:00Z time=2026-08-28T13:05:09Z",
+    "1787922309 next run at 2020-01-01T00:00:00Z",
     "[28/Aug/2026:15:05:09 +0200]",
     "28.08.2026 13:05:09",
     "8/28/2026 1:05:09 PM",
@@ -40,6 +43,22 @@ describe.concurrent("spellings of a time", () => {
       stderr: expect.stringMatching(/01\/02\/2026.*--format day-first/),
     });
     expect((await reportOn(lines, ["--format", "month-first"])).window.from).toBe("2026-01-02T10:00:00.000Z");
+  });
+
+  test("a year after a zone's abbreviation is kept", async () => {
+    expect((await reportOn(said(["Thu Aug 28 15:00:00 CEST 2025"]), BERLIN)).window.from).toBe(
+      "2025-08-28T13:00:00.000Z",
+    );
+  });
+
+  test("a date in an indented line does not hide a silence", async () => {
+    const lines = [
+      `${second(0)} failed:`,
+      `    last ok at ${second(1200)}`,
+      `\tretry at ${second(2400)}`,
+      `${second(3600)} ok`,
+    ];
+    expect((await reportOn(lines)).gaps).toMatchObject([{ lastSeen: second(0), backAt: second(3600) }]);
   });
 
   test("a date that no calendar has is a skipped line", async () => {
@@ -99,6 +118,14 @@ describe.concurrent("years", () => {
     expect(report).toMatchObject({
       gaps: [],
       window: { from: "2024-12-31T23:59:50.000Z", to: "2025-01-01T00:10:00.000Z" },
+    });
+  });
+
+  test("do not turn in a log that runs from newest to oldest", async () => {
+    const lines = syslog(["Jan 20 10:00:00", "Jan  2 10:00:00", "Dec 20 10:00:00"]);
+    expect((await savedAt("2023-03-01", lines)).window).toEqual({
+      from: "2022-12-20T10:00:00.000Z",
+      to: "2023-01-20T10:00:00.000Z",
     });
   });
 

@@ -141,8 +141,34 @@ describe.concurrent("gaps in a journal", () => {
     expect(report.gaps).toEqual([]);
   });
 
+  test("--session finds one session's stall while the others work", async () => {
+    const lines = ticks(0, 120, (at) => ({
+      busy: at < 20 ? ["a1", "b2"] : ["a1"],
+      about: { a1: { progress: at }, b2: { progress: 1 } },
+    }));
+    expect((await reportOn([lines], ["--session", "b2"])).gaps).toMatchObject([
+      { state: "stalled", firstQuiet: minute(20) },
+    ]);
+    expect((await reportOn([lines], ["--session", "a1"])).gaps).toEqual([]);
+  });
+
+  test("a stall that ends with no session left is dated as a stall", async () => {
+    const { summary } = await reportOn([ticks(0, 30), ticks(35, 120, IDLE), ticks(125, 140, NOBODY)]);
+    expect(summary).toMatch(/^The fleet stalled between 00:30 and 00:35 .* By 02:05 no session was left\.$/);
+  });
+
+  test("a reboot between two ticks that came on time is the cause of the quiet after it", async () => {
+    expect((await reportOn([ticks(0, 30), ticks(35, 60, { ...NOBODY, boot: "b2" })])).gaps).toMatchObject([
+      { cause: "reboot" },
+    ]);
+  });
+
+  test("ticks that name no fleet are the default one's", async () => {
+    expect((await reportOn([ticks(0, 30, { fleet: undefined }), ticks(35, 90)])).gaps).toEqual([]);
+  });
+
   test("--session follows one session through the ticks", async () => {
-    const about = { about: { b2: { name: "tester" } } };
+    const about = { busy: ["b2"], about: { b2: { name: "tester" } } };
     const report = await reportOn(
       [ticks(0, 30, about), ticks(35, 60, { sessions: ["a1"] }), ticks(65, 90, about)],
       ["--session", "tester"],
@@ -164,6 +190,21 @@ describe.concurrent("a journal's clock", () => {
     expect(report.gaps.map(({ state }) => state)).toEqual(["quiet"]);
     expect(report.notes.join()).toContain("stepped back by 1h");
     expectStatesToFillWindow(report);
+  });
+
+  const bare = (from, to, fields) =>
+    ticks(from, to, { every: undefined, boot: undefined, uptime: undefined, awake: undefined, ...fields });
+
+  test("set back just before a gap, leaves the gap its own instants", async () => {
+    const { gaps } = await reportOn([bare(0, 60), bare(20, 40, NOBODY), bare(45, 90)]);
+    expect(gaps).toMatchObject([
+      { lastSeen: minute(15), firstQuiet: minute(20), lastQuiet: minute(40), backAt: minute(45) },
+    ]);
+  });
+
+  test("is not blamed for blocks of bare ticks that were joined out of order", async () => {
+    const { gaps } = await reportOn([bare(0, 30), bare(125, 150), bare(35, 120, NOBODY)]);
+    expect(gaps).toMatchObject([{ state: "quiet", lastSeen: minute(30), firstQuiet: minute(35), backAt: minute(125) }]);
   });
 
   test("34 days ahead in 300 s of uptime, is a step and no gap", async () => {

@@ -99,6 +99,27 @@ describe.concurrent("Claude Code's daemon log alone", () => {
     expect(lanes[0].runs).toEqual([{ from: minute(1), to: expect.any(String) }]);
   });
 
+  test("ends a proven quiet when the daemon counts live sessions again", async () => {
+    const lines = [
+      working,
+      claude.shutdown(5, "signal", 0),
+      claude.start(10),
+      claude.bg(10, "adopt: adopted=0 respawned=2 dead=0"),
+    ];
+    expect((await reportOn(lines)).gaps).toMatchObject([{ state: "quiet", backAt: minute(10) }]);
+  });
+
+  test("ends a login outage with no closing line when a new daemon takes on a session", async () => {
+    const lines = [working, claude.daemon(10, LOGIN_LOST), claude.start(20), claude.bg(25, "spawned c3 (shell)")];
+    expect((await reportOn(lines)).gaps).toMatchObject([{ state: "stalled", backAt: minute(25) }]);
+  });
+
+  test("shows a login outage in one session's history", async () => {
+    expect((await reportOn([working, claude.daemon(10, LOGIN_LOST)], ["--session", "a1"])).gaps).toMatchObject([
+      { cause: "login" },
+    ]);
+  });
+
   test("sees no gap before the first activity", async () => {
     expect((await reportOn([claude.start(0), claude.bg(500, "spawned a1 (shell)")])).gaps).toEqual([]);
   });
@@ -180,6 +201,35 @@ describe.concurrent("a log beside a journal", () => {
       "daemon.log": [working, claude.shutdown(12, "signal", 0)],
     };
     expect((await reportOn(files)).gaps).toMatchObject([{ state: "unobserved" }]);
+  });
+
+  test("names a login outage that the daemon noticed late, or that emptied the fleet", async () => {
+    const files = {
+      "heartbeat.ndjson": [ticks(0, 30), ticks(35, 100, { busy: [] }), ticks(105, 120, NOBODY)],
+      "daemon.log": [working, claude.daemon(41, LOGIN_LOST)],
+    };
+    expect((await reportOn(files)).gaps).toMatchObject([{ state: "quiet", cause: "login", firstQuiet: minute(35) }]);
+  });
+
+  test("does not hold a login outage open against ticks that show work", async () => {
+    expect(
+      (await reportOn({ "heartbeat.ndjson": ticks(0, 200), "daemon.log": [working, claude.daemon(10, LOGIN_LOST)] }))
+        .gaps,
+    ).toEqual([]);
+  });
+
+  test.each([
+    ["an old shutdown", claude.shutdown(12, "upgrade", 2)],
+    ["a later hard death", claude.start(402)],
+  ])("does not blame %s for a gap when ticks saw the bridge up in between", async (_, line) => {
+    expect((await reportOn({ "heartbeat.ndjson": journal, "daemon.log": [working, line] })).gaps).toMatchObject([
+      { state: "quiet", cause: null },
+    ]);
+  });
+
+  test("names the cause in one session's history too", async () => {
+    const files = { "heartbeat.ndjson": journal, "daemon.log": [working, claude.shutdown(132, "upgrade", 2)] };
+    expect((await reportOn(files, ["--session", "a1"])).gaps).toMatchObject([{ state: "quiet", detail: "upgrade" }]);
   });
 
   test("tells of a shutdown after the last tick", async () => {

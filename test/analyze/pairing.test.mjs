@@ -93,6 +93,16 @@ describe.concurrent("argus kicks", () => {
     expect(stdout).not.toContain("private");
   });
 
+  test("the user's own patterns do not see a prompt either", async () => {
+    const prompt = line(1, 'runner.Start cmd="it died of private words"');
+    const report = await reportOn(
+      [start(0), prompt, line(2, '"it died of old age"')],
+      ["--kick", "poke", "--exit", "died of (?<status>[a-z ]+)"],
+    );
+    expect(report.exits).toMatchObject([{ status: "old age" }]);
+    expect(report.summary).toContain("No line matched the kick rule");
+  });
+
   test("a message to the worker just after its kick is counted, and one to another worker is not", async () => {
     const send = (at, role) => line(at, `"[hera] send ok" msg_id=1 from_role=coord to_role=${role}`);
     const { kicks } = await reportOn([
@@ -155,6 +165,15 @@ describe.concurrent("Claude Code retirements", () => {
     ]);
     expect(report.kicks.map(({ routine }) => routine)).toEqual([false, true]);
     expect(report.exits).toMatchObject([{ line: 8, status: "killed", kind: "unclear" }]);
+  });
+
+  test("are not needed for an exit to count: a respawn leaves no line", async () => {
+    const { exits } = await reportOn([
+      bg(5, "settled a1 (crashed): exit 1"),
+      bg(25, "settled a1 (killed)"),
+      bg(45, "settled a1 (done)"),
+    ]);
+    expect(exits.map(({ kind }) => kind)).toEqual(["crashed", "unclear", "ended"]);
   });
 
   test.each([

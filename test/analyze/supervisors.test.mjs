@@ -36,6 +36,34 @@ describe.concurrent("a systemd journal", () => {
     ]);
   });
 
+  test("ties several units that stop together to their descriptions in order", async () => {
+    const lines = [
+      "Stopping Db...",
+      "Stopping Cache...",
+      "db.service: main process exited, code=exited, status=1/FAILURE",
+      "cache.service: Succeeded.",
+      "Stopped Db.",
+      "Stopped Cache.",
+    ];
+    const { kicks } = await reportOn(lines.map((message) => unit(0, message)));
+    expect(kicks.map(({ session, exit }) => [session, exit.status])).toEqual([
+      ["db.service", "exit status 1/FAILURE"],
+      ["cache.service", "clean exit"],
+    ]);
+  });
+
+  test("follows a user's unit from one manager to the next", async () => {
+    const lines = [
+      unit(0, "Started web.service - Web.", 900),
+      "-- Reboot --",
+      at(600, "cron[2]", "hi"),
+      unit(700, "Started web.service - Web.", 950),
+    ];
+    expect((await reportOn(lines, ["--session", "web"])).gaps).toMatchObject([
+      { cause: "reboot", backAt: second(700) },
+    ]);
+  });
+
   test("takes a watchdog and a client's signal for kicks, and keeps each user's units apart", async () => {
     const report = await reportOn([
       unit(0, "a.service: Watchdog timeout (limit 3min)!"),
@@ -163,6 +191,21 @@ describe.concurrent("other supervisors", () => {
       { session: "web:0", name: "web", escalated: true, exit: { status: "signal SIGKILL" } },
     ]);
     expect(report.exits).toMatchObject([{ status: "exit status 1", kind: "crashed" }]);
+    expect(report.pairing.unconfirmed).toBe(0);
+  });
+
+  test("pm2's reload pairs under its temporary id", async () => {
+    const lines = ["Stopping app:api id:_old_0", "App [api:_old_0] exited with code [0] via signal [SIGINT]"];
+    expect(pairsIn(await reportOn(lines.map((text) => `${local(0)}: PM2 log: ${text}`)))).toEqual([[1, 2]]);
+  });
+
+  test("a kick in one host's log is not answered in another's", async () => {
+    const say = (seconds, text) => `${local(seconds).replace("T", " ")},000 INFO ${text}`;
+    const report = await reportOn({
+      "a/supervisord.log": [say(0, "spawned: 'web' with pid 4"), say(600, "waiting for web to stop")],
+      "b/supervisord.log": [say(500, "reaped unknown pid 3"), say(1200, "exited: web (exit status 1; not expected)")],
+    });
+    expect(pairsIn(report)).toEqual([[2, null]]);
   });
 
   test("an older pm2 is read too", async () => {

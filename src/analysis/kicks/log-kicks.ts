@@ -7,7 +7,7 @@ import type { TextId } from "../../model/text-pool.js";
 import type { Census } from "../sessions/census.js";
 import { pairsByChance } from "./chance.js";
 import { CrashLoops } from "./crash-loops.js";
-import { CLAIMED, ESCALATED, FOLDED, NONE, type Pairs, pair, WITH_MESSAGE } from "./pair.js";
+import { CLAIMED, ESCALATED, FOLDED, NO_OP, NONE, type Pairs, pair, WITH_MESSAGE } from "./pair.js";
 
 export interface LogKicks {
   /** Both are in time order. The exits are those that answer no kick. */
@@ -137,6 +137,7 @@ class Listing {
       reason: this.statusAt(row),
       routine: events.rule(row).routine === true,
       escalated: (flag & ESCALATED) !== 0,
+      noOp: (flag & NO_OP) !== 0,
       withMessage: (flag & WITH_MESSAGE) !== 0,
       exit,
     });

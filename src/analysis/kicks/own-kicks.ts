@@ -47,6 +47,7 @@ export function withOwnKicks(found: Outcomes, actions: readonly ActionRecord[], 
       reason: action.reason ? `quietgap kick: ${action.reason}` : "quietgap kick",
       routine: false,
       escalated: false,
+      noOp: false,
       withMessage: false,
       exit: answer ? { at: answer.at, status: answer.status, file: answer.file, line: answer.line } : null,
     });

@@ -8,7 +8,8 @@ export const FOLDED = 1;
 export const CLAIMED = 2;
 export const ESCALATED = 4;
 export const WITH_MESSAGE = 8;
-const CLOSED = 16;
+export const NO_OP = 16;
+const CLOSED = 32;
 /** An exit logged after its kick may still be stamped a little before it. */
 const DISORDER = 2 * MINUTE;
 
@@ -31,7 +32,8 @@ export function pair(events: EventTable, sessionCount: number, policy: PairingPo
     else if (session === 0 && !keyless) continue;
     else if (kind === "kick") pairing.kick(row, session);
     else if (kind === "exit" && !neverAnswers) pairing.exit(row, session);
-    else if (kind === "cancel" || (kind === "start" && !keyless)) pairing.close(session);
+    else if (kind === "cancel") pairing.close(session, NO_OP);
+    else if (kind === "start" && !keyless) pairing.close(session, 0);
   }
   return pairing;
 }
@@ -91,9 +93,9 @@ class Pairing implements Pairs {
     this.spareExit[session] = row;
   }
 
-  close(session: number): void {
+  close(session: number, flag: number): void {
     const open = this.openKick(session);
-    if (open !== NONE) this.mark(open, CLOSED);
+    if (open !== NONE) this.mark(open, CLOSED | flag);
     this.newestKick[session] = NONE;
     if (this.policy.supervised) this.spareExit[session] = NONE;
   }

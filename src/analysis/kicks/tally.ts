@@ -18,7 +18,6 @@ export function tally({ kicks, exits, ownKicks, byChance, observable, ...counted
   return {
     kicks: kicks.length,
     ...counts,
-    unconfirmed: kicks.length - counts.paired,
     medianDelayMs: median(delays),
     usualStatus: status && usual ? { status, count: usual.count } : null,
     byChance: Math.round(byChance * 1000) / 1000,
@@ -32,12 +31,13 @@ export function tally({ kicks, exits, ownKicks, byChance, observable, ...counted
 function countKicks(kicks: readonly Kick[]) {
   const delays = new Float64Array(kicks.length);
   const statuses = new Map<string | null, { count: number }>();
-  let [paired, routine, escalated, withMessage, slowest] = [0, 0, 0, 0, 0];
+  let [paired, unconfirmed, routine, escalated, withMessage, slowest] = [0, 0, 0, 0, 0, 0];
   for (let index = 0; index < kicks.length; index++) {
     const kick = kicks[index] as Kick;
     routine += Number(kick.routine);
     escalated += Number(kick.escalated);
     withMessage += Number(kick.withMessage);
+    unconfirmed += Number(!kick.exit && !kick.noOp);
     if (!kick.exit) continue;
     const ofStatus = statuses.get(kick.exit.status);
     if (ofStatus) ofStatus.count++;
@@ -48,7 +48,16 @@ function countKicks(kicks: readonly Kick[]) {
     slowest = Math.max(slowest, delay);
   }
   const slowestDelayMs = paired > 0 ? slowest : null;
-  return { paired, routine, escalated, withMessage, slowestDelayMs, delays: delays.subarray(0, paired), statuses };
+  return {
+    paired,
+    unconfirmed,
+    routine,
+    escalated,
+    withMessage,
+    slowestDelayMs,
+    delays: delays.subarray(0, paired),
+    statuses,
+  };
 }
 
 function countExits(exits: readonly Exit[]): Pairing["exits"] {

@@ -2,11 +2,13 @@ import { labelOf } from "../../model/phrases.js";
 import type { LogRecords, Records } from "../../model/records.js";
 import type { TextId } from "../../model/text-pool.js";
 import type { AnalysisOptions } from "../options.js";
-import type { LogStory } from "../timeline/log-story.js";
-import { type Draft, draftOfJournal, draftTimelines, type Extent } from "../timeline/timelines.js";
+import { Incidents, type LogStory } from "../timeline/log-story.js";
+import { type Draft, draftOfJournal, draftTimelines, type Extent, homeOf } from "../timeline/timelines.js";
 import { Census } from "./census.js";
-import { draftOfSession, findSessions, focusJournal } from "./focus.js";
+import { findSessions, focusJournal, successions } from "./focus.js";
 import { type Ending, type Presence, presenceIn } from "./presence.js";
+import { runsInLog } from "./runs.js";
+import { draftOfSession } from "./session-timeline.js";
 
 /** The sessions that a report is about, which is all of them unless `--session` is given, and their timelines. */
 export interface Cast {
@@ -38,15 +40,23 @@ export function castOf(records: Records, stories: LogStory[], extent: Extent, op
     for (const id of sessions) only[id] = 1;
     return { log, census, sessions, only };
   });
-  const fromTicks = records.journals
-    .map((journal) => focusJournal(journal, ids))
-    .filter(({ ticks }) => ticks.length > 0)
-    .map((journal) => draftOfJournal(journal, [], extent, options));
-  const fromLogs = focused.flatMap(({ census, sessions }, index) =>
-    sessions
-      .filter((id) => !names.has(census.id(id)))
-      .map((id) => draftOfSession(stories[index] as LogStory, id, labelOf(census.who(id)), records.texts.size, extent)),
-  );
+  const fromTicks = records.journals.flatMap((whole) => {
+    const journal = focusJournal(whole, ids);
+    const own = stories.filter((story) => homeOf(story, records) === whole).map(withoutOthersLife);
+    return journal.ticks.length > 0 ? draftOfJournal(journal, own, extent, options) : [];
+  });
+  const fromLogs = focused.flatMap(({ log, census, sessions }, index) => {
+    const story = stories[index] as LogStory;
+    const incidents = new Incidents([story]);
+    const chains = successions(
+      sessions.filter((id) => !names.has(census.id(id))),
+      census,
+    );
+    return runsInLog(log, chains, records.texts.size).map((runs, place) => {
+      const label = labelOf(census.who(chains[place]?.at(-1) ?? 0));
+      return draftOfSession(story, incidents, runs, label, extent);
+    });
+  });
   return {
     drafts: [...fromTicks, ...fromLogs],
     seen: seen.filter(({ session }) => ids.has(session)),
@@ -54,4 +64,11 @@ export function castOf(records: Records, stories: LogStory[], extent: Extent, op
     logs: focused,
     includes: (session) => ids.has(session ?? ""),
   };
+}
+
+/** The log's outages concern every session, but another session's line is no sign of this one's life. */
+function withoutOthersLife(story: LogStory): LogStory {
+  const shutdowns = story.shutdowns.map((shutdown) => ({ ...shutdown, lastSeen: undefined, back: undefined }));
+  const logins = story.logins.map((login) => ({ ...login, lastSeen: undefined }));
+  return { ...story, shutdowns, logins, speaksForFleet: false };
 }

@@ -83,7 +83,11 @@ function lanesOfLog({ log, census, found }: LogSessions, sessions: TextId[], win
     },
   );
   const timeOf = (row: number | undefined) => (row === undefined ? null : log.events.time(row));
-  return runsInLog(log, chosen, kicksOf.length).flatMap((logged, place) => {
+  return runsInLog(
+    log,
+    chosen.map((id) => [id]),
+    kicksOf.length,
+  ).flatMap((logged, place) => {
     const id = chosen[place] as TextId;
     const runs = inWindow(
       logged.map(({ start, end }) => ({ from: timeOf(start), to: timeOf(end) })),

@@ -15,10 +15,10 @@ export function leavesNone(events: EventTable, row: number): boolean {
   return kind === "reboot" || ((kind === "daemon-stop" || kind === "adopt") && events.get(row, NUMBER) === 0);
 }
 
-/** The runs of the given sessions, in their order. */
-export function runsInLog({ events }: LogRecords, sessions: readonly TextId[], sessionCount: number): LoggedRun[][] {
+/** The runs of the given sessions, in their order. Each is known by one text id, or by several in succession. */
+export function runsInLog({ events }: LogRecords, sessions: readonly TextId[][], sessionCount: number): LoggedRun[][] {
   const places = new Int32Array(sessionCount).fill(-1);
-  for (const [place, session] of sessions.entries()) places[session] = place;
+  for (const [place, ids] of sessions.entries()) for (const id of ids) places[id] = place;
   const runs = sessions.map((): LoggedRun[] => []);
   const endAll = (row: number) => {
     for (const own of runs) {

@@ -1,6 +1,7 @@
 import type { Evidence, Gap, Segment, TimeWindow } from "../../model/report.js";
 import { GAP_STATES, isGapState } from "../../model/state.js";
 import type { Incidents } from "./log-story.js";
+import type { Incident } from "./outages.js";
 import type { Stretch } from "./stretch.js";
 
 const EVIDENCE_KEPT = 12;
@@ -100,12 +101,19 @@ const isFinding = ({ state, routine }: Stretch) => state !== "silent" && !routin
 function explain(parts: Stretch[], state: Gap["state"], onset: TimeWindow, incidents: Incidents) {
   const head = parts[0] as Stretch;
   const isVague = state === "silent" || state === "unobserved";
-  const during = isVague ? [] : incidents.during(onset.from, onset.to);
-  const fitting = during.filter(({ cause }) => (cause === "login") === (state === "stalled"));
-  // A reboot or a sleep is the deeper cause of a daemon's death.
-  const incident = isVague
-    ? incidents.filling(onset.from, onset.to, state === "unobserved" ? ["reboot", "sleep"] : undefined)
-    : (fitting.find(({ cause }) => cause === "reboot") ?? fitting.findLast(({ cause }) => cause !== "sleep"));
+  const stall =
+    parts.find(wasObserved)?.state === "stalled" ? parts.findLast((part) => part.state === "stalled") : undefined;
+  const during = isVague || stall ? [] : incidents.during(onset.from, onset.to);
+  let incident: Incident | undefined;
+  if (isVague)
+    incident = incidents.filling(onset.from, onset.to, state === "unobserved" ? ["reboot", "sleep"] : undefined);
+  // The daemon can notice an expired login some time after its agents did.
+  else if (stall) incident = incidents.during(onset.from, stall.to).find(({ cause }) => cause === "login");
+  // A reboot is the deeper cause of a daemon's death.
+  else
+    incident =
+      during.find(({ cause }) => cause === "reboot") ??
+      during.findLast(({ cause }) => cause === "shutdown" || cause === "crash");
   const own = parts.find((part) => part.state === state)?.detail;
   if (incident && (state !== "unobserved" || !head.cause || head.cause === incident.cause)) {
     const wasReboot = incident.cause === "crash" && head.cause === "reboot";

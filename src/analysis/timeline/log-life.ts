@@ -1,4 +1,4 @@
-import { firstIndex, firstPassing, sortByTime } from "../../model/collections.js";
+import { firstPassing, sortByTime } from "../../model/collections.js";
 import type { EventKind } from "../../model/event.js";
 import { FILE, LINE, SESSION } from "../../model/event-table.js";
 import type { LogRecords, Mark, Records, Span } from "../../model/records.js";
@@ -12,6 +12,9 @@ const SAYINGS: Partial<Record<EventKind, string>> = { start: "started", exit: "e
 export class LogLife {
   private readonly activity: Mark[];
   private readonly dated: Mark[];
+  /** The shutdowns and adoptions that counted live sessions. */
+  private readonly headCounts: Mark[];
+  private readonly rowsByKinds = new Map<string, number[]>();
 
   constructor(
     readonly log: LogRecords,
@@ -20,6 +23,10 @@ export class LogLife {
     const ends = (spans: Span[]) => sortByTime(spans.flatMap(({ first, last }) => [first, last]));
     this.activity = ends(log.activity);
     this.dated = ends(log.dated);
+    this.headCounts = log.fleetEvents.filter(
+      ({ kind, number, detail }) =>
+        (kind === "daemon-stop" && number > 0) || (kind === "adopt" && number + Number(detail) > 0),
+    );
   }
 
   get lastLine(): Mark | undefined {
@@ -48,19 +55,34 @@ export class LogLife {
   }
 
   firstEvent(kinds: EventKind[], after: number, before: number, sessions?: Set<string>): Evidence | undefined {
-    const { events } = this.log;
-    for (let row = this.firstRowAfter(after); row < events.length && events.time(row) <= before; row++) {
-      if (this.matches(row, kinds, sessions)) return this.citeEvent(row);
+    const rows = this.rowsOf(kinds);
+    const end = this.placeAfter(rows, before);
+    for (let place = this.placeAfter(rows, after); place < end; place++) {
+      if (this.concerns(rows[place] as number, sessions)) return this.citeEvent(rows[place] as number);
     }
     return undefined;
   }
 
   lastEvent(kinds: EventKind[], after: number, before: number, sessions?: Set<string>): Evidence | undefined {
-    const { events } = this.log;
-    for (let row = this.firstRowAfter(before) - 1; row >= 0 && events.time(row) > after; row--) {
-      if (this.matches(row, kinds, sessions)) return this.citeEvent(row);
+    const rows = this.rowsOf(kinds);
+    const start = this.placeAfter(rows, after);
+    for (let place = this.placeAfter(rows, before) - 1; place >= start; place--) {
+      if (this.concerns(rows[place] as number, sessions)) return this.citeEvent(rows[place] as number);
     }
     return undefined;
+  }
+
+  /** The first line that shows a session to be alive. An exit does not: it can be the late news of a death. */
+  firstProofOfLife(after: number): Evidence | undefined {
+    const count = this.headCounts[firstPassing(this.headCounts, ({ at }) => at > after)];
+    return (
+      this.firstEvent(["start", "kick"], after, count?.at ?? Number.POSITIVE_INFINITY) ??
+      (count && cite(count, "the daemon counted live sessions"))
+    );
+  }
+
+  textAt(row: number, column: number): string {
+    return this.records.texts.decode(this.log.events.get(row, column));
   }
 
   citeEvent(row: number): Evidence {
@@ -71,15 +93,25 @@ export class LogLife {
   }
 
   private sessionAt(row: number): string {
-    return shownId(this.records.texts.decode(this.log.events.get(row, SESSION)));
+    return shownId(this.textAt(row, SESSION));
   }
 
-  private matches(row: number, kinds: EventKind[], sessions: Set<string> | undefined): boolean {
-    return kinds.includes(this.log.events.rule(row).kind) && (sessions?.has(this.sessionAt(row)) ?? true);
+  private concerns(row: number, sessions: Set<string> | undefined): boolean {
+    return sessions?.has(this.sessionAt(row)) ?? true;
   }
 
-  private firstRowAfter(at: number): number {
+  private rowsOf(kinds: EventKind[]): number[] {
     const { events } = this.log;
-    return firstIndex(events.length, (row) => events.time(row) > at);
+    let rows = this.rowsByKinds.get(kinds.join());
+    if (!rows) {
+      rows = [];
+      for (let row = 0; row < events.length; row++) if (kinds.includes(events.rule(row).kind)) rows.push(row);
+      this.rowsByKinds.set(kinds.join(), rows);
+    }
+    return rows;
+  }
+
+  private placeAfter(rows: number[], at: number): number {
+    return firstPassing(rows, (row) => this.log.events.time(row) > at);
   }
 }

@@ -2,11 +2,14 @@ import { firstPassing, maxBy } from "../../model/collections.js";
 import type { LogRecords, Records } from "../../model/records.js";
 import { type ClockStep, hostIncidents } from "./host-incidents.js";
 import { LogLife } from "./log-life.js";
-import { daemonOutages, type Incident, loginOutages, type Outage } from "./outages.js";
+import { loginOutages } from "./login-outages.js";
+import { daemonOutages, type Incident, type Outage } from "./outages.js";
 
 /** All that one log tells of its fleet as a whole. */
 export interface LogStory {
   life: LogLife;
+  /** Any of its activity is life on the timeline. Otherwise only a line about one of the timeline's sessions is. */
+  speaksForFleet: boolean;
   shutdowns: Outage[];
   logins: Outage[];
   incidents: Incident[];
@@ -17,7 +20,8 @@ export function storyOf(log: LogRecords, records: Records): LogStory {
   const life = new LogLife(log, records);
   const [daemon, login, host] = [daemonOutages(life), loginOutages(life), hostIncidents(life)];
   const incidents = [...daemon.incidents, ...login.incidents, ...host.incidents];
-  return { life, shutdowns: daemon.outages, logins: login.outages, incidents, clockSteps: host.steps };
+  const speaksForFleet = log.format.isFleet ?? false;
+  return { life, speaksForFleet, shutdowns: daemon.outages, logins: login.outages, incidents, clockSteps: host.steps };
 }
 
 /** Finds the incident behind a gap. */

@@ -63,21 +63,6 @@ export function daemonOutages(life: LogLife): { outages: Outage[]; incidents: In
   return { outages, incidents: downtimes.flatMap((downtime) => incidentOf(downtime, life)) };
 }
 
-export function loginOutages(life: LogLife): { outages: Outage[]; incidents: Incident[] } {
-  const outages: Outage[] = [];
-  for (const event of life.log.fleetEvents) {
-    const last = outages.at(-1);
-    if (event.kind === "login-lost" && last?.to !== FOREVER) {
-      const proof = cite(event, "the login expired, and a person had to sign in");
-      outages.push({ ...outage("stalled", proof, undefined, life), lastSeen: life.lastActivity(ALWAYS, event.at) });
-    } else if (event.kind === "login-back" && last?.to === FOREVER) {
-      Object.assign(last, { to: event.at, back: cite(event, "the login was restored") });
-    }
-  }
-  const incidents = outages.map(({ from, to, proof }): Incident => ({ cause: "login", from, to, evidence: [proof] }));
-  return { outages, incidents };
-}
-
 function withoutRefusedStarts(events: readonly FleetEvent[]): FleetEvent[] {
   const kept: FleetEvent[] = [];
   for (const event of events) {
@@ -102,7 +87,7 @@ function findDowntimes(events: FleetEvent[], life: LogLife, isAlone: boolean): D
       const hasRunSince = isDown && last.stop && life.firstEvent(["start"], last.stop.at, event.at);
       if (!isDown || hasRunSince) downtimes.push({ stop: event });
     } else if (event.kind === "daemon-start") {
-      const earlier = hasStarted ? undefined : life.lastActivity(ALWAYS, event.at - 1);
+      const earlier = hasStarted || !life.lastLineBefore(event) ? undefined : life.lastActivity(ALWAYS, event.at - 1);
       const wasRunning = hasStarted || (earlier !== undefined && (isAlone || earlier.file === event.file));
       if (isDown) last.successor = event;
       // Several supervisors can share one log, so only a fleet's daemon is taken to have died.
@@ -125,7 +110,7 @@ function outagesOf({ stop, successor, adopt }: Downtime, life: LogLife): Outage[
     const found = citeAdopt(adopt);
     const unknown = { ...outage("unknown", doubt, found, life), lastSeen };
     if (respawned > 0) return [unknown];
-    const quiet = outage("quiet", found, life.firstEvent(["start"], adopt.at - 1, FOREVER), life);
+    const quiet = outage("quiet", found, life.firstProofOfLife(adopt.at - 1), life);
     return [{ ...unknown, back: undefined }, quiet];
   }
   if (!stop || (successor && (stop.number === UNSTATED || successor.at - stop.at <= GRACE))) return [];
@@ -137,7 +122,9 @@ function outagesOf({ stop, successor, adopt }: Downtime, life: LogLife): Outage[
 }
 
 function provenQuiet(stop: FleetEvent, successor: FleetEvent | undefined, life: LogLife): Outage[] {
-  let back = life.firstEvent(["start"], stop.at, FOREVER);
+  // A supervisor kicks its programs as part of its shutdown, and logs every start.
+  const { supervised } = life.log.format.pairing;
+  let back = supervised ? life.firstEvent(["start"], stop.at, FOREVER) : life.firstProofOfLife(stop.at);
   if (life.log.format.startsCanBeMissing) {
     if (successor) back = life.firstActivity(successor.at, back?.at) ?? back;
     // Work that goes on with no new daemon shows that the shutdown proved nothing.
@@ -150,7 +137,7 @@ function provenQuiet(stop: FleetEvent, successor: FleetEvent | undefined, life: 
   return [{ ...outage("quiet", citeStop(stop), back, life), from: lastExit?.at ?? stop.at, lastSeen, routine }];
 }
 
-function outage(state: Outage["state"], proof: Evidence, back: Evidence | undefined, life: LogLife): Outage {
+export function outage(state: Outage["state"], proof: Evidence, back: Evidence | undefined, life: LogLife): Outage {
   return { state, from: proof.at, to: back?.at ?? FOREVER, proof, back, provenUntil: life.lastLine?.at ?? proof.at };
 }
 

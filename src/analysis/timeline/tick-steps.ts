@@ -52,7 +52,7 @@ export class TickSteps {
   }
 }
 
-function hasRebooted(before: TickRow, row: TickRow): boolean {
+export function hasRebooted(before: TickRow, row: TickRow): boolean {
   const [was, is] = [before.facts.boot, row.facts.boot];
   return was !== null && is !== null ? was !== is : row.uptime < before.uptime;
 }

@@ -1,8 +1,8 @@
 import type { TickRow } from "../../model/records.js";
-import type { State } from "../../model/state.js";
+import { isGapState, type State } from "../../model/state.js";
 import { plural } from "../../model/text.js";
 import { cite, type Stretch, signOfLife } from "./stretch.js";
-import type { TickSteps } from "./tick-steps.js";
+import { hasRebooted, type TickSteps } from "./tick-steps.js";
 
 /** A tick's state holds until the next tick, unless that one is overdue. */
 export function tickStretches(ticks: readonly TickRow[], steps: TickSteps, end: number, minSilenceMs: number) {
@@ -35,6 +35,8 @@ export function tickStretches(ticks: readonly TickRow[], steps: TickSteps, end: 
     if (!open) {
       const stretch: Stretch = { state, from: row.at, to: row.at, routine: true, firstFacts: row.facts };
       stretch.detail = (state === "unknown" ? row.facts.whySessions : row.facts.whyBridge) ?? undefined;
+      if (before && isGapState(state) && stretches.at(-1)?.state === "live" && hasRebooted(before, row))
+        stretch.cause = "reboot";
       stretches.push(stretch);
       open = { stretch, first: row, stall };
     }

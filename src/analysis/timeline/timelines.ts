@@ -3,6 +3,7 @@ import type { JournalRecords, Records, TickRow } from "../../model/records.js";
 import type { Gap, Timeline, TimeWindow } from "../../model/report.js";
 import { STATES } from "../../model/state.js";
 import type { AnalysisOptions } from "../options.js";
+import { boundByTicks } from "./bound-by-ticks.js";
 import { findGaps, segmentsOf } from "./gaps.js";
 import { Incidents, type LogStory } from "./log-story.js";
 import { logStretches } from "./log-stretches.js";
@@ -37,7 +38,7 @@ export function draftTimelines(records: Records, stories: LogStory[], extent: Ex
 }
 
 /** The journal that a log belongs to: the only one, or the one whose sessions it names. */
-function homeOf({ life }: LogStory, { journals }: Records): JournalRecords | undefined {
+export function homeOf({ life }: LogStory, { journals }: Records): JournalRecords | undefined {
   if (journals.length <= 1) return journals[0];
   const mentions = ({ ticks }: JournalRecords) => {
     const sessions = new Set(ticks.flatMap(({ facts }) => facts.sessions ?? []));
@@ -56,13 +57,14 @@ export function draftOfJournal(
   const { label, host, fleet, ticks } = journal;
   const { from } = extent.record;
   const steps = new TickSteps(ticks);
-  const incidents = new Incidents(stories);
+  const bounded = stories.map((story) => boundByTicks(story, ticks));
+  const incidents = new Incidents(bounded);
   const seen = tickStretches(ticks, steps, endOf(extent), options.minSilenceMs);
-  const stretches = stories.reduce(narrowWithLog, nameHoles(seen, incidents));
+  const stretches = bounded.reduce(narrowWithLog, nameHoles(seen, incidents));
 
   // Before the first tick, the log that tells most has the floor.
   const firstTick = ticks[0]?.at ?? from;
-  const narrator = maxBy(stories, ({ life }) => Number(life.log.format.isFleet ?? false));
+  const narrator = options.session === undefined && maxBy(stories, ({ speaksForFleet }) => Number(speaksForFleet));
   const told =
     narrator && firstTick > from ? logStretches(narrator, { from, to: firstTick }, options.minSilenceMs) : undefined;
   const prelude = told?.map((stretch) => cutAt(stretch, firstTick)).filter((stretch) => stretch.from < firstTick);

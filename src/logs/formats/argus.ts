@@ -13,6 +13,7 @@ export const argus: LogFormat = {
   isFleet: true,
   startsCanBeMissing: true,
   oneStoryPerFolder: true,
+  promptMark: " cmd=",
   unconfirmedAdvice:
     "With argus's supervisor on, an exit can be missing from daemon.log: supervisor.log may settle it.",
   shape: /^(?:time=\S+ level=\S+ msg=|\d{4}\/\d\d\/\d\d [\d:]{8} )/,

@@ -88,7 +88,7 @@ export const claude: LogFormat = {
   settle: dropRepeatedExits,
 };
 
-// `settled` can repeat. Only crashes come one after another for real, since a respawn is not logged.
+// `settled` can repeat. But a respawn is not logged, so another crash or another outcome is another exit.
 function dropRepeatedExits(events: EventTable, texts: TextPool): void {
   const lastExit = new Int32Array(texts.size);
   for (let row = 0; row < events.length; row++) {
@@ -97,7 +97,8 @@ function dropRepeatedExits(events: EventTable, texts: TextPool): void {
     if (kind === "start" || kind === "kick") lastExit[session] = 0;
     if (kind !== "exit") continue;
     const before = (lastExit[session] as number) - 1;
-    const isRepeat = before >= 0 && (exit !== "crashed" || events.time(row) - events.time(before) < REPEAT_WINDOW);
+    const saysTheSame = before >= 0 && exit !== "crashed" && events.rule(before) === events.rule(row);
+    const isRepeat = saysTheSame || (before >= 0 && events.time(row) - events.time(before) < REPEAT_WINDOW);
     if (isRepeat) events.drop(row);
     else lastExit[session] = row + 1;
   }

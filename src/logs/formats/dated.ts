@@ -3,6 +3,7 @@ import { SECOND } from "../../model/duration.js";
 import type { Rule } from "../../model/event.js";
 import { GROUP, NAME, SESSION, STATUS } from "../../model/event-table.js";
 import { LONGEST_TEXT } from "../../model/text-pool.js";
+import { TAB } from "../bytes/ascii.js";
 import { Finder } from "../bytes/finder.js";
 import type { LogFormat, Patterns } from "../format.js";
 import type { RangeSummary } from "../range-summary.js";
@@ -17,6 +18,8 @@ const RULES = {
 } satisfies Record<string, Rule>;
 const RULE_NAMES = Object.keys(RULES);
 
+const TWO_SPACES = 0x2020;
+
 type EventReader = (block: Buffer, start: number, end: number) => void;
 
 /** Any other log with a time near the start of its lines. */
@@ -28,12 +31,14 @@ export const dated: LogFormat = {
   unconfirmedAdvice: "If exits take longer than 30s in this log, raise --within.",
   signature: /kicked_stuck|session exited/,
 
-  reader(summary, { stamps = "calendar", patterns }) {
+  reader(summary, { stamps = "calendar", patterns, promptMark }) {
     const findStamp = STAMP_STYLES[stamps]();
-    const readEvent = patterns ? byPatterns(summary, patterns) : byDefaultRules(summary);
+    const readEvent = patterns ? byPatterns(summary, patterns, promptMark) : byDefaultRules(summary);
     return {
       read(block, view, start, end) {
-        if (!findStamp(summary.stamp, block, view, start, end)) return false;
+        // An indented line goes on with the message above, and a date in it is part of that message.
+        const isIndented = view.getUint8(start) === TAB || view.getUint16(start) === TWO_SPACES;
+        if (isIndented || !findStamp(summary.stamp, block, view, start, end)) return false;
         readEvent(block, start, end);
         summary.markDated();
         return true;
@@ -51,7 +56,7 @@ function byDefaultRules(summary: RangeSummary): EventReader {
   };
 }
 
-function byPatterns(summary: RangeSummary, patterns: Patterns): EventReader {
+function byPatterns(summary: RangeSummary, patterns: Patterns, promptMark: string | undefined): EventReader {
   const rules = (["kick", "exit", "start"] as const).flatMap((kind) => {
     const source = patterns[kind];
     return source === undefined ? [] : [{ kind, pattern: new RegExp(source) }];
@@ -62,7 +67,8 @@ function byPatterns(summary: RangeSummary, patterns: Patterns): EventReader {
     // In plain ASCII, bytes and characters line up, so one decoding serves a whole block.
     if (block !== decodedBlock) ascii = isAscii(block) ? block.toString("latin1") : undefined;
     decodedBlock = block;
-    const line = ascii?.slice(start, end) ?? block.toString("utf8", start, end);
+    const whole = ascii?.slice(start, end) ?? block.toString("utf8", start, end);
+    const line = promptMark ? (whole.split(promptMark, 1)[0] ?? "") : whole;
     for (const { kind, pattern } of rules) {
       const match = pattern.exec(line);
       if (!match) continue;

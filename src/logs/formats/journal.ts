@@ -15,7 +15,7 @@ export const journal: LogFormat = {
   pairing: { beforeMs: 0, afterMs: 0, supervised: false },
   signature: /^\{(?=.*"at"\s*:)(?=.*"bridge"\s*:)/,
   faultOf: faultOfTick,
-  reader: (summary) => new JournalReader(summary),
+  reader: (summary, { session }) => new JournalReader(summary, session),
 };
 
 /** Every new shape of line is parsed and validated in full. A line of a known shape needs only its numbers read. */
@@ -24,7 +24,10 @@ class JournalReader implements LineReader {
   private readonly shapes: TickShape[] = [];
   private misses = 0;
 
-  constructor(private readonly summary: RangeSummary) {}
+  constructor(
+    private readonly summary: RangeSummary,
+    private readonly focus: string | undefined,
+  ) {}
 
   read(block: Buffer, view: DataView, start: number, end: number): boolean {
     const { shapes, summary } = this;
@@ -39,7 +42,7 @@ class JournalReader implements LineReader {
 
     const tick = parseTick(block.toString("utf8", start, end));
     if (!tick) return false;
-    const reading = readingOf(tick);
+    const reading = readingOf(tick, this.focus);
     summary.ticks.add(reading, summary.line);
     const isWorthIt = this.misses++ < PATIENCE || this.misses % PATIENCE === 0;
     const shape = isWorthIt && TickShape.of(block, view, start, end, tick, reading);

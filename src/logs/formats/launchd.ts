@@ -39,7 +39,10 @@ export const launchd: LogFormat = {
 function nameService({ events, texts }: RangeSummary, view: DataView, row: number, start: number, levelEnd: number) {
   let end = levelEnd;
   while (end > start && view.getUint8(end) !== CLOSE_PAREN) end--;
-  if (view.getUint8(end - 1) === CLOSE_BRACKET) end = seek(view, OPEN_BRACKET, start, end) - 1;
+  if (view.getUint8(end - 1) === CLOSE_BRACKET) {
+    while (end > start && view.getUint8(end) !== OPEN_BRACKET) end--;
+    end--;
+  }
   let label = end;
   while (label > start && view.getUint8(label - 1) !== SLASH) label--;
   events.set(row, SESSION, texts.idOfBytes(view, start, end));

@@ -1,4 +1,4 @@
-import { type EventTable, NAME, NUMBER, SESSION } from "../../model/event-table.js";
+import { DETAIL, type EventTable, NAME, SESSION } from "../../model/event-table.js";
 import type { TextPool } from "../../model/text-pool.js";
 import { Literal } from "../bytes/literal.js";
 import type { LogFormat } from "../format.js";
@@ -17,11 +17,11 @@ const exits = (app: string): TemplateRule[] =>
 
 const RULES: TemplateRule[] = [
   { name: "start", kind: "start", match: "App [{session}] starting in" },
-  { name: "start", kind: "start", match: "Starting execution sequence in {_} for app name:{name} id:{number}" },
-  { name: "kick", kind: "kick", match: "Stopping app:{name} id:{number}" },
-  { name: "no-op", kind: "cancel", match: "app={name} id={number} does not have a pid" },
+  { name: "start", kind: "start", match: "Starting execution sequence in {_} for app name:{name} id:{detail}" },
+  { name: "kick", kind: "kick", match: "Stopping app:{name} id:{detail}" },
+  { name: "no-op", kind: "cancel", match: "app={name} id={detail} does not have a pid" },
   { name: "escalation", kind: "escalate", match: "Process with pid {_} still alive after" },
-  ...exits("App [{name}] with id [{number}] and pid [{_}],"),
+  ...exits("App [{name}] with id [{detail}] and pid [{_}],"),
   ...exits("App [{session}]"),
 ];
 
@@ -51,17 +51,18 @@ export const pm2: LogFormat = {
 
 // Some lines say `NAME:ID`, and others give the two apart.
 function nameSessions(events: EventTable, texts: TextPool): void {
+  const { size } = texts;
   const joined = new Map<number, number>();
   const names = new Map<number, number>();
   for (let row = 0; row < events.length; row++) {
     const name = events.get(row, NAME);
     const session = events.get(row, SESSION);
     if (name !== 0) {
-      const key = name * 2 ** 24 + events.get(row, NUMBER);
-      if (!joined.has(key)) joined.set(key, texts.idOf(`${texts.text(name)}:${events.get(row, NUMBER)}`));
+      const key = name * size + events.get(row, DETAIL);
+      if (!joined.has(key)) joined.set(key, texts.idOf(`${texts.text(name)}:${texts.text(events.get(row, DETAIL))}`));
       events.set(row, SESSION, joined.get(key) ?? 0);
     } else if (session !== 0) {
-      if (!names.has(session)) names.set(session, texts.idOf(texts.text(session).replace(/:\d+$/, "")));
+      if (!names.has(session)) names.set(session, texts.idOf(texts.text(session).replace(/:[^:]*$/, "")));
       events.set(row, NAME, names.get(session) ?? 0);
     }
   }

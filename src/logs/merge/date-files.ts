@@ -57,8 +57,11 @@ export function dateFiles(files: ScannedFile[], options: TimeOptions, notes: Not
       );
     }
     const dating = dateFrom(year ?? 0);
-    noteOddTimes(name, dating.placed, notes);
+    noteOddTimes(name, dating, notes);
     dateEvents(file, dating);
+    const { events } = file;
+    if (dating.isNewestFirst)
+      events.reorder(Int32Array.from({ length: events.length }, (_, row) => events.length - 1 - row));
     const dated = spansOf(runs, dating, name);
     return {
       file,
@@ -112,7 +115,9 @@ function spansOf(runs: readonly Run[], dating: Dating, file: string): Span[] {
   });
 }
 
-function noteOddTimes(name: string, placed: readonly PlacedRun[], notes: Notes): void {
+function noteOddTimes(name: string, { placed, isNewestFirst }: Dating, notes: Notes): void {
+  if (isNewestFirst)
+    notes.add("order", `The lines of ${name} run from newest to oldest, and are read the other way round.`);
   let before: PlacedRun | undefined;
   for (const run of placed) {
     const place = `${name}:${run.run.firstLine}`;
@@ -125,7 +130,8 @@ function noteOddTimes(name: string, placed: readonly PlacedRun[], notes: Notes):
       continue;
     }
     const stepBack = (before?.last ?? run.first) - run.first;
-    if (stepBack >= DISORDER) notes.add("step back", `The time steps back by ${formatDuration(stepBack)} at ${place}.`);
+    if (stepBack >= DISORDER && !isNewestFirst)
+      notes.add("step back", `The time steps back by ${formatDuration(stepBack)} at ${place}.`);
     before = run;
   }
 }

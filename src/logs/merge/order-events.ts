@@ -7,7 +7,6 @@ export function orderEvents(story: readonly DatedFile[]): EventTable {
   const tables = story.map(({ file: { events, format } }) => {
     format.settleFile?.(events);
     events.removeDropped();
-    turnIfNewestFirst(events);
     return events;
   });
   const [only] = tables;
@@ -21,15 +20,6 @@ export function orderEvents(story: readonly DatedFile[]): EventTable {
   dropSharedLines(events, revisited);
   interleave(events);
   return events;
-}
-
-/** `journalctl -r` and `tac` print the newest line first. */
-function turnIfNewestFirst(events: EventTable): void {
-  if (events.isInOrder) return;
-  let balance = 0;
-  for (let row = 1; row < events.length; row++) balance += Math.sign(events.time(row) - events.time(row - 1));
-  const isTurned = balance < -1 && events.time(events.length - 1) < events.time(0);
-  if (isTurned) events.reorder(Int32Array.from({ length: events.length }, (_, row) => events.length - 1 - row));
 }
 
 /** A new pass over the same time begins with another file, or with a step back within one. */

@@ -37,6 +37,9 @@ function extentOf(files: DatedFile[]) {
 function ranSideBySide(these: DatedFile[], those: DatedFile[]): boolean {
   const [a, b] = [extentOf(these), extentOf(those)];
   const overlap = Math.min(a.last, b.last) - Math.max(a.first, b.first);
+  // Files of one name in two folders are two hosts' as soon as they overlap at all.
+  const names = new Set(these.map(({ file }) => basename(file.input.file)));
+  if (those.some(({ file }) => names.has(basename(file.input.file)))) return overlap > 0;
   return overlap > Math.min(a.last - a.first, b.last - b.first) / 2;
 }
 

@@ -1,8 +1,11 @@
+import { firstPassing } from "../../model/collections.js";
 import { DAY, formatDuration } from "../../model/duration.js";
 import type { TickRow } from "../../model/records.js";
+import { OVERDUE_FACTOR } from "../../model/state.js";
 import { CLOCK_SLACK, clockStep } from "../../model/tick-clock.js";
 import type { Notes } from "../merge/notes.js";
 import { FEW_LINES, isLoneOutlier, isOutOfPlace } from "../time/strays.js";
+import { areSameFacts } from "./reading.js";
 
 type Neighbour = TickRow | undefined;
 
@@ -13,44 +16,46 @@ export function passesOf(written: TickRow[], now: number, notes: Notes): TickRow
   const rows = withoutStrays(written, now, notes);
   undoExcursions(rows, notes);
   const passes: TickRow[][] = [];
-  let pass: TickRow[] = [];
-  let instants: Set<number> | undefined;
-  let before: TickRow | undefined;
-  for (const row of rows) {
-    const last = pass.at(-1);
-    if (!last || !before) passes.push(pass);
-    else if (row.at < before.at) {
-      instants ??= new Set(pass.map(({ at }) => at));
-      if (!isClockSetBack(before, row, pass, instants)) {
-        pass = [];
-        passes.push(pass);
-        instants = undefined;
-      } else if (Number.isNaN(clockStep(before, row)) && before.at - row.at > CLOCK_SLACK) {
+  for (const [index, row] of rows.entries()) {
+    const [pass = [], before] = [passes.at(-1), rows[index - 1]];
+    if (!before || (row.at < before.at && !isClockSetBack(before, row, rows[index + 1], pass))) {
+      passes.push([row]);
+      continue;
+    }
+    if (before.at - row.at > CLOCK_SLACK) {
+      if (Number.isNaN(clockStep(before, row))) {
         notes.add("step back", `The time steps back by ${formatDuration(before.at - row.at)} at ${placeOf(row)}.`);
       }
+      makeRoom(pass, row);
     }
-    // After the clock was set back, ticks keep their order and wait for it to catch up.
-    const reached = pass.at(-1)?.at ?? row.at;
+    // Where no room could be made, ticks keep their order and wait for the clock to catch up.
+    const reached = (pass.at(-1) as TickRow).at;
     pass.push(row.at < reached ? { ...row, at: reached } : row);
-    instants?.add(row.at);
-    before = row;
   }
   return passes;
 }
 
 /** Otherwise the file repeats itself, or was put together out of order. */
-function isClockSetBack(before: TickRow, row: TickRow, pass: TickRow[], instants: Set<number>): boolean {
+function isClockSetBack(before: TickRow, row: TickRow, after: Neighbour, pass: TickRow[]): boolean {
   if (before.at - row.at > DAY) return false;
-  if (row.uptime > before.uptime && row.facts.boot === before.facts.boot) return true;
-  const isUnwitnessed = Number.isNaN(row.uptime) || row.facts.boot !== before.facts.boot;
-  const isRepeat = instants.has(row.at) || pass.some((kept, index) => isWithin(pass[index - 1], row, kept));
-  return isUnwitnessed && !isRepeat && row.at > (pass[0]?.at ?? 0);
+  if (row.facts.boot === before.facts.boot && !Number.isNaN(row.uptime)) return row.uptime > before.uptime;
+  const place = firstPassing(pass, ({ at }) => at >= row.at);
+  const [previous, next] = [pass[place - 1], pass[place]];
+  if (!previous || !next) return next === undefined;
+  // Of a steady run only the ends are kept, so a repeated tick is known by its facts.
+  const isRepeat = (next.at === row.at || next.steady) && areSameFacts(next.facts, row.facts);
+  const cadence = row.facts.everyMs ?? Math.abs((after?.at ?? before.at) - row.at);
+  const fillsHole = !next.steady && next.at > row.at && next.at - previous.at > OVERDUE_FACTOR * cadence;
+  return !isRepeat && !fillsHole;
 }
 
-// Of a steady run only the ends are kept, so a repeated tick is known by its boot and its time.
-function isWithin(from: TickRow | undefined, row: TickRow, to: TickRow): boolean {
-  if (!from || !to.steady || row.at < from.at || row.at > to.at) return false;
-  return row.facts.boot !== null && row.facts.boot === to.facts.boot;
+/** Two stretches of ticks claim the same time. If the earlier has nothing to report, the later keeps its instants. */
+function makeRoom(pass: TickRow[], next: TickRow): void {
+  const from = firstPassing(pass, ({ at }) => at >= next.at);
+  const overtaken = pass.slice(from);
+  if (!overtaken.every(({ facts, still }) => facts.sessions?.length && !still)) return;
+  const at = Math.max(pass[from - 1]?.at ?? next.at, next.at - (next.facts.everyMs ?? DAY));
+  for (const [index, row] of overtaken.entries()) pass[from + index] = { ...row, at };
 }
 
 function withoutStrays(rows: TickRow[], now: number, notes: Notes): TickRow[] {

@@ -56,7 +56,7 @@ export class TickCollector {
   private trackOf(facts: TickFacts, progress: Progress): TickTrack {
     const { lastFacts, lastTrack } = this;
     if (lastTrack && facts.host === lastFacts?.host && facts.fleet === lastFacts.fleet) return lastTrack;
-    const key = JSON.stringify([facts.host && hostKey(facts.host), facts.fleet]);
+    const key = JSON.stringify([facts.host && hostKey(facts.host), facts.fleet ?? "default"]);
     const track = this.tracks.get(key) ?? { rows: [], firstProgress: progress.slice(), lastProgress: [] };
     this.tracks.set(key, track);
     this.lastFacts = facts;
@@ -102,6 +102,7 @@ function hasMoved(before: TickFacts, was: Progress, now: TickFacts, is: Progress
   if (before === now) return is.some((progress, index) => progress !== was[index]);
   const places = new Map(before.sessions?.map((id, index) => [id, index]));
   return (now.sessions ?? []).some((id, index) => {
+    if (is[index] === null) return false;
     const place = places.get(id);
     return place === undefined || was[place] !== is[index] || before.started[place] !== now.started[index];
   });

@@ -1,4 +1,5 @@
 import { SECOND } from "../../model/duration.js";
+import { isNamed } from "../../model/phrases.js";
 import type { TickFacts } from "../../model/records.js";
 import { LONGEST_TEXT } from "../../model/text-pool.js";
 import { NOT_CONFIGURED, type Tick, UNKNOWN } from "../../model/tick.js";
@@ -12,13 +13,16 @@ export interface TickReading {
   awake: number;
   idle: boolean;
   /** For each of `facts.sessions`. It is compared only between idle ticks, and may be stale in any other. */
-  progress: (number | string)[];
+  progress: (number | string | null)[];
+  /** The sessions whose work counts, if not all do. The progress of the others is null. */
+  watched: string[];
 }
 
 const orNaN = (value: number | string | undefined) => (typeof value === "number" ? value : Number.NaN);
 const orNull = (value: number | string | undefined) => (typeof value === "number" ? value : null);
 
-export function readingOf(tick: Tick): TickReading {
+/** With `focus`, the value of `--session`, only that session's work counts in a tick that has it. */
+export function readingOf(tick: Tick, focus?: string): TickReading {
   const sessions = tick.sessions === UNKNOWN ? null : tick.sessions;
   const about = (sessions ?? []).map((id) =>
     tick.about && Object.hasOwn(tick.about, id) ? tick.about[id] : undefined,
@@ -39,15 +43,20 @@ export function readingOf(tick: Tick): TickReading {
     whyBridge: tick.why?.bridge?.slice(0, LONGEST_TEXT) ?? null,
     whySessions: tick.why?.sessions?.slice(0, LONGEST_TEXT) ?? null,
     countsOpen: tick.why?.open !== NOT_CONFIGURED,
+    tellsBusy: Array.isArray(tick.busy),
   };
+  const watched =
+    focus === undefined ? [] : (sessions ?? []).filter((id, place) => isNamed(focus, id, about[place]?.name));
+  const isWatched = (id: string | undefined) => watched.length === 0 || watched.includes(id ?? "");
   return {
     facts,
     at: Date.parse(tick.at),
     open: orNaN(tick.open),
     uptime: orNaN(tick.uptime),
     awake: orNaN(tick.awake),
-    idle: Array.isArray(tick.busy) && tick.busy.length === 0,
-    progress: about.map((session) => session?.progress ?? ""),
+    idle: Array.isArray(tick.busy) && !tick.busy.some(isWatched),
+    watched,
+    progress: about.map((session, place) => (isWatched(sessions?.[place]) ? (session?.progress ?? "") : null)),
   };
 }
 

@@ -13,6 +13,7 @@ import {
   UPPER_Z,
   ZERO,
 } from "../bytes/ascii.js";
+import { Literal } from "../bytes/literal.js";
 import type { StampReader } from "../time/stamp-reader.js";
 import type { TickReading } from "./reading.js";
 import { AT, AT_LENGTH, AWAKE, BUSY, findSlots, OPEN, PROGRESS, type Slot, STATUS, UPTIME } from "./slots.js";
@@ -25,6 +26,8 @@ export class TickShape {
   /** The fixed bytes before each hole: in words of eight, of which the last may overlap; or one by one if fewer. */
   private readonly fixed: number[] = [];
 
+  private readonly watched: Literal[];
+
   private constructor(
     view: DataView,
     start: number,
@@ -32,6 +35,7 @@ export class TickShape {
     /** The last line that fitted. */
     readonly reading: TickReading,
   ) {
+    this.watched = reading.watched.map((id) => new Literal(id));
     for (const { from, length } of slots) {
       const first = start + from;
       if (length < 8) for (let at = 0; at < length; at++) this.fixed.push(view.getUint8(first + at));
@@ -77,21 +81,29 @@ export class TickShape {
   }
 
   private readProgress(view: DataView, end: number): void {
+    const { progress } = this.reading;
     for (const { kind, session, valueAt } of this.slots) {
-      if (kind === PROGRESS && session >= 0) this.reading.progress[session] = readDigits(view, valueAt, end);
+      if (kind === PROGRESS && session >= 0 && progress[session] !== null)
+        progress[session] = readDigits(view, valueAt, end);
     }
   }
 
   private readBusy(view: DataView, start: number): number {
-    this.reading.idle = view.getUint8(start) === CLOSE_BRACKET;
-    if (this.reading.idle) return start + 1;
+    this.reading.idle = true;
+    if (view.getUint8(start) === CLOSE_BRACKET) return start + 1;
     for (let at = start; view.getUint8(at) === QUOTE; ) {
-      at = closingQuote(view, at + 1);
+      const id = at + 1;
+      at = closingQuote(view, id);
+      if (this.watched.length === 0 || this.isWatched(view, id, at)) this.reading.idle = false;
       const next = at < 0 ? 0 : view.getUint8(at + 1);
       if (next !== COMMA) return next === CLOSE_BRACKET ? at + 2 : -1;
       at += view.getUint8(at + 2) === SPACE ? 3 : 2;
     }
     return -1;
+  }
+
+  private isWatched(view: DataView, start: number, end: number): boolean {
+    return this.watched.some((id) => id.fills(view, start, end));
   }
 
   private readInstant(view: DataView, start: number, end: number, stamp: StampReader): number {

@@ -2,7 +2,7 @@ import { firstPassing } from "../../model/collections.js";
 import { DAY } from "../../model/duration.js";
 import { LEAP_YEAR, YEARLESS, ZONED } from "./clock.js";
 import type { LocalTimes } from "./local-times.js";
-import { DISORDER, type Run } from "./runs.js";
+import { DISORDER, isNewestFirst, type Run } from "./runs.js";
 import { FEW_LINES, isLoneOutlier, isOutOfPlace } from "./strays.js";
 
 /** A year-less stamp that goes back further than this belongs to the next year. */
@@ -22,6 +22,7 @@ export interface PlacedRun {
 /** Turns a file's raw times into instants, given the year of its first line. */
 export class Dating {
   readonly placed: PlacedRun[] = [];
+  readonly isNewestFirst: boolean;
   private shiftedYear = Number.NaN;
   private shifts = { beforeMarch: 0, fromMarch: 0 };
 
@@ -31,6 +32,7 @@ export class Dating {
     private readonly firstYear: number,
     now: number,
   ) {
+    this.isNewestFirst = isNewestFirst(runs);
     const lines = runs.reduce((sum, { count }) => sum + count, 0);
     let before: PlacedRun | undefined;
     for (const [index, run] of runs.entries()) {
@@ -83,7 +85,8 @@ export class Dating {
   private yearOf(run: Run, before: PlacedRun | undefined): number {
     if (!before) return this.firstYear;
     let year = new Date(before.last).getUTCFullYear() - 1;
-    while (this.wallClock(run.first, run, year) < before.last - LONGEST_STEP_BACK) year++;
+    const earliest = before.last - (this.isNewestFirst ? 365 * DAY - LONGEST_STEP_BACK : LONGEST_STEP_BACK);
+    while (this.wallClock(run.first, run, year) < earliest) year++;
     return year;
   }
 

@@ -1,5 +1,5 @@
-import { MINUTE } from "../../model/duration.js";
-import type { Clock } from "./clock.js";
+import { DAY, MINUTE } from "../../model/duration.js";
+import { type Clock, YEARLESS } from "./clock.js";
 
 /** Lines written side by side can be this far out of order and still belong together. */
 export const DISORDER = 2 * MINUTE;
@@ -118,4 +118,20 @@ export class RunTracker {
     this.runs.push(run);
     this.open = run;
   }
+}
+
+/** Whether the lines mostly go back in time, as `journalctl -r` and `tac` print them. */
+export function isNewestFirst(runs: readonly Run[]): boolean {
+  let [back, forward] = [0, 0];
+  const count = (step: number, weight: number) => {
+    if (step < 0) back += weight;
+    else if (step > 0) forward += weight;
+  };
+  for (const [index, run] of runs.entries()) {
+    count(run.last - run.first, run.count - 1);
+    const step = run.first - (runs[index - 1]?.last ?? run.first);
+    // With no year, a step of over half a year is a shorter one the other way.
+    count(run.clock === YEARLESS && Math.abs(step) > 183 * DAY ? -step : step, 1);
+  }
+  return back >= 2 && back > 4 * forward;
 }

@@ -28,7 +28,7 @@ export function findYear(dateFrom: (year: number) => Dating, { header, modifiedA
   const limit = header?.ends ? header.ends + DAY + HEADER_SLACK : Math.min(modifiedAt + DAY, now + 5 * MINUTE);
   const source = header ? "from its header" : "the latest that the file's date allows";
   const trial = kept(yearOf(limit));
-  let year = yearOf(limit) - (yearOf(trial.at(-1)?.last ?? 0) - yearOf(trial[0]?.first ?? 0));
+  let year = yearOf(limit) - Math.max(0, yearOf(trial.at(-1)?.last ?? 0) - yearOf(trial[0]?.first ?? 0));
   if (kept(year).some(({ last }) => last > limit)) year--;
   const hasNoLeapDay = (from: number) =>
     kept(from).some(

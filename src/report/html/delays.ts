@@ -20,9 +20,9 @@ export function delayTable(kicks: readonly Kick[]): Table<number> {
   const edges = isPrompt ? FINE_EDGES : WIDE_EDGES;
   const counts = new Array<number>(edges.length + 1).fill(0);
   let unconfirmed = 0;
-  for (const { at, exit } of kicks) {
+  for (const { at, exit, noOp } of kicks) {
     if (exit) (counts[firstPassing(edges, (edge) => edge > exit.at - at)] as number)++;
-    else unconfirmed++;
+    else if (!noOp) unconfirmed++;
   }
   const bands = counts
     .map((count, band) => ({ name: nameOfBand(edges[band - 1], edges[band]), count }))

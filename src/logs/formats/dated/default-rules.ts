@@ -9,7 +9,7 @@ export interface Reading {
 const QUOTED_VALUE = /([\w.@-]+)(?:=|"\s*:\s*)"((?:[^"\\]|\\.)*)"/g;
 const JSON_KEY = /(\w)"\s*:\s*/g;
 const MESSAGE_KEY = /^(?:msg|message|event|log|text|err|error|status)$/i;
-const field = (keys: string) => new RegExp(String.raw`(?<![\w.-])(?:${keys})=([^\s,;"'}\])]+)`);
+const field = (keys: string) => new RegExp(String.raw`(?<![\w.-])(?:${keys})=([^\s,;"'}\])\\]+)`);
 const [TASK, SESSION, ROLE, ORCH] = [field("task_id|task"), field("session|session_id"), field("role"), field("orch")];
 const STATUS = /exit status \d+|signal: \w+|(?<=\b(?:status|code|exit_code)=)-?\w+/;
 

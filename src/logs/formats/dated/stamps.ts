@@ -1,6 +1,16 @@
 import { MONTHS } from "../../../model/clock-face.js";
 import { HOUR, MINUTE, SECOND } from "../../../model/duration.js";
-import { DOT, isDigit, isLetter, readDigits, SPACE, skipDigits } from "../../bytes/ascii.js";
+import {
+  DOT,
+  isDigit,
+  isLetter,
+  OPEN_BRACKET,
+  readDigits,
+  SPACE,
+  skipDigits,
+  UPPER_A,
+  UPPER_T,
+} from "../../bytes/ascii.js";
 import { calendarDay, LEAP_YEAR, LOCAL } from "../../time/clock.js";
 import type { StampReader } from "../../time/stamp-reader.js";
 
@@ -42,7 +52,11 @@ function isWholeStamp(view: DataView, stampEnd: number): boolean {
 // `date` and ctime put the year last: `Mon Nov  2 09:00:00 UTC 2026`.
 function readTrailingYear(stamp: StampReader, view: DataView, stampEnd: number, end: number): void {
   const { at, clock } = stamp;
-  const zoneEnd = stamp.readZone(view, stampEnd, end);
+  let zoneEnd = stamp.readZone(view, stampEnd, end);
+  // An abbreviation such as CEST or IST names no one zone, so it is passed over and the time is taken as local.
+  let wordEnd = zoneEnd + 1;
+  while (zoneEnd === stampEnd && (view.getUint8(wordEnd) - UPPER_A) >>> 0 < 26) wordEnd++;
+  if (wordEnd - zoneEnd > 3 && wordEnd - zoneEnd < 7 && view.getUint8(wordEnd - 1) === UPPER_T) zoneEnd = wordEnd;
   const year = skipDigits(view, zoneEnd + 1, end) === zoneEnd + 5 ? readDigits(view, zoneEnd + 1, end) : 0;
   const date = new Date(at);
   const dayIn = (inYear: number) => calendarDay(inYear, date.getUTCMonth() + 1, date.getUTCDate());
@@ -78,14 +92,17 @@ function spelled(date: string): StampFinder {
   };
 }
 
-const TIME_KEY = /"(?:@?timestamp|time|ts|date|datetime)"\s*:\s*"?/;
+const TIME_KEY = /(?<![\w.-])@?(?:timestamp|time|ts|datetime)(?:"\s*:\s*|=)"?/;
 
-/** A JSON line may put its time after a long message. */
-const jsonKey: StampFinder = (stamp, block, view, start, end) => {
+/** JSON and logfmt name their time, which may come after a long message or after other dates. */
+const keyed: StampFinder = (stamp, block, view, start, end) => {
   const match = TIME_KEY.exec(block.toString("latin1", start, end));
   const at = match ? start + match.index + match[0].length : end;
   return stamp.iso(view, at, end) >= 0 || stamp.epoch(view, at, end) >= 0;
 };
+
+const leadingEpoch: StampFinder = (stamp, _block, view, start, end) =>
+  stamp.epoch(view, view.getUint8(start) === OPEN_BRACKET ? start + 1 : start, end) >= 0;
 
 const YEAR = String.raw`(?<year>(?:19|20)\d\d)`;
 
@@ -97,8 +114,9 @@ export const STAMP_STYLES = {
   "year-first": () => spelled(String.raw`${YEAR}[/.-](?<month>\d\d?)[/.-](?<day>\d\d?)`),
   "day-month-name": () => spelled(String.raw`(?<day>\d\d?)[ /-](?<month>[a-z]{3})[a-z]*[ /-]${YEAR}`),
   "month-name-day": () => spelled(String.raw`(?<month>[a-z]{3})[a-z]* (?<day>\d\d?),? ${YEAR}`),
-  "json-key": () => jsonKey,
   epoch: () => epoch,
+  "leading-epoch": () => leadingEpoch,
+  keyed: () => keyed,
 } satisfies Record<string, () => StampFinder>;
 
 export type StampStyle = keyof typeof STAMP_STYLES;

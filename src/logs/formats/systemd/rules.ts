@@ -16,17 +16,19 @@ const JOB_RULES: TemplateRule[] = [
   { name: "job", kind: "label", match: "Failed to start {name}.$" },
 ];
 
-const main = (rule: Pick<TemplateRule, "exit" | "status">, rest: string): TemplateRule => ({
-  name: "exit",
-  kind: "exit",
-  ...rule,
-  match: `Main process exited, code=${rest}`,
-});
+// On older systems the sentence began in lower case.
+const main = (rule: Pick<TemplateRule, "exit" | "status">, rest: string): TemplateRule[] =>
+  ["Main", "main"].map((word) => ({
+    name: "exit",
+    kind: "exit",
+    ...rule,
+    match: `${word} process exited, code=${rest}`,
+  }));
 
 export const MAIN_EXITS = [
-  main({ exit: "ended", status: "exit status 0" }, "exited, status=0/"),
-  main({ exit: "crashed", status: "exit status " }, "exited, status={status}"),
-  main({ exit: "crashed", status: "signal " }, "{_}, status={status}"),
+  ...main({ exit: "ended", status: "exit status 0" }, "exited, status=0/"),
+  ...main({ exit: "crashed", status: "exit status " }, "exited, status={status}"),
+  ...main({ exit: "crashed", status: "signal " }, "{_}, status={status}"),
 ];
 
 /** These follow `UNIT: `. */

@@ -10,6 +10,7 @@ const RUNS_PROCESSES = /\.(?:service|scope)$/;
 const SYSTEM_MANAGER = 1;
 /** A unit and its job are logged together. */
 const TOGETHER = SECOND;
+const LARGEST_BATCH = 32;
 
 const isUnitEvent = (events: EventTable, row: number) => events.get(row, SESSION) + events.get(row, NAME) !== 0;
 
@@ -65,6 +66,7 @@ function linkDescriptions(events: EventTable, texts: TextPool): Map<TextId, Text
     votes.set(key, tally.set(choice, (tally.get(choice) ?? 0) + weight));
   };
   const stopping = new Uint8Array(texts.size);
+  let batch: TextId[] = [];
   const lastOfManager = new Map<number, number>();
 
   for (let row = 0; row < events.length; row++) {
@@ -76,7 +78,8 @@ function linkDescriptions(events: EventTable, texts: TextPool): Map<TextId, Text
     if (name === 0) continue;
     const follows = rule === STOPPED || rule.kind === "label" || (rule === STARTING && stopping[name] === 1);
     const isStated = events.get(row, SESSION) !== 0;
-    const unit = isStated ? events.get(row, SESSION) : unitJustBefore(events, row, before, follows);
+    if (rule === STOPPED && batch.length === 0 && !isStated) batch = unitsStoppedTogether(events, row, stopping);
+    const unit = batch.shift() ?? (events.get(row, SESSION) || unitJustBefore(events, row, before, follows));
     stopping[name] = Number(rule === STOPPING);
     if (unit === 0) continue;
     vote(byName, name, unit, isStated ? 1000 : 1);
@@ -94,4 +97,22 @@ function unitJustBefore(events: EventTable, row: number, before: number | undefi
   const { kind } = events.rule(before);
   // After "Scheduled restart job", whatever job comes next is that unit's.
   return kind === "label" || (kind === "exit" && follows) ? events.get(before, SESSION) : 0;
+}
+
+/** Where several kicked units exit and are then all called stopped, the two lists are in the same order. */
+function unitsStoppedTogether(events: EventTable, row: number, stopping: Uint8Array): TextId[] {
+  let count = 0;
+  const isKickedStop = (at: number) =>
+    at < events.length && events.rule(at) === STOPPED && stopping[events.get(at, NAME)];
+  while (count < LARGEST_BATCH && isKickedStop(row + count)) count++;
+  if (count < 2) return [];
+  const units = new Set<TextId>();
+  for (
+    let at = row - 1;
+    at >= 0 && units.size < count && events.rule(at).kind === "exit" && events.get(at, NAME) === 0;
+    at--
+  ) {
+    units.add(events.get(at, SESSION));
+  }
+  return units.size === count ? [...units].reverse() : [];
 }
