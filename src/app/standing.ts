@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { standingOf } from "../analysis/standing.js";
 import { readJournalTail } from "../logs/read-tail.js";
 import type { Config } from "../model/config.js";
@@ -68,12 +69,14 @@ async function withJournal<Result>(path: string, read: (input: SeekableInput | u
 
 async function openJournal(path: string): Promise<SeekableInput | undefined> {
   try {
+    // Opening a FIFO would wait for a writer.
+    const stats = statSync(path);
+    if (!stats.isFile()) throw new Error("it is not a regular file");
+    if (stats.size === 0) return undefined;
     const input = await openInput(path);
     if ("fd" in input) return input;
-    const isEmpty = (await input.chunks.next()).done;
     input.close();
-    if (isEmpty) return undefined;
-    throw new Error("it is not a plain file");
+    throw new Error("it is compressed");
   } catch (error) {
     if (errorCode(error) === "ENOENT") return undefined;
     throw new Failure("unreadable", `cannot read ${path}: ${describeError(error)}`);

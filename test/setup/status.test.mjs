@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { claudeFleet } from "../support/claude-fleet.mjs";
@@ -83,6 +84,13 @@ describe("status", () => {
     const box = fleet(commands, config);
     writeJournal(box, [[60]]);
     expect((await statusOf(box)).code).toBe(code);
+  });
+
+  test("does not wait on a journal that is a FIFO", async () => {
+    const box = sandbox();
+    execFileSync("mkfifo", [box.path("fifo")]);
+    box.configure({ journal: box.path("fifo"), source: { type: "command", bridge: "true", sessions: "echo a" } });
+    expect(await box.run(["status"])).toMatchObject({ code: 3, stdout: expect.stringContaining("not a regular file") });
   });
 
   test("still shows the measurement when the journal cannot be read", async () => {
