@@ -9,9 +9,6 @@ let textsSent = texts.size;
 for (const result of scanQueue(workerData as RangeQueue, texts)) {
   const message: WorkerMessage = { result, newTexts: texts.packFrom(textsSent) };
   textsSent = texts.size;
-  const tables = result.summary ? [result.summary.events.at, result.summary.events.cells] : [];
-  parentPort?.postMessage(
-    message,
-    tables.map(({ buffer }) => buffer as ArrayBuffer),
-  );
+  // The tables are copied. Transferring a buffer would make V8 throw away all its optimised code for typed arrays.
+  parentPort?.postMessage(message);
 }

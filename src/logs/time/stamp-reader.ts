@@ -28,14 +28,14 @@ const EPOCH_RANGE = [1e12, 4.1e12] as const;
 
 /**
  * Reads timestamps from bytes. Each method returns where the stamp ends, or -1, and leaves the time in `at`.
- * Neighbouring lines nearly always share their minute, so that part is compared and not read again.
+ * Neighbouring lines nearly always share their hour, so that part is compared and not read again.
  */
 export class StampReader {
   at = 0.5;
   clock: Clock = ZONED;
-  private minute = 0.5;
-  private minuteHead = Number.NaN;
-  private minuteTail = Number.NaN;
+  private hour = 0.5;
+  private hourHead = Number.NaN;
+  private hourTail = Number.NaN;
   private day = 0.5;
   private dayKey = -1;
   /** What follows the seconds in the usual stamp. Until there is one, nothing matches. */
@@ -46,36 +46,40 @@ export class StampReader {
   private zoneTailMask = 0;
   private usualLength = 0;
   private usualOffset = 0;
-  private minuteInUtc = 0.5;
+  private hourInUtc = 0.5;
 
   /** `2026-04-03T09:15:02.204-07:00`, also with slashes, a space, a comma, and any or no zone. */
   iso(view: DataView, start: number, end: number): number {
     // This runs for every line, and is kept short so that it is inlined. It knows only the usual stamp:
-    // one that differs from the last in no more than `SS.mmm`.
+    // one that differs from the last in no more than `MM:SS.mmm`.
+    const minutes = view.getInt32(start + 13, true) ^ 0x3a30303a;
     const seconds = view.getUint16(start + 17, true) ^ 0x3030;
     const millis = view.getInt32(start + 19, true) ^ this.millisPattern;
+    // Adding 6 to a digit, or 10 to the tens of a minute, carries into the high half of its byte if it is too large.
+    const excess =
+      ((minutes | (minutes + 0x00060a00)) & 0xfff0f0ff) |
+      ((seconds | (seconds + 0x060a)) & 0xf0f0) |
+      ((millis | (millis + 0x06060600)) & 0xf0f0f0ff);
     const isUsual =
-      view.getFloat64(start, true) === this.minuteHead &&
-      view.getFloat64(start + 8, true) === this.minuteTail &&
-      view.getUint8(start + 16) === COLON &&
-      ((seconds | (seconds + 0x060a)) & 0xf0f0) === 0 &&
-      ((millis | (millis + 0x06060600)) & 0xf0f0f0ff) === 0 &&
+      excess === 0 &&
+      view.getFloat64(start, true) === this.hourHead &&
+      view.getFloat64(start + 5, true) === this.hourTail &&
       (view.getInt32(start + 23, true) & this.zoneHeadMask) === this.zoneHead &&
       (view.getUint16(start + 27, true) & this.zoneTailMask) === this.zoneTail;
     if (!isUsual) return this.anyIso(view, start, end);
-    const whole = (seconds & 0xff) * 10 + (seconds >> 8);
+    const whole = ((minutes >> 8) & 0xff) * 600 + (minutes >> 16) * 60 + (seconds & 0xff) * 10 + (seconds >> 8);
     this.at =
-      this.minuteInUtc + (whole * 1000 + ((millis >> 8) & 0xff) * 100 + ((millis >> 16) & 0xff) * 10 + (millis >> 24));
+      this.hourInUtc + (whole * 1000 + ((millis >> 8) & 0xff) * 100 + ((millis >> 16) & 0xff) * 10 + (millis >> 24));
     this.clock = ZONED;
     return start + this.usualLength;
   }
 
   private anyIso(view: DataView, start: number, end: number): number {
     if (start + 19 > end) return -1;
-    const isSameMinute =
-      view.getFloat64(start, true) === this.minuteHead && view.getFloat64(start + 8, true) === this.minuteTail;
-    if (!isSameMinute && !this.readMinute(view, start)) return -1;
-    const zoneStart = this.readSeconds(view, start + 16, end, this.minute);
+    const isSameHour =
+      view.getFloat64(start, true) === this.hourHead && view.getFloat64(start + 5, true) === this.hourTail;
+    if (!isSameHour && !this.readHour(view, start)) return -1;
+    const zoneStart = this.readPastHour(view, start + 13, end, this.hour);
     if (zoneStart < 0) return -1;
     const local = this.at;
     const stampEnd = this.readZone(view, zoneStart, end);
@@ -92,7 +96,7 @@ export class StampReader {
       this.zoneTail = view.getUint16(zoneStart + 4, true) & this.zoneTailMask;
       this.usualLength = stampEnd - start;
       this.usualOffset = local - this.at;
-      this.minuteInUtc = this.minute - this.usualOffset;
+      this.hourInUtc = this.hour - this.usualOffset;
     }
     return stampEnd;
   }
@@ -104,9 +108,9 @@ export class StampReader {
     const dayStart = view.getUint8(start + 4) === SPACE ? start + 5 : start + 4;
     const dayEnd = skipDigits(view, dayStart, dayStart + 2);
     if (month === 0 || view.getUint8(dayEnd) !== SPACE) return -1;
-    const minute = this.dayOf(LEAP_YEAR, month, readDigits(view, dayStart, dayEnd)) + timeOfDay(view, dayEnd + 1);
+    const hour = this.dayOf(LEAP_YEAR, month, readDigits(view, dayStart, dayEnd)) + hourOfDay(view, dayEnd + 1);
     this.clock = YEARLESS;
-    return Number.isNaN(minute) ? -1 : this.readSeconds(view, dayEnd + 6, end, minute);
+    return Number.isNaN(hour) ? -1 : this.readPastHour(view, dayEnd + 3, end, hour);
   }
 
   /** Seconds since 1970 with an optional fraction, or milli-, micro- or nanoseconds. */
@@ -148,7 +152,7 @@ export class StampReader {
     return start;
   }
 
-  private readMinute(view: DataView, start: number): boolean {
+  private readHour(view: DataView, start: number): boolean {
     const dash = view.getUint8(start + 4);
     const joint = view.getUint8(start + 10);
     if ((dash !== MINUS && dash !== SLASH) || view.getUint8(start + 7) !== dash) return false;
@@ -157,12 +161,12 @@ export class StampReader {
     const year = twoDigits(view, start + 2);
     if (century < 19 || year < 0) return false;
     const day = this.dayOf(century * 100 + year, twoDigits(view, start + 5), twoDigits(view, start + 8));
-    const minute = day + timeOfDay(view, start + 11);
-    if (Number.isNaN(minute)) return false;
-    this.minute = minute;
-    this.minuteInUtc = minute - this.usualOffset;
-    this.minuteHead = view.getFloat64(start, true);
-    this.minuteTail = view.getFloat64(start + 8, true);
+    const hour = day + hourOfDay(view, start + 11);
+    if (Number.isNaN(hour)) return false;
+    this.hour = hour;
+    this.hourInUtc = hour - this.usualOffset;
+    this.hourHead = view.getFloat64(start, true);
+    this.hourTail = view.getFloat64(start + 5, true);
     return true;
   }
 
@@ -175,11 +179,14 @@ export class StampReader {
     return this.day;
   }
 
-  private readSeconds(view: DataView, colon: number, end: number, minute: number): number {
-    const seconds = twoDigits(view, colon + 1);
-    if (view.getUint8(colon) !== COLON || seconds < 0 || seconds > 59) return -1;
-    this.at = minute + seconds * SECOND;
-    return this.readFraction(view, colon + 3, end);
+  /** `:MM:SS`, and a fraction if there is one. */
+  private readPastHour(view: DataView, colon: number, end: number, hour: number): number {
+    const minutes = twoDigits(view, colon + 1);
+    const seconds = twoDigits(view, colon + 4);
+    const hasColons = view.getUint8(colon) === COLON && view.getUint8(colon + 3) === COLON;
+    if (!hasColons || minutes >>> 0 > 59 || seconds >>> 0 > 59) return -1;
+    this.at = hour + minutes * MINUTE + seconds * SECOND;
+    return this.readFraction(view, colon + 6, end);
   }
 
   private readFraction(view: DataView, start: number, end: number): number {
@@ -204,10 +211,8 @@ function twoDigits(view: DataView, start: number): number {
   return tens >>> 0 < 10 && ones >>> 0 < 10 ? tens * 10 + ones : -1;
 }
 
-/** `09:15` in milliseconds, or NaN. */
-function timeOfDay(view: DataView, start: number): number {
+/** `09` in milliseconds, or NaN. */
+function hourOfDay(view: DataView, start: number): number {
   const hours = twoDigits(view, start);
-  const minutes = twoDigits(view, start + 3);
-  const isValid = view.getUint8(start + 2) === COLON && hours >>> 0 < 24 && minutes >>> 0 < 60;
-  return isValid ? hours * HOUR + minutes * MINUTE : Number.NaN;
+  return hours >>> 0 < 24 ? hours * HOUR : Number.NaN;
 }
