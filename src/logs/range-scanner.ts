@@ -1,4 +1,3 @@
-import type { TextPool } from "../model/text-pool.js";
 import type { LineConsumer } from "../system/line-splitter.js";
 import { GREATER, NEWLINE, RETURN, SPACE, TAB } from "./bytes/ascii.js";
 import { stripColours } from "./bytes/colours.js";
@@ -15,9 +14,9 @@ export class RangeScanner implements LineConsumer {
   private readonly reader: LineReader;
   private readonly margin: boolean;
 
-  constructor(dialect: Dialect, texts: TextPool, expectedEvents = 64) {
+  constructor(dialect: Dialect, expectedEvents = 64) {
     const format = formatNamed(dialect.format);
-    this.summary = new RangeSummary(format.rules, texts, dialect.longestStep, expectedEvents);
+    this.summary = new RangeSummary(format.rules, dialect.longestStep, expectedEvents);
     this.reader = format.reader(this.summary, dialect);
     this.margin = dialect.margin;
   }

@@ -1,6 +1,6 @@
 import { FLEET_EVENT_KINDS, type Rule } from "../model/event.js";
 import { EventTable, type PackedEvents } from "../model/event-table.js";
-import type { TextPool } from "../model/text-pool.js";
+import { type PackedTexts, TextPool } from "../model/text-pool.js";
 import { type PackedTicks, TickCollector } from "./ticks/collector.js";
 import { type PackedRuns, RunTracker } from "./time/runs.js";
 import { StampReader } from "./time/stamp-reader.js";
@@ -13,6 +13,7 @@ export interface PackedSummary {
   skippedAt: number[];
   overlong: number;
   events: PackedEvents;
+  texts: PackedTexts;
   dated: PackedRuns;
   activity: PackedRuns;
   ticks: PackedTicks;
@@ -23,6 +24,7 @@ export class RangeSummary {
   /** The number of the line being read. */
   line = 0;
   readonly stamp = new StampReader();
+  readonly texts = new TextPool();
   readonly events: EventTable;
   readonly ticks = new TickCollector();
   private skipped = 0;
@@ -32,12 +34,7 @@ export class RangeSummary {
   private readonly activity: RunTracker;
   private readonly cuts: boolean[];
 
-  constructor(
-    rules: readonly Rule[],
-    readonly texts: TextPool,
-    longestStep: number,
-    expectedEvents: number,
-  ) {
+  constructor(rules: readonly Rule[], longestStep: number, expectedEvents: number) {
     this.events = new EventTable(rules, expectedEvents);
     this.dated = new RunTracker(longestStep);
     this.activity = new RunTracker(longestStep);
@@ -80,6 +77,7 @@ export class RangeSummary {
       dated,
       activity,
       events: this.events.pack(),
+      texts: this.texts.pack(),
       ticks: this.ticks.pack(),
     };
   }

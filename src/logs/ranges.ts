@@ -1,4 +1,3 @@
-import type { TextPool } from "../model/text-pool.js";
 import { describeError } from "../system/errors.js";
 import { LineSplitter } from "../system/line-splitter.js";
 import type { Dialect } from "./format.js";
@@ -30,8 +29,8 @@ let splitter: LineSplitter | undefined;
 /** Ranges of one log are much alike, so the last one tells how much room the next needs. */
 let eventsPerByte = 0;
 
-export function scanRange({ fd, size, start, end, dialect }: RangeTask, texts: TextPool): PackedSummary {
-  const scanner = new RangeScanner(dialect, texts, 64 + Math.ceil(1.1 * eventsPerByte * (end - start)));
+export function scanRange({ fd, size, start, end, dialect }: RangeTask): PackedSummary {
+  const scanner = new RangeScanner(dialect, 64 + Math.ceil(1.1 * eventsPerByte * (end - start)));
   // A splitter that an error left in the middle of a line is not used again.
   const own = splitter ?? new LineSplitter();
   splitter = undefined;
@@ -42,10 +41,10 @@ export function scanRange({ fd, size, start, end, dialect }: RangeTask, texts: T
 }
 
 /** Scans tasks until the queue is empty. */
-export function* scanQueue({ tasks, next }: RangeQueue, texts: TextPool): Generator<RangeResult> {
+export function* scanQueue({ tasks, next }: RangeQueue): Generator<RangeResult> {
   for (let task = Atomics.add(next, 0, 1); task < tasks.length; task = Atomics.add(next, 0, 1)) {
     try {
-      yield { task, summary: scanRange(tasks[task] as RangeTask, texts) };
+      yield { task, summary: scanRange(tasks[task] as RangeTask) };
     } catch (error) {
       yield { task, error: describeError(error) };
     }

@@ -13,10 +13,9 @@ import { journal } from "./formats/journal.js";
 import type { TimeOptions } from "./merge/date-files.js";
 import { Notes } from "./merge/notes.js";
 import { mergeFiles } from "./merge/records.js";
-import { type FileFacts, ScannedFile } from "./merge/scanned-file.js";
+import { ScannedFile } from "./merge/scanned-file.js";
 import { RangeScanner } from "./range-scanner.js";
-import type { PackedSummary } from "./range-summary.js";
-import { type RangeTask, scanRange } from "./ranges.js";
+import { type RangeResult, type RangeTask, scanRange } from "./ranges.js";
 import { scanRanges } from "./threads.js";
 import { readHeader } from "./time/header.js";
 
@@ -43,11 +42,6 @@ export interface ReadOptions extends Wishes, TimeOptions {
   onProgress?(file: string, done: number, total: number): void;
 }
 
-interface Opened {
-  facts: FileFacts;
-  ranges: PackedSummary[];
-}
-
 /** Reads journals and logs of any format. A named file that cannot be read or understood is a failure. */
 export async function readFiles(requests: readonly FileRequest[], options: ReadOptions): Promise<Records> {
   const reading = new Reading(options);
@@ -72,8 +66,8 @@ class Reading {
   private readonly notes = new Notes();
   private readonly unknowns: string[] = [];
   private readonly leftOut: string[] = [];
-  private readonly files: Opened[] = [];
-  private readonly queued: { task: RangeTask; file: Opened }[] = [];
+  private readonly files: ScannedFile[] = [];
+  private readonly queued: { task: RangeTask; file: ScannedFile; rangeCount: number }[] = [];
   private readonly held: SeekableInput[] = [];
 
   constructor(private readonly options: ReadOptions) {}
@@ -100,17 +94,17 @@ class Reading {
   async scanQueued(): Promise<void> {
     const { queued, options } = this;
     const total = this.held.reduce((sum, { size }) => sum + size, 0);
-    const onRangesTaken = (count: number) =>
-      options.onProgress?.(queued[count - 1]?.file.facts.name ?? "", (total * count) / queued.length, total);
-    const tasks = queued.map(({ task }) => task);
-    for (const { task, summary, error } of await scanRanges(tasks, this.texts, {
-      ...options,
-      onRangesTaken,
-    })) {
-      const file = queued[task]?.file;
-      if (!summary) throw cannotRead(file?.facts.name ?? "", error ?? "");
-      file?.ranges.push(summary);
-    }
+    const take = ({ task, summary, error = "" }: RangeResult) => {
+      const { file, rangeCount } = queued[task] as (typeof queued)[number];
+      if (!summary) throw cannotRead(file.facts.name, error);
+      file.add(summary, rangeCount);
+      options.onProgress?.(file.facts.name, (total * (task + 1)) / queued.length, total);
+    };
+    await scanRanges(
+      queued.map(({ task }) => task),
+      take,
+      options.threads,
+    );
   }
 
   close(): void {
@@ -118,12 +112,10 @@ class Reading {
   }
 
   merge(): Records {
-    const files = this.files
-      .map(({ facts, ranges }) => new ScannedFile(facts, ranges.splice(0)))
-      .filter((file) => {
-        if (!file.hasRecords) this.leaveOut(file.facts.name, file.facts.named && !file.isBlank, file.whyUnread());
-        return file.hasRecords;
-      });
+    const files = this.files.filter((file) => {
+      if (!file.hasRecords) this.leaveOut(file.facts.name, file.facts.named && !file.isBlank, file.whyUnread());
+      return file.hasRecords;
+    });
     if (files.length === 0)
       throw new Failure("unreadable", this.leftOut.slice(0, 5).join("\n") || "there is no file to read");
     const records = mergeFiles(files, this.texts, this.options, this.notes);
@@ -160,25 +152,30 @@ class Reading {
       firstLine: head.trim().split("\n")[0] ?? "",
       header: readHeader(head),
     };
-    return { facts, ranges: [] } satisfies Opened;
+    return new ScannedFile(facts, this.texts);
   }
 
-  private scanOrQueue(input: SeekableInput, file: Opened): void {
+  private scanOrQueue(input: SeekableInput, file: ScannedFile): void {
     const { fd, size } = input;
     const { rangeSize } = this.options;
     const { dialect } = file.facts;
     if (size < QUEUED_FROM && rangeSize === undefined) {
-      file.ranges.push(scanRange({ fd, size, start: 0, end: size, dialect }, this.texts));
+      file.add(scanRange({ fd, size, start: 0, end: size, dialect }));
       return;
     }
     this.held.push(input);
     for (let start = 0, step = rangeSize ?? RANGE_SIZE; start < size; start += step) {
-      this.queued.push({ file, task: { fd, size, start, end: Math.min(size, start + step), dialect } });
+      this.queued.push({
+        file,
+        rangeCount: Math.ceil(size / step),
+        task: { fd, size, start, end: Math.min(size, start + step), dialect },
+      });
     }
   }
 
-  private async scanStream(input: StreamedInput, { facts, ranges }: Opened): Promise<void> {
-    const scanner = new RangeScanner(facts.dialect, this.texts);
+  private async scanStream(input: StreamedInput, file: ScannedFile): Promise<void> {
+    const { facts } = file;
+    const scanner = new RangeScanner(facts.dialect);
     const splitter = new LineSplitter();
     let bytes = 0;
     for await (const chunk of input.chunks) {
@@ -188,7 +185,7 @@ class Reading {
       this.options.onProgress?.(facts.name, total > 0 ? done : bytes, total);
     }
     splitter.finish(scanner);
-    ranges.push(scanner.summary.pack());
+    file.add(scanner.summary.pack());
     if (!input.damage) return;
     const where = `after line ${scanner.summary.line}`;
     this.notes.add("cut", `In ${facts.name}, ${input.damage} ${where}; what came before was read.`);

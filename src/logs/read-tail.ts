@@ -25,8 +25,8 @@ export function readJournalTail(input: SeekableInput | undefined, request: TailR
   const { length, now, isOurs, fresh } = request;
   const dialect = { format: journal.name, margin: false, longestStep: MINUTE };
   const range = input && { ...input, start: Math.max(0, input.size - length), end: input.size, dialect };
-  const ranges = range ? [scanRange(range, new TextPool())] : [];
-  const file = new ScannedFile({ name: "", named: true, modifiedAt: now, firstLine: "", dialect }, ranges);
+  const file = new ScannedFile({ name: "", named: true, modifiedAt: now, firstLine: "", dialect }, new TextPool());
+  if (range) file.add(scanRange(range));
   const ours = journalRecordsOf([file], now, new Notes()).filter(isOurs);
   const ticks = maxBy(ours, (own) => own.ticks.at(-1)?.at ?? 0)?.ticks ?? [];
   if (!fresh) return ticks;

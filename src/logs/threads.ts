@@ -1,8 +1,6 @@
 import { availableParallelism } from "node:os";
 import { setImmediate } from "node:timers/promises";
 import type { Worker } from "node:worker_threads";
-import { DETAIL, type PackedEvents, SESSION, WIDTH } from "../model/event-table.js";
-import type { PackedTexts, TextPool } from "../model/text-pool.js";
 import { packagePath } from "../system/installation.js";
 import { MIB } from "../system/read-file.js";
 import { type RangeQueue, type RangeResult, type RangeTask, scanQueue } from "./ranges.js";
@@ -12,49 +10,64 @@ const BYTES_PER_THREAD = 32 * MIB;
 /** Each thread costs memory, and past this the disk is the limit. */
 const MOST_THREADS = 4;
 
-export interface WorkerMessage {
-  result: RangeResult;
-  newTexts: PackedTexts;
-}
-
-export interface ThreadOptions {
-  /** The default follows the size of the input and the number of cores. */
-  threads?: number;
-  onRangesTaken?(count: number): void;
-}
-
-/** Scans ranges on this thread and, for large inputs, on others too. The results are in the order of the tasks. */
-export async function scanRanges(tasks: RangeTask[], texts: TextPool, options: ThreadOptions): Promise<RangeResult[]> {
+/**
+ * Scans ranges on this thread and, for large inputs, on others too. `take` gets the results in the order of the tasks.
+ * The default number of threads follows the size of the input and the number of cores.
+ */
+export async function scanRanges(
+  tasks: RangeTask[],
+  take: (result: RangeResult) => void,
+  threads?: number,
+): Promise<void> {
   const queue: RangeQueue = { tasks, next: new Int32Array(new SharedArrayBuffer(4)) };
-  const bytes = tasks.reduce((sum, { start, end }) => sum + end - start, 0);
-  const wanted = Math.min(MOST_THREADS, Math.ceil(bytes / BYTES_PER_THREAD));
-  const threads = options.threads ?? (wanted > 1 ? Math.min(wanted, availableParallelism()) : 1);
-  const workers = threads > 1 ? await startWorkers(queue, threads - 1) : [];
-  const results: RangeResult[] = [];
-  // A worker that starts too late to get a task is not waited for.
-  const finished = new Promise<Error | undefined>((finish) => {
-    for (const worker of workers) {
-      const ourIds = [0];
-      worker.once("error", finish).on("message", ({ result, newTexts }: WorkerMessage) => {
-        texts.absorb(newTexts, ourIds);
-        if (result.summary) renumberTexts(result.summary.events, ourIds);
-        if (results.push(result) === tasks.length) finish(undefined);
-      });
+  const workerCount = (threads ?? threadsFor(tasks)) - 1;
+  const workers = workerCount > 0 ? await startWorkers(queue, workerCount) : [];
+  const arrived = new Map<number, RangeResult>();
+  let taken = 0;
+  let failure: Error | undefined;
+  let wake = () => {};
+  for (const worker of workers) {
+    worker.on("message", (result: RangeResult) => {
+      arrived.set(result.task, result);
+      wake();
+    });
+    worker.on("error", (error) => {
+      failure = error;
+      wake();
+    });
+  }
+  function takeArrived(): void {
+    if (failure) throw failure;
+    for (let result = arrived.get(taken); result; result = arrived.get(++taken)) {
+      arrived.delete(taken);
+      take(result);
     }
-  });
+  }
+
   try {
-    for (const result of scanQueue(queue, texts)) {
-      results.push(result);
-      options.onRangesTaken?.(Math.min(tasks.length, Atomics.load(queue.next, 0)));
+    for (const result of scanQueue(queue)) {
+      arrived.set(result.task, result);
       // Lets the workers' messages in, and gives a progress bar or a program that embeds us its turn.
       if (tasks.length > 1) await setImmediate();
+      takeArrived();
     }
-    const error = results.length < tasks.length && (await finished);
-    if (error) throw error;
+    // A worker that started too late to get a task is not waited for.
+    for (; taken < tasks.length; takeArrived()) {
+      await new Promise<void>((woken) => {
+        wake = woken;
+      });
+    }
   } finally {
+    // After a failure, no thread may go on to read from a descriptor that is about to be closed.
+    Atomics.store(queue.next, 0, tasks.length);
     for (const worker of workers) void worker.terminate();
   }
-  return results.sort((a, b) => a.task - b.task);
+}
+
+function threadsFor(tasks: RangeTask[]): number {
+  const bytes = tasks.reduce((sum, { start, end }) => sum + end - start, 0);
+  const wanted = Math.min(MOST_THREADS, Math.ceil(bytes / BYTES_PER_THREAD));
+  return wanted > 1 ? Math.min(wanted, availableParallelism()) : 1;
 }
 
 async function startWorkers(queue: RangeQueue, count: number): Promise<Worker[]> {
@@ -62,10 +75,4 @@ async function startWorkers(queue: RangeQueue, count: number): Promise<Worker[]>
   const script = packagePath("dist", "bundles", "worker.cjs");
   // The flags of a program that embeds us, such as its loaders, are not for our threads.
   return Array.from({ length: count }, () => new Worker(script, { workerData: queue, execArgv: [] }));
-}
-
-function renumberTexts({ cells }: PackedEvents, ourIds: number[]): void {
-  for (let row = 0; row < cells.length; row += WIDTH) {
-    for (let cell = row + SESSION; cell <= row + DETAIL; cell++) cells[cell] = ourIds[cells[cell] as number] as number;
-  }
 }

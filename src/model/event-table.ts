@@ -51,8 +51,7 @@ export class EventTable {
     return row;
   }
 
-  /** Adds rows whose lines come after `linesBefore` others. */
-  append({ at, cells, isInOrder, used }: PackedEvents, linesBefore = 0): void {
+  append({ at, cells, isInOrder, used }: PackedEvents): void {
     const first = this.length;
     if (first + at.length > this.at.length) this.reserve(2 * (first + at.length));
     this.at.set(at, first);
@@ -60,7 +59,6 @@ export class EventTable {
     this.length += at.length;
     this.isInOrder &&= isInOrder && (first === 0 || at.length === 0 || this.time(first - 1) <= this.time(first));
     for (const [rule, isUsed] of used.entries()) this.used[rule] ||= isUsed;
-    if (linesBefore > 0) addToLines(this.cells, first, this.length, linesBefore);
   }
 
   mayHold(rule: Rule): boolean {
@@ -129,7 +127,8 @@ export class EventTable {
     return { at: this.at.subarray(0, length), cells: this.cells.subarray(0, length * WIDTH), isInOrder, used };
   }
 
-  private reserve(capacity: number): void {
+  /** Room that is never filled costs no memory. */
+  reserve(capacity: number): void {
     const { at, cells } = this.pack();
     this.at = new Float64Array(capacity);
     this.cells = new Int32Array(capacity * WIDTH);
@@ -138,6 +137,10 @@ export class EventTable {
   }
 }
 
-function addToLines(cells: Int32Array, from: number, to: number, amount: number): void {
-  for (let cell = from * WIDTH + LINE; cell < to * WIDTH; cell += WIDTH) cells[cell] = (cells[cell] as number) + amount;
+/** Fits a range's rows to its file, in which `linesBefore` lines precede it, and to the texts of the whole run. */
+export function rebase({ cells }: PackedEvents, linesBefore: number, textIds: Int32Array): void {
+  for (let row = 0; row < cells.length; row += WIDTH) {
+    cells[row + LINE] = (cells[row + LINE] as number) + linesBefore;
+    for (let cell = row + SESSION; cell <= row + DETAIL; cell++) cells[cell] = textIds[cells[cell] as number] as number;
+  }
 }

@@ -5,7 +5,7 @@ export type TextId = number;
 export const LONGEST_TEXT = 512;
 const LONGEST_STRING = 2 ** 28;
 
-/** Texts end to end, and where each of them ends. */
+/** Texts end to end. Text `n` lies between `ends[n - 1]` and `ends[n]`. */
 export interface PackedTexts {
   bytes: Uint8Array;
   ends: Uint32Array;
@@ -16,7 +16,6 @@ export class TextPool {
   size = 1;
   private bytes = Buffer.allocUnsafeSlow(4096);
   private view = new DataView(this.bytes.buffer);
-  /** Text `n` lies between `ends[n - 1]` and `ends[n]`. */
   private ends = new Uint32Array(256);
   /** Open addressing, in pairs of hash and id. An id of 0 is a free slot. */
   private slots = new Int32Array(1024);
@@ -26,8 +25,10 @@ export class TextPool {
 
   idOfBytes(view: DataView, start: number, fullEnd: number, longest = LONGEST_TEXT): TextId {
     const end = Math.min(fullEnd, start + longest);
-    if (end <= start) return 0;
-    const hash = hashOf(view, start, end);
+    return end <= start ? 0 : this.idOfHashed(hashOf(view, start, end), view, start, end);
+  }
+
+  private idOfHashed(hash: number, view: DataView, start: number, end: number): TextId {
     const { slots } = this;
     const mask = slots.length - 2;
     let slot = hash & mask;
@@ -65,7 +66,8 @@ export class TextPool {
   /** For a text that the caller keeps. */
   decode(id: TextId): string {
     if (id === 0) return "";
-    const [start, end] = [this.ends[id - 1] as number, this.ends[id] as number];
+    const start = this.ends[id - 1] as number;
+    const end = this.ends[id] as number;
     return end <= this.plain.length ? this.plain.slice(start, end) : this.bytes.toString(undefined, start, end);
   }
 
@@ -76,19 +78,22 @@ export class TextPool {
     this.plain = all.length === used && !all.includes("\uFFFD") ? all : "";
   }
 
-  /** A copy of the texts from this id on, for another thread. */
-  packFrom(id: TextId): PackedTexts {
-    const start = this.ends[id - 1] as number;
-    const bytes = new Uint8Array(this.bytes.subarray(start, this.ends[this.size - 1]));
-    return { bytes, ends: this.ends.slice(id, this.size).map((end) => end - start) };
+  pack(): PackedTexts {
+    return { bytes: this.bytes.subarray(0, this.ends[this.size - 1]), ends: this.ends.subarray(0, this.size) };
   }
 
-  /** Takes in another thread's next texts, and adds our id for each of them to `ids`. */
-  absorb({ bytes, ends }: PackedTexts, ids: TextId[]): void {
-    const view = new DataView(bytes.buffer);
-    for (let index = 0, start = 0; index < ends.length; start = ends[index++] as number) {
-      ids.push(this.idOfBytes(view, start, ends[index] as number, bytes.length));
+  /** Takes in another pool's texts. The result maps that pool's ids to ours. */
+  absorb({ bytes, ends }: PackedTexts): Int32Array {
+    const view = new DataView(bytes.buffer, bytes.byteOffset);
+    const ids = new Int32Array(ends.length);
+    for (let id = 1; id < ends.length; id++) ids[id] = hashOf(view, ends[id - 1] as number, ends[id] as number);
+    for (let id = 1; id < ends.length; id++) {
+      // A large table is far from the processor, so a slot that is soon needed is asked for ahead of time.
+      const soon = ids[Math.min(ends.length - 1, id + 12)] as number;
+      ids[0] = this.slots[soon & (this.slots.length - 2)] as number;
+      ids[id] = this.idOfHashed(ids[id] as number, view, ends[id - 1] as number, ends[id] as number);
     }
+    return ids.fill(0, 0, 1);
   }
 
   private holds(id: TextId, view: DataView, start: number, end: number): boolean {

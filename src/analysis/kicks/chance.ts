@@ -24,7 +24,8 @@ export function pairsByChance(
     : 0;
   let expected = 0;
   for (const session of kicked) {
-    const [first, last] = [(census.firstRow[session] as number) - 1, (census.lastRow[session] as number) - 1];
+    const first = (census.firstRow[session] as number) - 1;
+    const last = (census.lastRow[session] as number) - 1;
     let own = ofAll;
     if (!keyless && first >= 0) {
       // A session that did not begin with a start, or end with an exit, may have lived as long as the log.

@@ -145,7 +145,8 @@ class Listing {
 
   private statusAt(row: number): string | null {
     const { events } = this.log;
-    const [own, { status }] = [events.get(row, STATUS), events.rule(row)];
+    const own = events.get(row, STATUS);
+    const { status } = events.rule(row);
     if (own === 0) return status ?? null;
     const known = this.statuses[events.get(row, RULE)] as Map<TextId, string>;
     let whole = known.get(own);

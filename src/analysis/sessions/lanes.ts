@@ -1,3 +1,4 @@
+import { groupBy } from "../../model/collections.js";
 import type { LogRecords } from "../../model/records.js";
 import type { Kick, Lane, TimeWindow } from "../../model/report.js";
 import type { TextId } from "../../model/text-pool.js";
@@ -40,11 +41,7 @@ export function lanesOf(seen: Presence[], logs: LogSessions[], { window, lost, o
     )
     .filter(({ runs }) => runs.length > 0);
   // Where both know a session, the journal has its runs and the log its kicks.
-  const fromTicks = new Map(logs.length + ownKicks.length > 0 ? lanes.map((lane) => [lane.session, lane]) : []);
-  for (const { session } of ownKicks) {
-    const lane = fromTicks.get(session);
-    if (lane) lane.kicks++;
-  }
+  const fromTicks = new Map(logs.length > 0 ? lanes.map((lane) => [lane.session, lane]) : []);
   let sessionCount = lanes.length;
   for (const log of logs) {
     const unseen = fromTicks.size === 0 ? log.sessions : log.sessions.filter((id) => !addCounts(fromTicks, log, id));
@@ -52,6 +49,8 @@ export function lanesOf(seen: Presence[], logs: LogSessions[], { window, lost, o
     lanes.push(...lanesOfLog(log, unseen, window));
   }
 
+  const kickedByUs = groupBy(ownKicks, ({ session }) => session);
+  for (const lane of lanes) lane.kicks += kickedByUs.get(lane.session)?.length ?? 0;
   const wasLost = new Set(lost);
   const ranked = lanes.map((lane) => ({
     lane,

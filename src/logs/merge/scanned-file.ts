@@ -1,5 +1,6 @@
-import { EventTable, FILE } from "../../model/event-table.js";
+import { EventTable, FILE, rebase } from "../../model/event-table.js";
 import type { Input } from "../../model/report.js";
+import type { TextPool } from "../../model/text-pool.js";
 import { LONGEST_LINE } from "../../system/line-splitter.js";
 import { MIB } from "../../system/read-file.js";
 import type { Dialect, LogFormat } from "../format.js";
@@ -8,6 +9,8 @@ import { type PackedSummary, SKIPS_LOCATED } from "../range-summary.js";
 import { TickCollector } from "../ticks/collector.js";
 import type { LogHeader } from "../time/header.js";
 import { RunTracker } from "../time/runs.js";
+
+const MOST_RESERVED = 2 ** 24;
 
 export interface FileFacts {
   /** As the user gave it. */
@@ -32,15 +35,13 @@ export class ScannedFile {
 
   constructor(
     readonly facts: FileFacts,
-    ranges: readonly PackedSummary[],
+    private readonly texts: TextPool,
   ) {
     this.format = formatNamed(facts.dialect.format);
     this.input = { file: facts.name, format: this.format.name, lines: 0, skipped: 0, skippedAt: [], rules: {} };
-    const eventCount = ranges.reduce((sum, { events }) => sum + events.at.length, 0);
-    this.events = new EventTable(this.format.rules, eventCount);
+    this.events = new EventTable(this.format.rules, 0);
     this.dated = new RunTracker(facts.dialect.longestStep);
     this.activity = new RunTracker(facts.dialect.longestStep);
-    for (const range of ranges) this.join(range);
   }
 
   get isBlank(): boolean {
@@ -67,10 +68,13 @@ export class ScannedFile {
     for (let row = 0; index > 0 && row < this.events.length; row++) this.events.set(row, FILE, index);
   }
 
-  private join(summary: PackedSummary): void {
+  /** Takes in the next range. `rangeCount` is how many the file has, which tells how much room its events need. */
+  add(summary: PackedSummary, rangeCount = 1): void {
     const { input, events } = this;
     const before = input.lines;
-    events.append(summary.events, before);
+    if (before === 0) events.reserve(Math.min(MOST_RESERVED, Math.ceil(1.25 * rangeCount * summary.events.at.length)));
+    rebase(summary.events, before, this.texts.absorb(summary.texts));
+    events.append(summary.events);
     this.dated.join(summary.dated, before);
     this.activity.join(summary.activity, before);
     this.ticks.join(summary.ticks, before, input.file);

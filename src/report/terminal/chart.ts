@@ -95,13 +95,25 @@ function drawLanes(lanes: Lane[], { kicks, exits, restarts, window }: Report, co
     return own;
   });
   const laneOf = laneFinder(lanes);
-  const mark = (who: Who, at: number, character: string) => {
-    const lane = laneOf(who);
-    if (lane) (cells[lanes.indexOf(lane)] as string[])[columns.of(at)] = character;
+  // A lane's counts say when it has all its marks, which among millions of sessions is long before the end.
+  const markUpTo = <Item extends Who>(
+    count: number,
+    items: Item[],
+    character: string,
+    timeOf: (item: Item) => number | undefined,
+  ) => {
+    for (let index = 0, left = count; left > 0 && index < items.length; index++) {
+      const at = timeOf(items[index] as Item);
+      const lane = at === undefined ? undefined : laneOf(items[index] as Item);
+      if (!lane || at === undefined) continue;
+      (cells[lanes.indexOf(lane)] as string[])[columns.of(at)] = character;
+      left--;
+    }
   };
-  for (const restart of restarts) mark(restart, restart.by, "r");
-  for (const kick of kicks) mark(kick, kick.at, "k");
-  for (const exit of exits) if (exit.kind === "crashed") mark(exit, exit.at, "x");
+  const sum = (key: "kicks" | "crashes") => lanes.reduce((total, lane) => total + lane[key], 0);
+  markUpTo(restarts.length, restarts, "r", ({ by }) => by);
+  markUpTo(sum("kicks"), kicks, "k", ({ at }) => at);
+  markUpTo(sum("crashes"), exits, "x", ({ at, kind }) => (kind === "crashed" ? at : undefined));
   return cells;
 }
 

@@ -130,7 +130,7 @@ function kickEntries(report: Report, face: ClockFace): Entry[] {
     ];
   };
   const slowest = kicks.find(({ at, exit }) => exit && exit.at - at === pairing.slowestDelayMs);
-  const unconfirmed = kicks.find(({ exit }) => !exit);
+  const unconfirmed = pairing.unconfirmed > 0 ? kicks.find(({ exit, noOp }) => !exit && !noOp) : undefined;
   const examples =
     session !== null || kicks.length <= FEW
       ? cut(kicks, HISTORY, entry(""))
