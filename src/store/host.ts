@@ -1,7 +1,9 @@
 import { hostname } from "node:os";
 import { dirname, join } from "node:path";
 import type { Config } from "../model/config.js";
-import { readSmallFile } from "../system/read-file.js";
+import { tickSchema } from "../model/tick.js";
+import { parseJsonAs } from "../model/validation.js";
+import { readEnd, readSmallFile } from "../system/read-file.js";
 import { writeFileWhole } from "../system/write-file.js";
 
 // Beside the journal, so that a container with a new name and the same volume keeps its timeline too.
@@ -12,9 +14,19 @@ function savedName(journal: string): string | undefined {
   return (file.known && file.value?.text.trim()) || undefined;
 }
 
+// A journal that was restored or moved comes without the saved name, and its last tick still has it.
+function nameInLastTick(journal: string): string | undefined {
+  const lines = readEnd(journal, 64 * 1024).split("\n");
+  for (const line of lines.slice(-3).reverse()) {
+    const host = parseJsonAs(tickSchema, line)?.host;
+    if (host) return host;
+  }
+  return undefined;
+}
+
 /** The name that ticks carry. A laptop's own name follows its network, so the first one is kept. */
 export function hostName({ host, journal }: Config): string {
-  return host ?? savedName(journal) ?? hostname();
+  return host ?? savedName(journal) ?? nameInLastTick(journal) ?? hostname();
 }
 
 export function rememberHostName({ host, journal }: Config, name: string): void {

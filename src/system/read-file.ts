@@ -1,4 +1,4 @@
-import { closeSync, constants, fstatSync, openSync, readFileSync } from "node:fs";
+import { closeSync, constants, fstatSync, openSync, readFileSync, readSync, statSync } from "node:fs";
 import { known, type Measured, type Unknown, unknown } from "../model/measured.js";
 import { describeError, errorCode } from "./errors.js";
 
@@ -23,6 +23,22 @@ export function readSmallFile(path: string, limit = 16 * MIB): Measured<SmallFil
     return known({ text: new TextDecoder().decode(readFileSync(fd)), modifiedAt: stats.mtimeMs });
   } catch (error) {
     return errorCode(error) === "ENOENT" ? known(null) : unknown(describeError(error));
+  } finally {
+    if (fd !== undefined) closeSync(fd);
+  }
+}
+
+/** The last bytes of a regular file, as text. It is empty if there is no such file, or it cannot be read. */
+export function readEnd(path: string, length: number): string {
+  let fd: number | undefined;
+  try {
+    const stats = statSync(path);
+    if (!stats.isFile()) return "";
+    fd = openSync(path, "r");
+    const bytes = Buffer.alloc(length);
+    return bytes.toString("utf8", 0, readSync(fd, bytes, 0, length, Math.max(0, stats.size - length)));
+  } catch {
+    return "";
   } finally {
     if (fd !== undefined) closeSync(fd);
   }

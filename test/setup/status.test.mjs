@@ -86,6 +86,19 @@ describe("status", () => {
     expect((await statusOf(box)).code).toBe(code);
   });
 
+  test("takes a journal that came without its saved host name for this host's", async () => {
+    const box = sandbox();
+    box.configure({ source: { type: "command", bridge: "true", sessions: "echo a" } });
+    const at = new Date(Date.now() - 30 * 3_600_000).toISOString();
+    box.write(
+      box.journal,
+      `${JSON.stringify({ at, bridge: "up", sessions: ["a"], open: 1, host: "old-name", every: 300 })}\n`,
+    );
+    expect((await box.run(["status"])).code).toBe(1);
+    await box.run(["heartbeat", "--once"]);
+    expect(box.ticks().map(({ host }) => host)).toEqual(["old-name", "old-name"]);
+  });
+
   test("does not wait on a journal that is a FIFO", async () => {
     const box = sandbox();
     execFileSync("mkfifo", [box.path("fifo")]);

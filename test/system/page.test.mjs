@@ -201,7 +201,7 @@ test("a dark page is drawn light and at paper's width for printing, and then goe
 test("with scripts off the answer, the shares and every row of a table can be read", async () => {
   const page = await open(daemon, { javaScriptEnabled: false });
   expect(await page.innerText("h1")).toMatch(/^120 kicks hit/);
-  expect(await page.innerText("#timeline")).toMatch(/has not run.*active >99\.9%/s);
+  expect(await page.innerText("#timeline")).toMatch(/has not run.*active 100%/s);
   expect(await page.locator(".controls").isVisible()).toBe(false);
   const kicks = page.locator(".part", { hasText: "Each kick" });
   expect(await kicks.locator("tbody tr:visible").count()).toBe(10);
