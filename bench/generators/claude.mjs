@@ -1,6 +1,6 @@
 import { iso, START } from "./log-file.mjs";
 
-/** A synthetic Claude Code daemon log. More than half of its lines are events, and no session id recurs. */
+/** A synthetic Claude Code daemon log. It is dense with events, and no session id recurs. */
 export function claude(log, random, { bytes }) {
   const { between, pick } = random;
   const truth = { kicks: 0, paired: 0, unkickedExits: 0 };
