@@ -12,7 +12,8 @@ let tarball;
 let packed;
 
 // npm keeps the user's registry settings and cache, and nothing else of the run that started the tests.
-const isOfThisRun = (name) => /^npm_(?!config_(?:userconfig|cache|registry)$)|^INIT_CWD$/.test(name);
+const isOfThisRun = (name) =>
+  /^npm_(?!config_(?:userconfig|globalconfig|cafile|cache|registry)$)|^INIT_CWD$/.test(name);
 const npmEnv = Object.fromEntries(Object.entries(process.env).filter(([name]) => !isOfThisRun(name)));
 const npm = (cwd, ...args) => outputOf(spawn("npm", [...args, "--prefer-offline"], { cwd, env: npmEnv }));
 
