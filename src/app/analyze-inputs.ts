@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { loadConfig } from "../config/load.js";
-import { openSource } from "../fleet/sources.js";
+import { fleetOf } from "../fleet/sources.js";
 import type { FileRequest } from "../logs/read-files.js";
 import { ACTIONS_FILE } from "../model/action.js";
 import { Failure } from "../model/failure.js";
@@ -11,8 +11,9 @@ import { fileIdentity } from "../system/same-file.js";
 
 /** The configured fleet's journal, with its rotations, and its daemon's logs. */
 export function configuredInputs(configFlag: string | undefined): { requests: FileRequest[]; notes: string[] } {
-  const { journal, source } = loadConfig(configFlag);
-  const logs = source ? openSource(source).logs.filter((path) => existsSync(path)) : [];
+  const config = loadConfig(configFlag);
+  const { journal } = config;
+  const logs = fleetOf(config)?.logs.filter((path) => existsSync(path)) ?? [];
   const isRotation = (path: string) => path.startsWith(journal) && /^[.-]\d/.test(path.slice(journal.length));
   const journals = existsSync(dirname(journal)) ? filesIn(dirname(journal)).filter(isRotation) : [];
   if (existsSync(journal)) journals.push(journal);

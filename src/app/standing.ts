@@ -9,8 +9,8 @@ import { hostKey, type Tick, tickSchema } from "../model/tick.js";
 import { parseJsonAs } from "../model/validation.js";
 import { hostName } from "../store/host.js";
 import { describeError, errorCode } from "../system/errors.js";
-import { openInput, readBytes, type SeekableInput } from "../system/input.js";
-import { MIB } from "../system/read-file.js";
+import { openInput, type SeekableInput } from "../system/input.js";
+import { MIB, readTail } from "../system/read-file.js";
 
 const FIRST_READ = MIB / 2;
 /** However many ticks a history takes, no more is read for it. Only the start of a gap is looked for without limit. */
@@ -46,7 +46,7 @@ export function readRecentTicks(config: Config): Promise<Tick[]> {
   const length = LONGEST_HISTORY / 4;
   const isOurs = isOwnedBy({ host: hostName(config), fleet: config.fleet });
   return withJournal(config.journal, (input) => {
-    const text = input ? readBytes(input.fd, Math.max(0, input.size - length), length).toString() : "";
+    const text = input ? readTail(input.fd, input.size, length) : "";
     const ticks = text.split("\n").flatMap((line) => parseJsonAs(tickSchema, line) ?? []);
     return ticks.filter(isOurs).reverse();
   });

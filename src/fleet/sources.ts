@@ -12,7 +12,7 @@ const SOURCES: { [Type in Source["type"]]: (settings: SourceOf<Type>) => FleetSo
   firstmate: firstmateSource,
 };
 
-export function openSource<Type extends Source["type"]>(settings: SourceOf<Type> & { type: Type }): FleetSource {
+function openSource<Type extends Source["type"]>(settings: SourceOf<Type> & { type: Type }): FleetSource {
   return SOURCES[settings.type](settings);
 }
 

@@ -9,20 +9,16 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
   return groups;
 }
 
-/** The first index that passes, or `length`. Every later index must pass too. */
-function firstIndex(length: number, passes: (index: number) => boolean): number {
+/** The index of the first item that passes, or the length. Every later item must pass too. */
+export function firstPassing<Item>(items: readonly Item[], passes: (item: Item) => boolean): number {
   let low = 0;
-  for (let high = length; low < high; ) {
+  for (let high = items.length; low < high; ) {
     const middle = (low + high) >>> 1;
-    if (passes(middle)) high = middle;
+    if (passes(items[middle] as Item)) high = middle;
     else low = middle + 1;
   }
   return low;
 }
-
-/** The first item that passes. Every later item must pass too. */
-export const firstPassing = <Item>(items: readonly Item[], passes: (item: Item) => boolean): number =>
-  firstIndex(items.length, (index) => passes(items[index] as Item));
 
 /** Sorts in place, keeping the order of equals. Lists are nearly always in order already, so that is checked first. */
 export function sortByTime<Item extends { at: number }>(items: Item[]): Item[] {

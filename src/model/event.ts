@@ -80,7 +80,7 @@ export interface FormatTraits {
   pairing: PairingPolicy;
   /** Its activity is the work of agents, and not just any line. */
   isFleet?: boolean;
-  /** Whether a session's next start is sure to be logged. */
+  /** A session can start again with no line to say so. */
   startsCanBeMissing?: boolean;
   /** Said when a kick has no exit. */
   unconfirmedAdvice?: string;

@@ -70,3 +70,7 @@ export function isKickRuleUntried(inputs: readonly Input[]): boolean {
   const logs = inputs.filter(({ rules }) => "kick" in rules);
   return logs.length > 0 && logs.every(({ format, rules }) => format === "dated" && rules.kick === 0);
 }
+
+/** `a1b2c3d4 (docs-lead)`, or the id alone where the name adds nothing. */
+export const idWithName = ({ id, name }: { id: string; name?: string }): string =>
+  name && name !== id ? `${id} (${name})` : id;

@@ -1,4 +1,5 @@
 import { formatDuration, SECOND } from "../model/duration.js";
+import { idWithName } from "../model/phrases.js";
 import { plural } from "../model/text.js";
 import { UNKNOWN } from "../model/tick.js";
 import type { Job, KickReport, Step, TriagedWorker, TriageReport } from "../model/triage.js";
@@ -30,7 +31,7 @@ export function kickPlanLines(worker: TriagedWorker, command: string): string[] 
 }
 
 export function kickResultLines({ result, reasons, command, worker, notes }: KickReport): string[] {
-  const who = label(worker);
+  const who = idWithName(worker);
   const indented = reasons.map((reason) => `  ${reason}`);
   const lines = {
     refused: [`Refused to kick ${who}.`, ...indented, "", ...factLines(worker), ...stepLines(worker.steps)],
@@ -49,11 +50,9 @@ function headline(urgent: number, total: number): string {
   return `${urgent} of ${plural(total, "worker")} ${urgent === 1 ? "needs" : "need"} attention.`;
 }
 
-const label = ({ id, name }: TriagedWorker) => (name && name !== id ? `${id} (${name})` : id);
-
 function factLines(worker: TriagedWorker): string[] {
   return [
-    `${label(worker)}: ${worker.verdict}`,
+    `${idWithName(worker)}: ${worker.verdict}`,
     ...labelled("Evidence", worker.evidence),
     ...labelled("Jobs", worker.jobs === UNKNOWN ? [] : jobLines(worker.jobs)),
     ...labelled("Not known", worker.notKnown),

@@ -1,12 +1,13 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { closeSync, fstatSync, mkdtempSync, openSync, readSync, rmSync } from "node:fs";
+import { closeSync, fstatSync, mkdtempSync, openSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Command } from "../model/config.js";
 import { known, type Measured, unknown } from "../model/measured.js";
 import { argumentsOf } from "./command.js";
 import { describeExit, describeSpawnError } from "./probe.js";
+import { readTail } from "./read-file.js";
 
 const STDERR_KEPT = 2048;
 
@@ -74,8 +75,7 @@ function openNamelessFile(): number | undefined {
 
 function takeTail(fd: number | undefined): string {
   if (fd === undefined) return "";
-  const bytes = Buffer.alloc(STDERR_KEPT);
-  const length = readSync(fd, bytes, 0, bytes.length, Math.max(0, fstatSync(fd).size - bytes.length));
+  const text = readTail(fd, fstatSync(fd).size, STDERR_KEPT);
   closeSync(fd);
-  return bytes.toString("utf8", 0, length).trim();
+  return text.trim();
 }

@@ -6,13 +6,13 @@ import {
   fsyncSync,
   mkdirSync,
   openSync,
-  readSync,
   statSync,
   writeSync,
 } from "node:fs";
 import { dirname } from "node:path";
 import { Failure } from "../model/failure.js";
 import { describeError } from "./errors.js";
+import { readBytes } from "./read-file.js";
 
 const NEWLINE = Buffer.from("\n");
 const ATTEMPTS = 4;
@@ -64,25 +64,20 @@ const cannotWrite = (path: string, error: unknown) =>
 function appendWhole(fd: number, line: Buffer, write: Write): void {
   const onItsOwn = Buffer.concat([NEWLINE, line]);
   const start = fstatSync(fd).size;
-  const before = start === 0 ? NEWLINE : readRange(fd, start - 1, start);
+  const before = start === 0 ? NEWLINE : readBytes(fd, start - 1, 1);
   let tail = before;
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
     // A line that lacks only its newline is whole already, and writing it again would record it twice.
     const lacksNewline = endsWith(tail, onItsOwn.subarray(0, -1));
     if (lacksNewline) write(fd, NEWLINE);
     else write(fd, endsWith(tail, NEWLINE) ? line : onItsOwn);
-    tail = Buffer.concat([before, readRange(fd, start, fstatSync(fd).size)]);
+    tail = Buffer.concat([before, readBytes(fd, start, Math.max(0, fstatSync(fd).size - start))]);
     if (tail.includes(onItsOwn)) return;
   }
   throw new Error("every write was cut short");
 }
 
 const endsWith = (bytes: Buffer, ending: Buffer) => bytes.subarray(-ending.length).equals(ending);
-
-function readRange(fd: number, start: number, end: number): Buffer {
-  const bytes = Buffer.alloc(Math.max(0, end - start));
-  return bytes.subarray(0, readSync(fd, bytes, 0, bytes.length, start));
-}
 
 // A new file survives a power cut only once its folder's entry is on disk too.
 function syncFolder(path: string): void {

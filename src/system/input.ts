@@ -1,7 +1,7 @@
 import { on } from "node:events";
-import { closeSync, createReadStream, fstatSync, openSync, readSync } from "node:fs";
+import { closeSync, createReadStream, fstatSync, openSync } from "node:fs";
 import { errorCode } from "./errors.js";
-import { MIB } from "./read-file.js";
+import { MIB, readBytes } from "./read-file.js";
 
 export const STDIN = "-";
 const SAMPLE_SIZE = 64 * 1024;
@@ -57,11 +57,6 @@ export async function sampleOf(input: SeekableInput | StreamedInput, size = SAMP
   const { head, chunks } = await peek(input.chunks, 3 * size);
   input.chunks = chunks;
   return [head.subarray(0, 3 * size)];
-}
-
-export function readBytes(fd: number, start: number, length: number): Buffer {
-  const bytes = Buffer.allocUnsafe(length);
-  return bytes.subarray(0, readSync(fd, bytes, 0, length, start));
 }
 
 const isGzip = (head: Buffer) => head[0] === 0x1f && head[1] === 0x8b;

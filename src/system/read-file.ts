@@ -28,6 +28,15 @@ export function readSmallFile(path: string, limit = 16 * MIB): Measured<SmallFil
   }
 }
 
+export function readBytes(fd: number, start: number, length: number): Buffer {
+  const bytes = Buffer.allocUnsafe(length);
+  return bytes.subarray(0, readSync(fd, bytes, 0, length, start));
+}
+
+/** The last bytes of an open file of that size, as text. */
+export const readTail = (fd: number, size: number, length: number): string =>
+  readBytes(fd, Math.max(0, size - length), length).toString();
+
 /** The last bytes of a regular file, as text. It is empty if there is no such file, or it cannot be read. */
 export function readEnd(path: string, length: number): string {
   let fd: number | undefined;
@@ -35,8 +44,7 @@ export function readEnd(path: string, length: number): string {
     const stats = statSync(path);
     if (!stats.isFile()) return "";
     fd = openSync(path, "r");
-    const bytes = Buffer.alloc(length);
-    return bytes.toString("utf8", 0, readSync(fd, bytes, 0, length, Math.max(0, stats.size - length)));
+    return readTail(fd, stats.size, length);
   } catch {
     return "";
   } finally {

@@ -3,7 +3,7 @@ import type { LogRecords, Records } from "../../model/records.js";
 import type { TextId } from "../../model/text-pool.js";
 import type { AnalysisOptions } from "../options.js";
 import { Incidents, type LogStory } from "../timeline/log-story.js";
-import { type Draft, draftOfJournal, draftTimelines, type Extent, homeOf } from "../timeline/timelines.js";
+import { type Draft, draftOfJournal, draftTimelines, type Extent, storiesByHome } from "../timeline/timelines.js";
 import { Census } from "./census.js";
 import { findSessions, focusJournal, successions } from "./focus.js";
 import { type Ending, type Presence, presenceIn } from "./presence.js";
@@ -40,9 +40,10 @@ export function castOf(records: Records, stories: LogStory[], extent: Extent, op
     for (const id of sessions) only[id] = 1;
     return { log, census, sessions, only };
   });
+  const homes = storiesByHome(stories, records);
   const fromTicks = records.journals.flatMap((whole) => {
     const journal = focusJournal(whole, ids);
-    const own = stories.filter((story) => homeOf(story, records) === whole).map(withoutOthersLife);
+    const own = (homes.get(whole) ?? []).map(withoutOthersLife);
     return journal.ticks.length > 0 ? draftOfJournal(journal, own, extent, options) : [];
   });
   const fromLogs = focused.flatMap(({ log, census, sessions }, index) => {

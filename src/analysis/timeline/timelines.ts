@@ -1,4 +1,4 @@
-import { maxBy } from "../../model/collections.js";
+import { groupBy, maxBy } from "../../model/collections.js";
 import type { JournalRecords, Records, TickRow } from "../../model/records.js";
 import type { Gap, Timeline, TimeWindow } from "../../model/report.js";
 import { STATES } from "../../model/state.js";
@@ -28,17 +28,19 @@ export interface Extent {
 }
 
 export function draftTimelines(records: Records, stories: LogStory[], extent: Extent, options: AnalysisOptions) {
-  const homes = new Map(stories.map((story) => [story, homeOf(story, records)]));
-  const journals = records.journals.map((journal) => {
-    const own = stories.filter((story) => homes.get(story) === journal);
-    return draftOfJournal(journal, own, extent, options);
-  });
-  const logs = stories.filter((story) => !homes.get(story)).map((story) => draftOfLog(story, extent, options));
-  return [...journals, ...logs];
+  const homes = storiesByHome(stories, records);
+  return [
+    ...records.journals.map((journal) => draftOfJournal(journal, homes.get(journal) ?? [], extent, options)),
+    ...(homes.get(undefined) ?? []).map((story) => draftOfLog(story, extent, options)),
+  ];
 }
 
+/** The logs of each journal. Those that belong to none are under `undefined`. */
+export const storiesByHome = (stories: LogStory[], records: Records) =>
+  groupBy(stories, (story) => homeOf(story, records));
+
 /** The journal that a log belongs to: the only one, or the one whose sessions it names. */
-export function homeOf({ life }: LogStory, { journals }: Records): JournalRecords | undefined {
+function homeOf({ life }: LogStory, { journals }: Records): JournalRecords | undefined {
   if (journals.length <= 1) return journals[0];
   const mentions = ({ ticks }: JournalRecords) => {
     const sessions = new Set(ticks.flatMap(({ facts }) => facts.sessions ?? []));

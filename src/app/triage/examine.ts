@@ -1,3 +1,4 @@
+import { readTasks } from "../../fleet/firstmate/tasks.js";
 import { jobsOf, programName } from "../../fleet/jobs.js";
 import { observeFleet, probeContext } from "../../fleet/measure.js";
 import type { Config } from "../../model/config.js";
@@ -39,10 +40,11 @@ export async function examine(config: Config, { id, askFleet = false }: TriageOp
   // Counting open items can take seconds, in which a worker can begin a turn.
   const observation = Date.now() - Date.parse(tick.at) > SECOND ? await observeFleet(config) : first;
   const listed = await doubtSurvivors(chooseWorkers(observation, id), config);
+  const home = source?.type === "firstmate" && { config, source, tasks: readTasks(source.dir), askFleet };
   const gathered = await Promise.all(
     listed.map((worker): Facts | Promise<Facts> => {
       const facts = sessionFacts(config, worker, tick, sightingsOf(worker.session.id, tick, ticks));
-      return source?.type === "firstmate" ? addTaskFacts(facts, { config, source, askFleet }) : facts;
+      return home ? addTaskFacts(facts, home) : facts;
     }),
   );
   const processes = await readProcessTree(probeContext(config));

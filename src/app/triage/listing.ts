@@ -1,7 +1,9 @@
 import { findOutsiders } from "../../fleet/measure.js";
+import { compareText } from "../../model/collections.js";
 import type { Config } from "../../model/config.js";
 import { Failure } from "../../model/failure.js";
 import type { Observation, Roster, Session } from "../../model/observation.js";
+import { idWithName } from "../../model/phrases.js";
 import type { Life } from "./facts.js";
 
 const MOST_IDS_SHOWN = 20;
@@ -21,9 +23,7 @@ export function chooseWorkers({ roster, bridge, unhealthy }: Observation, id: st
   const all = listWorkers(roster.value);
   const chosen = all.filter(({ session }) => id === undefined || session.id === id);
   if (id === undefined || chosen.length > 0) return chosen;
-  const labels = all.map(({ session }) =>
-    session.name && session.name !== session.id ? `${session.id} (${session.name})` : session.id,
-  );
+  const labels = all.map(({ session }) => idWithName(session));
   const more = labels.length > MOST_IDS_SHOWN ? ", …" : "";
   throw new Failure(
     "usage",
@@ -52,5 +52,5 @@ function listWorkers({ live, unchecked, gone }: Roster): Listed[] {
     ...unchecked.map((session): Listed => ({ session, life: { state: "unchecked", why: session.why } })),
     ...gone.map((session): Listed => ({ session, life: { state: "gone", why: "its recorded process is gone" } })),
   ];
-  return listed.sort((one, other) => (one.session.id < other.session.id ? -1 : 1));
+  return listed.sort((one, other) => compareText(one.session.id, other.session.id));
 }

@@ -4,7 +4,7 @@ import { countRelaunches, mergeNotice, oldestSteer } from "../../fleet/firstmate
 import { checkLock } from "../../fleet/firstmate/lock.js";
 import { askCrewState, type CrewState } from "../../fleet/firstmate/scripts.js";
 import { readStatusLog, type StatusLine, type StatusLog } from "../../fleet/firstmate/status-log.js";
-import { metaPath, readTasks, type Task, type TaskRecord } from "../../fleet/firstmate/tasks.js";
+import { metaPath, type Task, type TaskRecord } from "../../fleet/firstmate/tasks.js";
 import { probeContext } from "../../fleet/measure.js";
 import type { Config, SourceOf } from "../../model/config.js";
 import type { Measured } from "../../model/measured.js";
@@ -18,15 +18,15 @@ const LONGEST_QUOTE = 200;
 export interface Home {
   config: Config;
   source: SourceOf<"firstmate">;
+  tasks: Measured<Task[]>;
   askFleet: boolean;
 }
 
 /** Adds to what every source tells what a firstmate home and the task's repository know. */
 export async function addTaskFacts(general: Facts, home: Home): Promise<Facts> {
-  const { config, source } = home;
+  const { config, source, tasks } = home;
   const { id } = general;
   const unreadable = (why: string) => ({ ...general, unreadable: `Its record could not be read: ${why}.` });
-  const tasks = readTasks(source.dir);
   if (!tasks.known) return unreadable(tasks.why);
   const record = tasks.value.find((task) => task.id === id)?.record;
   if (!record?.known) return unreadable(record?.why ?? `${metaPath(id)} has just been removed`);
