@@ -1,12 +1,12 @@
 import { defineConfig } from "vitest/config";
 
-const shared = { setupFiles: ["test/support/isolate.mjs"], testTimeout: 60_000, hookTimeout: 60_000 };
+const shared = { setupFiles: ["test/support/isolate.ts"], testTimeout: 60_000, hookTimeout: 60_000 };
 
 export default defineConfig({
   test: {
     projects: [
-      { test: { ...shared, name: "main", include: ["test/**/*.test.mjs"], exclude: ["test/system/**"] } },
-      { test: { ...shared, name: "system", include: ["test/system/**/*.test.mjs"], testTimeout: 240_000 } },
+      { test: { ...shared, name: "main", include: ["test/**/*.test.ts"], exclude: ["test/system/**"] } },
+      { test: { ...shared, name: "system", include: ["test/system/**/*.test.ts"], testTimeout: 240_000 } },
     ],
   },
 });

@@ -19,7 +19,7 @@ const commands = await build({
     quietgap: "src/cli/main.ts",
     heartbeat: "src/cli/main-heartbeat.ts",
     analyze: "src/cli/main-analyze.ts",
-    worker: "src/logs/worker.ts",
+    worker: "src/logs/scan/worker.ts",
   },
   format: "cjs",
   outExtension: { ".js": ".cjs" },

@@ -7,7 +7,6 @@ import type { Tick } from "./model/tick.js";
 export { analyze } from "./app/analyze.js";
 export type { AnalyzeOptions } from "./model/analyze-options.js";
 export type { ConfigFile } from "./model/config.js";
-export { Failure, type Outcome } from "./model/failure.js";
 export type { Exit, Gap, JsonReport, Kick, Lane, Report, Segment, Timeline } from "./model/report.js";
 export type { Cause, State } from "./model/state.js";
 export type { Tick } from "./model/tick.js";
@@ -16,6 +15,7 @@ export { renderJson, toJson } from "./report/json.js";
 export { renderMarkdown } from "./report/markdown.js";
 export { renderNdjson } from "./report/ndjson.js";
 export { renderTerminal, type TerminalOptions } from "./report/terminal/render.js";
+export { Failure, type Outcome } from "./util/failure.js";
 
 export interface RecordOptions {
   /** A config file's path, or its contents as an object. The default is found as `heartbeat` finds it. */

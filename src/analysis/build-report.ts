@@ -1,8 +1,8 @@
-import { ClockFace } from "../model/clock-face.js";
-import { groupBy, sortByTime } from "../model/collections.js";
-import { MINUTE } from "../model/duration.js";
 import type { Records } from "../model/records.js";
 import type { Gap, Pairing, Report, Restart } from "../model/report.js";
+import { groupBy, sortByTime } from "../util/collections.js";
+import { MINUTE } from "../util/duration.js";
+import { ClockFace } from "../util/time.js";
 import { actionNotes } from "./action-notes.js";
 import { type Findings, leadingGap } from "./gap-story.js";
 import { kicksOfLog } from "./kicks/log-kicks.js";

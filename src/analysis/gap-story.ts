@@ -1,9 +1,9 @@
-import type { ClockFace } from "../model/clock-face.js";
-import { maxBy } from "../model/collections.js";
-import { formatDuration } from "../model/duration.js";
-import { explainGap } from "../model/phrases.js";
 import type { Gap, Report, Timeline } from "../model/report.js";
-import { plural } from "../model/text.js";
+import { maxBy } from "../util/collections.js";
+import { formatDuration } from "../util/duration.js";
+import { plural } from "../util/text.js";
+import type { ClockFace } from "../util/time.js";
+import { explainGap } from "../wording/phrases.js";
 
 /** The report before it is put into words. */
 export type Findings = Omit<Report, "summary" | "unknowns">;

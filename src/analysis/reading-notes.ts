@@ -1,5 +1,5 @@
-import { formatDuration } from "../model/duration.js";
 import type { Records } from "../model/records.js";
+import { formatDuration } from "../util/duration.js";
 import type { LogStory } from "./timeline/log-story.js";
 
 const TOLD_OF_A_KIND = 3;

@@ -1,8 +1,8 @@
-import type { ClockFace } from "../model/clock-face.js";
-import { maxBy } from "../model/collections.js";
-import { formatDuration } from "../model/duration.js";
-import { capitalise, describeKicks, describePairs, groupNoun, isKickRuleUntried, labelOf } from "../model/phrases.js";
-import { plural } from "../model/text.js";
+import { maxBy } from "../util/collections.js";
+import { formatDuration } from "../util/duration.js";
+import { plural } from "../util/text.js";
+import type { ClockFace } from "../util/time.js";
+import { capitalise, describeKicks, describePairs, groupNoun, isKickRuleUntried, labelOf } from "../wording/phrases.js";
 import { type Findings, isOngoingAlarm, tellGap } from "./gap-story.js";
 
 /** The answer, in sentences that a person could paste into a postmortem. */

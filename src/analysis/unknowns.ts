@@ -1,9 +1,9 @@
-import type { ClockFace } from "../model/clock-face.js";
-import { formatDuration } from "../model/duration.js";
-import { describeCause } from "../model/phrases.js";
 import type { LogRecords } from "../model/records.js";
 import type { Timeline } from "../model/report.js";
-import { plural } from "../model/text.js";
+import { formatDuration } from "../util/duration.js";
+import { plural } from "../util/text.js";
+import type { ClockFace } from "../util/time.js";
+import { describeCause } from "../wording/phrases.js";
 import type { Findings } from "./gap-story.js";
 
 const BLIND_SPOTS_TOLD = 3;

@@ -1,9 +1,9 @@
-import { ClockFace } from "../model/clock-face.js";
-import { Failure } from "../model/failure.js";
 import type { ActionRecord, JournalRecords, Records } from "../model/records.js";
 import { hostKey } from "../model/tick.js";
+import { Failure } from "../util/failure.js";
+import { ClockFace } from "../util/time.js";
 import type { AnalysisOptions } from "./options.js";
-import { TickSteps } from "./timeline/tick-steps.js";
+import { TickSteps } from "./ticks/steps.js";
 import type { Extent } from "./timeline/timelines.js";
 
 /** The actions that concern the journals read. Those found beside a journal count only while it was being kept. */

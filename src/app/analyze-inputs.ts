@@ -4,10 +4,10 @@ import { loadConfig } from "../config/load.js";
 import { fleetOf } from "../fleet/sources.js";
 import type { FileRequest } from "../logs/read-files.js";
 import { ACTIONS_FILE } from "../model/action.js";
-import { Failure } from "../model/failure.js";
 import { describeError } from "../system/errors.js";
 import { STDIN } from "../system/input.js";
 import { fileIdentity } from "../system/same-file.js";
+import { Failure } from "../util/failure.js";
 
 /** The configured fleet's journal, with its rotations, and its daemon's logs. */
 export function configuredInputs(configFlag: string | undefined): { requests: FileRequest[]; notes: string[] } {

@@ -2,12 +2,11 @@ import * as z from "zod/mini";
 import { FORMAT_CHOICES } from "../logs/detect.js";
 import type { Patterns } from "../logs/format.js";
 import type { AnalyzeOptions } from "../model/analyze-options.js";
-import { parseDuration } from "../model/duration.js";
-import { Failure } from "../model/failure.js";
 import { DEFAULT_MIN_SILENCE } from "../model/state.js";
-import { check } from "../model/validation.js";
-import { parseWhen } from "../model/when.js";
-import { findZone, systemZoneName } from "../model/zone.js";
+import { parseDuration } from "../util/duration.js";
+import { Failure } from "../util/failure.js";
+import { findZone, parseWhen, systemZoneName } from "../util/time.js";
+import { check } from "../util/validation.js";
 
 const text = z.optional(z.string());
 const when = z.optional(z.union([z.string(), z.date()]));

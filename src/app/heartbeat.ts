@@ -1,8 +1,8 @@
 import type { Config } from "../model/config.js";
-import { Failure } from "../model/failure.js";
 import type { Tick } from "../model/tick.js";
 import { checkAppendable } from "../system/append.js";
 import { ping } from "../system/ping.js";
+import { Failure } from "../util/failure.js";
 import { measure, recordTick } from "./record.js";
 
 type Warn = (message: string) => void;

@@ -6,12 +6,12 @@ import { absolutePath, configPath, defaultJournalPath } from "../config/location
 import { probeContext } from "../fleet/measure.js";
 import { recogniseShape } from "../fleet/open-items.js";
 import type { Command, ConfigFile, Counter, Source } from "../model/config.js";
-import { Failure } from "../model/failure.js";
 import type { Tick } from "../model/tick.js";
 import { packagePath } from "../system/installation.js";
 import { probeOutput } from "../system/probe.js";
 import { realPath } from "../system/same-file.js";
 import { writeFileWhole } from "../system/write-file.js";
+import { Failure } from "../util/failure.js";
 import { rehearseTick } from "./heartbeat.js";
 
 export interface InitChoices {

@@ -1,13 +1,13 @@
 import { dirname, join } from "node:path";
 import type { Config } from "../model/config.js";
-import { formatDuration, MINUTE } from "../model/duration.js";
-import { Failure } from "../model/failure.js";
-import { plural } from "../model/text.js";
 import type { KickReport, TriagedWorker, Verdict } from "../model/triage.js";
 import { actionsPath, appendAction } from "../store/actions.js";
 import { startAction } from "../system/action.js";
 import { tryLock } from "../system/lock.js";
 import { shellLine } from "../system/shell-line.js";
+import { formatDuration, MINUTE } from "../util/duration.js";
+import { Failure } from "../util/failure.js";
+import { plural } from "../util/text.js";
 import { type Restart, restartOf } from "./triage/controls.js";
 import { examine } from "./triage/examine.js";
 import type { Examined } from "./triage/facts.js";

@@ -1,7 +1,7 @@
 import type { Config } from "../model/config.js";
-import { Failure } from "../model/failure.js";
 import { appendAction } from "../store/actions.js";
 import { type Pause, readPause, removePause, savePause } from "../store/pause.js";
+import { Failure } from "../util/failure.js";
 
 /** Declares a deliberate stop. A second pause changes the end of the first, and keeps its start. */
 export function pauseFleet(config: Config, until: number | null, now = Date.now()): Pause {

@@ -1,13 +1,13 @@
 import { countOpenItems, liveSessions, observeFleet, probeContext } from "../fleet/measure.js";
 import type { Config } from "../model/config.js";
-import { SECOND } from "../model/duration.js";
-import { type Measured, valueOrUnknown } from "../model/measured.js";
 import type { Observation, Session } from "../model/observation.js";
 import { type Tick, UNKNOWN } from "../model/tick.js";
 import { hostName, rememberHostName } from "../store/host.js";
 import { appendTick } from "../store/journal.js";
 import { isPaused } from "../store/pause.js";
 import { readHostClocks } from "../system/clocks.js";
+import { SECOND } from "../util/duration.js";
+import { type Measured, valueOrUnknown } from "../util/measured.js";
 
 export interface Measurement {
   tick: Tick;

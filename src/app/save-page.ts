@@ -4,13 +4,13 @@ import { loadConfig } from "../config/load.js";
 import { detect } from "../logs/detect.js";
 import { ACTIONS_FILE } from "../model/action.js";
 import type { AnalyzeOptions } from "../model/analyze-options.js";
-import { Failure } from "../model/failure.js";
 import type { Report } from "../model/report.js";
 import { renderHtml } from "../report/html/render.js";
 import { describeError } from "../system/errors.js";
 import { openInput, STDIN, sampleOf } from "../system/input.js";
 import { fileIdentity } from "../system/same-file.js";
 import { writeFileWhole } from "../system/write-file.js";
+import { Failure } from "../util/failure.js";
 
 /** Refuses a path for the page that would cost the user a record. It is asked before anything is read. */
 export async function checkPagePath(path: string, { files = [], config }: AnalyzeOptions): Promise<void> {

@@ -1,16 +1,16 @@
 import { statSync } from "node:fs";
-import { standingOf } from "../analysis/standing.js";
-import { readJournalTail } from "../logs/read-tail.js";
+import { standingOf } from "../analysis/ticks/standing.js";
+import { readJournalTail } from "../logs/journal/read-tail.js";
 import type { Config } from "../model/config.js";
-import { Failure } from "../model/failure.js";
 import type { Standing } from "../model/standing.js";
 import { DEFAULT_MIN_SILENCE } from "../model/state.js";
 import { hostKey, type Tick, tickSchema } from "../model/tick.js";
-import { parseJsonAs } from "../model/validation.js";
 import { hostName } from "../store/host.js";
 import { describeError, errorCode } from "../system/errors.js";
 import { openInput, type SeekableInput } from "../system/input.js";
 import { MIB, readTail } from "../system/read-file.js";
+import { Failure } from "../util/failure.js";
+import { parseJsonAs } from "../util/validation.js";
 
 const FIRST_READ = MIB / 2;
 /** However many ticks a history takes, no more is read for it. Only the start of a gap is looked for without limit. */

@@ -1,9 +1,9 @@
 import type { Config } from "../model/config.js";
-import { type Outcome, unknownOnFailure } from "../model/failure.js";
-import type { Measured } from "../model/measured.js";
 import type { Standing } from "../model/standing.js";
 import type { Status } from "../model/status.js";
 import { failedProbes, UNKNOWN } from "../model/tick.js";
+import { type Outcome, unknownOnFailure } from "../util/failure.js";
+import type { Measured } from "../util/measured.js";
 import { type Measurement, measure } from "./record.js";
 import { readStanding } from "./standing.js";
 

@@ -3,7 +3,7 @@ import { Command } from "commander";
 import { beatForever, beatOnce, rehearseTick } from "../app/heartbeat.js";
 import { loadConfig } from "../config/load.js";
 import { NO_SOURCE } from "../fleet/measure.js";
-import { Failure } from "../model/failure.js";
+import { Failure } from "../util/failure.js";
 import { cadenceArgument, configOption, helpFooter } from "./options.js";
 import { printJson, warn } from "./output.js";
 

@@ -2,8 +2,8 @@ import { Command, Option } from "commander";
 import * as z from "zod/mini";
 import type { InitChoices } from "../app/init.js";
 import { COUNT_SHAPES } from "../model/config.js";
-import { parseJsonAs } from "../model/validation.js";
 import { shellLine } from "../system/shell-line.js";
+import { parseJsonAs } from "../util/validation.js";
 import { cadenceArgument, configOption, helpFooter, jsonOption } from "./options.js";
 import { printJson, printLines, warn } from "./output.js";
 

@@ -1,7 +1,7 @@
 import { Command } from "commander";
 import type { ManifestFile } from "../app/revive/manifests.js";
-import { plural } from "../model/text.js";
-import { describeFault } from "../model/validation.js";
+import { plural } from "../util/text.js";
+import { describeFault } from "../util/validation.js";
 import { helpFooter, jsonOption } from "./options.js";
 import { printJson, printLines } from "./output.js";
 import { conclude } from "./run.js";

@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option } from "commander";
 import { LONGEST_DURATION, SHORTEST_CADENCE } from "../model/config.js";
-import { parseDuration } from "../model/duration.js";
+import { parseDuration } from "../util/duration.js";
 
 export const configOption = (): Option =>
   new Option("--config <file>", "the config (default: $QUIETGAP_CONFIG, else ~/.config/quietgap/config.json)");

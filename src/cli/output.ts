@@ -1,7 +1,7 @@
 import { writeSync } from "node:fs";
-import { Failure } from "../model/failure.js";
-import { printable } from "../model/text.js";
 import { describeError, errorCode } from "../system/errors.js";
+import { Failure } from "../util/failure.js";
+import { printable } from "../util/text.js";
 
 const STDOUT = 1;
 const STDERR = 2;

@@ -1,7 +1,7 @@
 import { Command } from "commander";
 import { loadConfig } from "../config/load.js";
-import { Failure } from "../model/failure.js";
 import type { Pause } from "../store/pause.js";
+import { Failure } from "../util/failure.js";
 import { configOption, helpFooter, jsonOption } from "./options.js";
 import { printJson, printLines } from "./output.js";
 
@@ -50,12 +50,12 @@ export const pauseAsJson = ({ since, until }: Pause) => ({
 });
 
 export async function describeEnd({ until }: Pause): Promise<string> {
-  const { formatInstant } = await import("../model/clock-face.js");
+  const { formatInstant } = await import("../util/time.js");
   return `until ${until === null ? "`quietgap resume`" : formatInstant(until)}`;
 }
 
 async function readUntil(text: string): Promise<number> {
-  const { parseWhen } = await import("../model/when.js");
+  const { parseWhen } = await import("../util/time.js");
   const now = Date.now();
   const until = parseWhen(text.trim(), { now, spans: "ahead" });
   if (until === undefined || !(new Date(until).getUTCFullYear() <= 9999)) {

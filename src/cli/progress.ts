@@ -1,5 +1,5 @@
 import { isatty } from "node:tty";
-import { printable } from "../model/text.js";
+import { printable } from "../util/text.js";
 
 /** A shorter read is over before a bar could be read. */
 const PATIENCE_MS = 400;

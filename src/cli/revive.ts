@@ -1,9 +1,9 @@
 import { Command } from "commander";
 import type { Verdict } from "../app/revive/verdict.js";
 import { loadConfig } from "../config/load.js";
-import { printable } from "../model/text.js";
-import { describeFault } from "../model/validation.js";
 import { shellLine } from "../system/shell-line.js";
+import { printable } from "../util/text.js";
+import { describeFault } from "../util/validation.js";
 import { configOption, helpFooter, jsonOption } from "./options.js";
 import { printJson, printLines, write } from "./output.js";
 import { describeEnd, pauseAsJson } from "./pause.js";

@@ -1,6 +1,6 @@
 import { type Command, CommanderError } from "commander";
-import { Failure, type Outcome } from "../model/failure.js";
 import { describeError } from "../system/errors.js";
+import { Failure, type Outcome } from "../util/failure.js";
 import { warn } from "./output.js";
 
 const EXIT_CODES: Record<Outcome, number> = {

@@ -1,11 +1,11 @@
 import { dirname } from "node:path";
 import { type Config, type ConfigFile, configFileSchema, type Source } from "../model/config.js";
-import { MINUTE, parseDuration, SECOND } from "../model/duration.js";
-import { Failure } from "../model/failure.js";
-import { check, describeFault } from "../model/validation.js";
 import { readSmallFile } from "../system/read-file.js";
 import { parseUserJson, USER_JSON_LIMIT } from "../system/read-json.js";
 import { isSocketPath } from "../system/tmux.js";
+import { MINUTE, parseDuration, SECOND } from "../util/duration.js";
+import { Failure } from "../util/failure.js";
+import { check, describeFault } from "../util/validation.js";
 import { defaultSourceDir, detectSource } from "./detect.js";
 import { absolutePath, defaultConfigPath, defaultJournalPath, namedConfigPath } from "./locations.js";
 

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
-import { SECOND } from "../model/duration.js";
 import { familyOf, type RunningProcess } from "../system/process-tree.js";
+import { SECOND } from "../util/duration.js";
 import { isAgent, isRunByShell, isShell, shellTask } from "./programs.js";
 
 /** An agent starts its resident helpers as it starts itself. */

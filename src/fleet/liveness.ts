@@ -1,7 +1,7 @@
-import { MINUTE } from "../model/duration.js";
 import type { ProbeContext } from "../model/observation.js";
 import { bootedAt } from "../system/clocks.js";
 import { processStart } from "../system/process-start.js";
+import { MINUTE } from "../util/duration.js";
 
 export type Liveness<OfTheLiving = unknown> =
   ({ state: "alive" } & OfTheLiving) | { state: "gone" | "unchecked"; why: string };

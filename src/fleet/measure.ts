@@ -1,7 +1,7 @@
 import type { Config } from "../model/config.js";
-import { known, type Measured, unknown } from "../model/measured.js";
 import { emptyRoster, type Observation, type ProbeContext, type Roster, type Session } from "../model/observation.js";
 import { NOT_CONFIGURED } from "../model/tick.js";
+import { known, type Measured, unknown } from "../util/measured.js";
 import { runCounter } from "./open-items.js";
 import { unobservable } from "./source.js";
 import { fleetOf } from "./sources.js";

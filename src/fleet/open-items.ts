@@ -1,9 +1,9 @@
 import * as z from "zod/mini";
 import type { Counter } from "../model/config.js";
-import { parseBoundedJson, splitArray } from "../model/large-json.js";
-import { known, type Measured, unknown } from "../model/measured.js";
 import type { ProbeContext } from "../model/observation.js";
 import { probeOutput } from "../system/probe.js";
+import { parseBoundedJson, splitArray } from "../util/large-json.js";
+import { known, type Measured, unknown } from "../util/measured.js";
 
 const items = z.array(z.unknown());
 const rows = z.array(z.object({ verdict: z.enum(["open", "landed", "undetermined"]) }));

@@ -1,7 +1,7 @@
 import type { Command } from "../model/config.js";
-import { type Measured, unknown } from "../model/measured.js";
 import type { Observation, ProbeContext, Roster } from "../model/observation.js";
 import { UNKNOWN } from "../model/tick.js";
+import { type Measured, unknown } from "../util/measured.js";
 
 /** One kind of fleet. Measuring changes nothing, and reports trouble as unknown. */
 export interface FleetSource {

@@ -1,13 +1,13 @@
-import { maxBy } from "../model/collections.js";
-import { known, type Measured, unknown } from "../model/measured.js";
-import { stripColours } from "./bytes/colours.js";
+import { maxBy } from "../util/collections.js";
+import { known, type Measured, unknown } from "../util/measured.js";
 import type { Dialect, LogFormat, Patterns } from "./format.js";
 import { actions } from "./formats/actions.js";
 import { countDated, DATE_ORDERS, guessStamps } from "./formats/dated/guess-stamps.js";
 import { dated } from "./formats/dated.js";
-import { journal } from "./formats/journal.js";
 import { FORMATS } from "./formats.js";
+import { journal } from "./journal/format.js";
 import { whyMisshapen, whyUnreadable } from "./refusals.js";
+import { stripColours } from "./scan/colours.js";
 
 const LINES_FROM_EACH_END = 100;
 const LONGEST_SAMPLED_LINE = 32 * 1024;

@@ -2,7 +2,7 @@ import type { FormatTraits } from "../model/event.js";
 import type { EventTable } from "../model/event-table.js";
 import type { TextPool } from "../model/text-pool.js";
 import type { StampStyle } from "./formats/dated/stamps.js";
-import type { RangeSummary } from "./range-summary.js";
+import type { RangeSummary } from "./scan/range-summary.js";
 
 /** The user's own rules, as sources of regular expressions. */
 export interface Patterns {

@@ -1,5 +1,3 @@
-import { MINUTE } from "../model/duration.js";
-import { Failure } from "../model/failure.js";
 import type { Records } from "../model/records.js";
 import { TextPool } from "../model/text-pool.js";
 import { describeError } from "../system/errors.js";
@@ -7,16 +5,18 @@ import { openInput, type SeekableInput, STDIN, type StreamedInput, sampleOf } fr
 import { LineSplitter, LONGEST_LINE } from "../system/line-splitter.js";
 import { MIB } from "../system/read-file.js";
 import { fileIdentity } from "../system/same-file.js";
+import { MINUTE } from "../util/duration.js";
+import { Failure } from "../util/failure.js";
+import type { TimeOptions } from "./assemble/date-files.js";
+import { Notes } from "./assemble/notes.js";
+import { mergeFiles } from "./assemble/records.js";
+import { ScannedFile } from "./assemble/scanned-file.js";
 import { detect, type Wishes } from "./detect.js";
 import type { Dialect } from "./format.js";
-import { journal } from "./formats/journal.js";
-import type { TimeOptions } from "./merge/date-files.js";
-import { Notes } from "./merge/notes.js";
-import { mergeFiles } from "./merge/records.js";
-import { ScannedFile } from "./merge/scanned-file.js";
-import { RangeScanner } from "./range-scanner.js";
-import { type RangeResult, type RangeTask, scanRange } from "./ranges.js";
-import { scanRanges } from "./threads.js";
+import { journal } from "./journal/format.js";
+import { RangeScanner } from "./scan/range-scanner.js";
+import { type RangeResult, type RangeTask, scanRange } from "./scan/ranges.js";
+import { scanRanges } from "./scan/threads.js";
 import { readHeader } from "./time/header.js";
 
 const RANGE_SIZE = 8 * MIB;

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { DAY, DURATION_PATTERN, parseDuration } from "./duration.js";
+import { DAY, DURATION_PATTERN, parseDuration } from "../util/duration.js";
 
 export const SHORTEST_CADENCE = 100;
 export const LONGEST_DURATION = 7 * DAY;

@@ -1,4 +1,4 @@
-import { SECOND } from "./duration.js";
+import { SECOND } from "../util/duration.js";
 import type { ExitKind } from "./report.js";
 
 /** What a line means for one session. */

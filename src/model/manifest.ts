@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { type Checked, check, type Fault, jsonPath } from "./validation.js";
+import { type Checked, check, type Fault, jsonPath } from "../util/validation.js";
 
 export const DEFAULT_MODEL = "sonnet";
 const RUNTIME_KEYS = new Set(["status", "state", "progress", "last_seen", "session_id"]);

@@ -1,4 +1,4 @@
-import type { Measured } from "./measured.js";
+import type { Measured } from "../util/measured.js";
 import type { Bridge } from "./tick.js";
 
 /** What a source can tell of one session. Only the first five fields reach the journal. */

@@ -1,4 +1,4 @@
-import { MINUTE } from "./duration.js";
+import { MINUTE } from "../util/duration.js";
 
 /** In the order in which they name a gap: the first that occurs in it wins. */
 export const GAP_STATES = ["quiet", "stalled", "unknown", "unobserved", "silent"] as const;

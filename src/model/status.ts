@@ -1,5 +1,5 @@
-import type { Outcome } from "./failure.js";
-import type { Measured } from "./measured.js";
+import type { Outcome } from "../util/failure.js";
+import type { Measured } from "../util/measured.js";
 import type { Standing } from "./standing.js";
 import type { Tick } from "./tick.js";
 

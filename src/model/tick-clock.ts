@@ -1,4 +1,4 @@
-import { MINUTE, SECOND } from "./duration.js";
+import { MINUTE, SECOND } from "../util/duration.js";
 import type { TickRow } from "./records.js";
 
 /** The wall clock and the uptime may disagree by this much between two ticks before it counts as a step. */

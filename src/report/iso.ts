@@ -1,4 +1,4 @@
-import { DAY } from "../model/duration.js";
+import { DAY } from "../util/duration.js";
 
 const TWO_DIGITS = Array.from({ length: 60 }, (_, value) => String(value).padStart(2, "0"));
 let knownDay = Number.NaN;

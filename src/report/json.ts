@@ -1,5 +1,5 @@
 import type { Exit, Gap, JsonReport, Kick, Report, Segment, Series } from "../model/report.js";
-import { escapeControlsInJson } from "../model/text.js";
+import { escapeControlsInJson } from "../util/text.js";
 import { isoInstant as iso } from "./iso.js";
 
 const maybe = (at: number | null) => (at === null ? null : iso(at));

@@ -1,5 +1,5 @@
-import { groupBy } from "../model/collections.js";
 import type { Lane, Who } from "../model/report.js";
+import { groupBy } from "../util/collections.js";
 
 /** Finds the lane of an event's session. Where an id recurs, as it can between hosts, the group decides. */
 export function laneFinder(lanes: readonly Lane[]): (who: Who) => Lane | undefined {

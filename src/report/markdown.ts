@@ -1,9 +1,16 @@
-import { ClockFace } from "../model/clock-face.js";
-import { formatDuration } from "../model/duration.js";
 import type { Report } from "../model/report.js";
-import { formatCount, printable } from "../model/text.js";
-import { describeWindow, exitSentence, kickSentences, longJobAdvice, sharesOf, stateName } from "./sentences.js";
-import * as tables from "./tables.js";
+import { formatDuration } from "../util/duration.js";
+import { formatCount, printable } from "../util/text.js";
+import { ClockFace } from "../util/time.js";
+import {
+  describeWindow,
+  exitSentence,
+  kickSentences,
+  longJobAdvice,
+  sharesOf,
+  stateName,
+} from "../wording/sentences.js";
+import * as tables from "../wording/tables.js";
 import { chart } from "./terminal/chart.js";
 import { PLAIN } from "./terminal/style.js";
 

@@ -1,5 +1,5 @@
 import type { Report } from "../model/report.js";
-import { escapeControlsInJson } from "../model/text.js";
+import { escapeControlsInJson } from "../util/text.js";
 import { exitToJson, gapToJson, kickToJson } from "./json.js";
 
 const PIECE_LENGTH = 64 * 1024;

@@ -1,8 +1,8 @@
-import { formatDuration, SECOND } from "../model/duration.js";
-import { idWithName } from "../model/phrases.js";
-import { plural } from "../model/text.js";
 import { UNKNOWN } from "../model/tick.js";
 import type { Job, KickReport, Step, TriagedWorker, TriageReport } from "../model/triage.js";
+import { formatDuration, SECOND } from "../util/duration.js";
+import { plural } from "../util/text.js";
+import { idWithName } from "../wording/phrases.js";
 
 const LABEL_WIDTH = 11;
 

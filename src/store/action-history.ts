@@ -1,9 +1,9 @@
 import * as z from "zod/mini";
 import { actionSchema } from "../model/action.js";
 import type { Config } from "../model/config.js";
-import { Failure } from "../model/failure.js";
-import { parseJsonAs } from "../model/validation.js";
 import { MIB, readSmallFile } from "../system/read-file.js";
+import { Failure } from "../util/failure.js";
+import { parseJsonAs } from "../util/validation.js";
 import { actionsPath } from "./actions.js";
 
 // A kind that a later release adds is no damage.

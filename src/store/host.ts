@@ -2,9 +2,9 @@ import { hostname } from "node:os";
 import { dirname, join } from "node:path";
 import type { Config } from "../model/config.js";
 import { tickSchema } from "../model/tick.js";
-import { parseJsonAs } from "../model/validation.js";
 import { readEnd, readSmallFile } from "../system/read-file.js";
 import { writeFileWhole } from "../system/write-file.js";
+import { parseJsonAs } from "../util/validation.js";
 
 // Beside the journal, so that a container with a new name and the same volume keeps its timeline too.
 const savedAt = (journal: string) => join(dirname(journal), ".quietgap-host");

@@ -2,11 +2,11 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import type { Config } from "../model/config.js";
-import { Failure } from "../model/failure.js";
-import { known, type Measured } from "../model/measured.js";
 import { describeError } from "../system/errors.js";
 import { readJsonFile } from "../system/read-json.js";
 import { writeFileWhole } from "../system/write-file.js";
+import { Failure } from "../util/failure.js";
+import { known, type Measured } from "../util/measured.js";
 
 const instant = z.number().check(z.refine((at) => !Number.isNaN(new Date(at).getTime())));
 const pauseSchema = z.object({ since: instant, until: z.nullable(instant) });

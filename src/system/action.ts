@@ -4,7 +4,7 @@ import { closeSync, fstatSync, mkdtempSync, openSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Command } from "../model/config.js";
-import { known, type Measured, unknown } from "../model/measured.js";
+import { known, type Measured, unknown } from "../util/measured.js";
 import { argumentsOf } from "./command.js";
 import { describeExit, describeSpawnError } from "./probe.js";
 import { readTail } from "./read-file.js";

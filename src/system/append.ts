@@ -10,7 +10,7 @@ import {
   writeSync,
 } from "node:fs";
 import { dirname } from "node:path";
-import { Failure } from "../model/failure.js";
+import { Failure } from "../util/failure.js";
 import { describeError } from "./errors.js";
 import { readBytes } from "./read-file.js";
 

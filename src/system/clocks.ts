@@ -1,7 +1,7 @@
 import { uptime } from "node:os";
-import { SECOND } from "../model/duration.js";
 import type { ProbeContext } from "../model/observation.js";
 import { type HostClocks, UNKNOWN } from "../model/tick.js";
+import { SECOND } from "../util/duration.js";
 import { type Platform, THIS_PLATFORM } from "./platform.js";
 import { runProbe } from "./probe.js";
 import { readSmallFile } from "./read-file.js";

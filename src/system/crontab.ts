@@ -1,5 +1,5 @@
-import { SECOND } from "../model/duration.js";
-import { Failure } from "../model/failure.js";
+import { SECOND } from "../util/duration.js";
+import { Failure } from "../util/failure.js";
 import { describeExit, type Finished, runProbe } from "./probe.js";
 
 const TIMEOUT_MS = 60 * SECOND;

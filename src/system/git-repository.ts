@@ -1,8 +1,8 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { known, type Measured, unknown } from "../model/measured.js";
 import type { ProbeContext } from "../model/observation.js";
+import { known, type Measured, unknown } from "../util/measured.js";
 import { onInterrupt } from "./cleanup.js";
 import { describeError } from "./errors.js";
 import { runGit } from "./git.js";

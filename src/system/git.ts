@@ -1,5 +1,5 @@
-import type { Measured } from "../model/measured.js";
 import type { ProbeContext } from "../model/observation.js";
+import type { Measured } from "../util/measured.js";
 import { type Finished, runProbe } from "./probe.js";
 
 // From `git rev-parse --local-env-vars`. A hook passes these on, and they would point git at another repository.

@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
-import { SECOND } from "../model/duration.js";
-import { Failure } from "../model/failure.js";
+import { SECOND } from "../util/duration.js";
+import { Failure } from "../util/failure.js";
 import { onInterrupt, withoutItsSignalListeners } from "./cleanup.js";
 import { describeError, errorCode } from "./errors.js";
 

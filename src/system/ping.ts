@@ -1,5 +1,5 @@
-import { formatDuration } from "../model/duration.js";
-import { known, type Measured, unknown } from "../model/measured.js";
+import { formatDuration } from "../util/duration.js";
+import { known, type Measured, unknown } from "../util/measured.js";
 import { errorCode } from "./errors.js";
 
 /**

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
-import { known, type Measured, unknown } from "../model/measured.js";
 import type { ProbeContext } from "../model/observation.js";
+import { known, type Measured, unknown } from "../util/measured.js";
 import { describeError, errorCode } from "./errors.js";
 import { type Platform, THIS_PLATFORM } from "./platform.js";
 import { runProbe } from "./probe.js";

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { DAY, HOUR, MINUTE, SECOND } from "../model/duration.js";
-import { known, type Measured, unknown } from "../model/measured.js";
 import type { ProbeContext } from "../model/observation.js";
+import { DAY, HOUR, MINUTE, SECOND } from "../util/duration.js";
+import { known, type Measured, unknown } from "../util/measured.js";
 import { describeError, errorCode } from "./errors.js";
 import { type Platform, THIS_PLATFORM } from "./platform.js";
 import { probeOutput } from "./probe.js";

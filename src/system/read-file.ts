@@ -1,5 +1,5 @@
 import { closeSync, constants, fstatSync, openSync, readFileSync, readSync, statSync } from "node:fs";
-import { known, type Measured, type Unknown, unknown } from "../model/measured.js";
+import { known, type Measured, type Unknown, unknown } from "../util/measured.js";
 import { describeError, errorCode } from "./errors.js";
 
 export const MIB = 1024 * 1024;

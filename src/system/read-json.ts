@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import type * as z from "zod/mini";
-import { parseBoundedJson } from "../model/large-json.js";
-import { known, type Measured, unknown } from "../model/measured.js";
+import { parseBoundedJson } from "../util/large-json.js";
+import { known, type Measured, unknown } from "../util/measured.js";
 import { MIB, readSmallFile } from "./read-file.js";
 
 const DEEPEST = 64;

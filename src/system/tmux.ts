@@ -1,5 +1,5 @@
-import { known, type Measured, unknown } from "../model/measured.js";
 import type { ProbeContext } from "../model/observation.js";
+import { known, type Measured, unknown } from "../util/measured.js";
 import { describeExit, runProbe } from "./probe.js";
 
 export interface Pane {

@@ -1,6 +1,6 @@
 import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { Failure } from "../model/failure.js";
+import { Failure } from "../util/failure.js";
 import { onInterrupt } from "./cleanup.js";
 import { describeError } from "./errors.js";
 

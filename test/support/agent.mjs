@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { onTestFinished } from "vitest";
-import { procStartOf, startProcess } from "./processes.mjs";
-import { eventually } from "./sandbox.mjs";
+import { procStartOf, startProcess } from "./processes.js";
+import { eventually } from "./sandbox.js";
 
 const SCRIPT = `
 const { spawn } = require("node:child_process");

@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { cpSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { outputOf, PROJECT } from "./sandbox.mjs";
+import { outputOf, PROJECT } from "./sandbox.js";
 
 /** A `crontab` program that keeps its table in the sandbox. */
 export function fakeCrontab(box, content) {

@@ -1,6 +1,6 @@
-import { SECOND } from "../../model/duration.js";
 import type { LogRecords } from "../../model/records.js";
 import type { TextId } from "../../model/text-pool.js";
+import { SECOND } from "../../util/duration.js";
 import type { Census } from "../sessions/census.js";
 
 /** If each session's exits fell at random over its time on record, this many kicks would have one within reach. */

@@ -1,6 +1,6 @@
-import { MINUTE } from "../../model/duration.js";
 import type { CrashLoop, Exit } from "../../model/report.js";
 import type { TextId } from "../../model/text-pool.js";
+import { MINUTE } from "../../util/duration.js";
 
 const LEAST_CRASHES = 3;
 const LONGEST_PAUSE = 5 * MINUTE;

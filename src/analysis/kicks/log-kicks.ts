@@ -1,9 +1,9 @@
-import { sortByTime } from "../../model/collections.js";
-import { SECOND } from "../../model/duration.js";
 import { FILE, GROUP, LINE, NAME, RULE, SESSION, STATUS } from "../../model/event-table.js";
 import type { LogRecords, Records } from "../../model/records.js";
 import type { CrashLoop, Exit, Kick, Pairing, TimeWindow } from "../../model/report.js";
 import type { TextId } from "../../model/text-pool.js";
+import { sortByTime } from "../../util/collections.js";
+import { SECOND } from "../../util/duration.js";
 import type { Census } from "../sessions/census.js";
 import { pairsByChance } from "./chance.js";
 import { CrashLoops } from "./crash-loops.js";

@@ -1,8 +1,8 @@
-import { firstPassing, groupBy } from "../../model/collections.js";
-import { MINUTE, SECOND } from "../../model/duration.js";
 import type { ActionRecord } from "../../model/records.js";
 import type { Exit, Kick } from "../../model/report.js";
-import type { Ending } from "../sessions/presence.js";
+import { firstPassing, groupBy } from "../../util/collections.js";
+import { MINUTE, SECOND } from "../../util/duration.js";
+import type { Ending } from "../ticks/presence.js";
 
 /** A restart command can take a while to reach its worker. */
 const DEFAULT_REACH = 2 * MINUTE;

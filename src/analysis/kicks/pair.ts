@@ -1,6 +1,6 @@
-import { MINUTE } from "../../model/duration.js";
 import { MESSAGE_WINDOW, type PairingPolicy } from "../../model/event.js";
 import { type EventTable, NAME, SESSION } from "../../model/event-table.js";
+import { MINUTE } from "../../util/duration.js";
 
 export const NONE = -1;
 /** Flags of a row. */

@@ -1,5 +1,5 @@
-import { compareText, maxBy, median } from "../../model/collections.js";
 import type { Exit, Kick, Pairing } from "../../model/report.js";
+import { compareText, maxBy, median } from "../../util/collections.js";
 
 export interface Tallied {
   kicks: readonly Kick[];

@@ -1,12 +1,12 @@
-import { labelOf } from "../../model/phrases.js";
 import type { LogRecords, Records } from "../../model/records.js";
 import type { TextId } from "../../model/text-pool.js";
+import { labelOf } from "../../wording/phrases.js";
 import type { AnalysisOptions } from "../options.js";
+import { type Ending, type Presence, presenceIn } from "../ticks/presence.js";
 import { Incidents, type LogStory } from "../timeline/log-story.js";
 import { type Draft, draftOfJournal, draftTimelines, type Extent, storiesByHome } from "../timeline/timelines.js";
 import { Census } from "./census.js";
 import { findSessions, focusJournal, successions } from "./focus.js";
-import { type Ending, type Presence, presenceIn } from "./presence.js";
 import { runsInLog } from "./runs.js";
 import { draftOfSession } from "./session-timeline.js";
 

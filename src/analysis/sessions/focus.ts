@@ -1,9 +1,9 @@
-import { groupBy } from "../../model/collections.js";
-import { Failure } from "../../model/failure.js";
-import { isNamed } from "../../model/phrases.js";
 import type { JournalRecords, TickFacts } from "../../model/records.js";
 import type { Who } from "../../model/report.js";
 import type { TextId } from "../../model/text-pool.js";
+import { groupBy } from "../../util/collections.js";
+import { Failure } from "../../util/failure.js";
+import { isNamed } from "../../wording/phrases.js";
 import type { Census } from "./census.js";
 
 const SUGGESTIONS = 8;

@@ -1,10 +1,10 @@
-import { groupBy } from "../../model/collections.js";
 import type { LogRecords } from "../../model/records.js";
 import type { Kick, Lane, TimeWindow } from "../../model/report.js";
 import type { TextId } from "../../model/text-pool.js";
+import { groupBy } from "../../util/collections.js";
 import type { LogKicks } from "../kicks/log-kicks.js";
+import type { Presence } from "../ticks/presence.js";
 import type { Census } from "./census.js";
-import type { Presence } from "./presence.js";
 import { runsInLog } from "./runs.js";
 
 const MOST_LANES = 100;

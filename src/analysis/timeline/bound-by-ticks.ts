@@ -1,6 +1,6 @@
-import { firstPassing } from "../../model/collections.js";
-import { MINUTE } from "../../model/duration.js";
 import type { TickRow } from "../../model/records.js";
+import { firstPassing } from "../../util/collections.js";
+import { MINUTE } from "../../util/duration.js";
 import type { LogStory } from "./log-story.js";
 import { FOREVER, type Incident, type Outage } from "./outages.js";
 

@@ -1,5 +1,5 @@
-import { formatDuration, parseDuration, SECOND } from "../../model/duration.js";
 import type { FleetEvent } from "../../model/records.js";
+import { formatDuration, parseDuration, SECOND } from "../../util/duration.js";
 import type { LogLife } from "./log-life.js";
 import type { Incident } from "./outages.js";
 import { cite } from "./stretch.js";

@@ -1,8 +1,8 @@
-import { firstPassing, sortByTime } from "../../model/collections.js";
 import type { EventKind } from "../../model/event.js";
 import { FILE, LINE, SESSION } from "../../model/event-table.js";
 import type { LogRecords, Mark, Records, Span } from "../../model/records.js";
 import type { Evidence } from "../../model/report.js";
+import { firstPassing, sortByTime } from "../../util/collections.js";
 import { shownId } from "../sessions/census.js";
 import { cite } from "./stretch.js";
 

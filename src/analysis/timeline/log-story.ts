@@ -1,5 +1,5 @@
-import { firstPassing, maxBy } from "../../model/collections.js";
 import type { LogRecords, Records } from "../../model/records.js";
+import { firstPassing, maxBy } from "../../util/collections.js";
 import { type ClockStep, hostIncidents } from "./host-incidents.js";
 import { LogLife } from "./log-life.js";
 import { loginOutages } from "./login-outages.js";

@@ -1,5 +1,5 @@
-import { maxBy } from "../../model/collections.js";
 import type { Evidence } from "../../model/report.js";
+import { maxBy } from "../../util/collections.js";
 import type { LogStory } from "./log-story.js";
 import { FOREVER } from "./outages.js";
 import { paint } from "./paint.js";

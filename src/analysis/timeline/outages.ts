@@ -1,10 +1,10 @@
-import { groupBy } from "../../model/collections.js";
-import { MINUTE } from "../../model/duration.js";
 import { UNSTATED } from "../../model/event.js";
 import type { FleetEvent } from "../../model/records.js";
 import type { Evidence } from "../../model/report.js";
 import type { Cause } from "../../model/state.js";
-import { plural } from "../../model/text.js";
+import { groupBy } from "../../util/collections.js";
+import { MINUTE } from "../../util/duration.js";
+import { plural } from "../../util/text.js";
 import type { LogLife } from "./log-life.js";
 import { cite } from "./stretch.js";
 

@@ -1,18 +1,18 @@
-import { groupBy, maxBy } from "../../model/collections.js";
 import type { JournalRecords, Records, TickRow } from "../../model/records.js";
 import type { Gap, Timeline, TimeWindow } from "../../model/report.js";
 import { STATES } from "../../model/state.js";
+import { groupBy, maxBy } from "../../util/collections.js";
 import type { AnalysisOptions } from "../options.js";
+import { seriesOf } from "../ticks/series.js";
+import { TickSteps } from "../ticks/steps.js";
+import { liveCount, tickStretches } from "../ticks/stretches.js";
 import { boundByTicks } from "./bound-by-ticks.js";
 import { findGaps, segmentsOf } from "./gaps.js";
 import { Incidents, type LogStory } from "./log-story.js";
 import { logStretches } from "./log-stretches.js";
 import { narrowWithLog } from "./narrow.js";
 import { FOREVER } from "./outages.js";
-import { seriesOf } from "./series.js";
 import { outside, type Stretch } from "./stretch.js";
-import { TickSteps } from "./tick-steps.js";
-import { liveCount, tickStretches } from "./tick-stretches.js";
 
 /** A timeline over the whole record, before it is cut to the window. */
 export interface Draft extends Pick<Timeline, "label" | "host" | "fleet"> {

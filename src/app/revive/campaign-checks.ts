@@ -1,10 +1,10 @@
 import { dirname } from "node:path";
 import { countOpenItems, probeContext } from "../../fleet/measure.js";
-import { formatInstant } from "../../model/clock-face.js";
 import { DEFAULT_MODEL, type Manifest } from "../../model/manifest.js";
-import { plural } from "../../model/text.js";
 import { NOT_CONFIGURED } from "../../model/tick.js";
 import { fillCommand } from "../../system/command.js";
+import { plural } from "../../util/text.js";
+import { formatInstant } from "../../util/time.js";
 import { type Attempt, pass } from "./attempt.js";
 import { repositoryOf } from "./places.js";
 import { Stop } from "./verdict.js";

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { observeFleet } from "../../fleet/measure.js";
-import { formatDuration, SECOND } from "../../model/duration.js";
 import type { Observation } from "../../model/observation.js";
-import { plural } from "../../model/text.js";
 import { UNKNOWN } from "../../model/tick.js";
+import { formatDuration, SECOND } from "../../util/duration.js";
+import { plural } from "../../util/text.js";
 import { type Attempt, pass } from "./attempt.js";
 import { Stop } from "./verdict.js";
 

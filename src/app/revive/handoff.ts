@@ -1,8 +1,8 @@
-import { ClockFace, formatInstant } from "../../model/clock-face.js";
 import type { Manifest } from "../../model/manifest.js";
-import type { Measured } from "../../model/measured.js";
 import type { Standing } from "../../model/standing.js";
-import { plural, printable } from "../../model/text.js";
+import type { Measured } from "../../util/measured.js";
+import { plural, printable } from "../../util/text.js";
+import { ClockFace, formatInstant } from "../../util/time.js";
 import type { RollCall } from "./coordinator-check.js";
 import type { Tips } from "./tips.js";
 

@@ -1,9 +1,9 @@
-import { formatInstant } from "../../model/clock-face.js";
-import { DAY, formatDuration } from "../../model/duration.js";
-import { plural } from "../../model/text.js";
 import { UNKNOWN } from "../../model/tick.js";
 import { type PastAction, readActionHistory } from "../../store/action-history.js";
 import { actionsPath } from "../../store/actions.js";
+import { DAY, formatDuration } from "../../util/duration.js";
+import { plural } from "../../util/text.js";
+import { formatInstant } from "../../util/time.js";
 import { type Attempt, pass } from "./attempt.js";
 import { LAUNCHER_MS, type Progress } from "./launch.js";
 import { Stop } from "./verdict.js";

@@ -1,10 +1,10 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { checkManifest, type Manifest } from "../../model/manifest.js";
-import type { Fault } from "../../model/validation.js";
 import { describeError, errorCode } from "../../system/errors.js";
 import { readSmallFile } from "../../system/read-file.js";
 import { parseUserJson, USER_JSON_LIMIT } from "../../system/read-json.js";
+import type { Fault } from "../../util/validation.js";
 
 export type ManifestFile =
   | { file: string; state: "valid"; manifest: Manifest }

@@ -1,13 +1,13 @@
 import { createHash } from "node:crypto";
 import { join, resolve } from "node:path";
 import type { Config } from "../../model/config.js";
-import { Failure, type Outcome } from "../../model/failure.js";
-import { plural } from "../../model/text.js";
 import { hostKey } from "../../model/tick.js";
 import { hostName } from "../../store/host.js";
 import { type Pause, readPause } from "../../store/pause.js";
 import { type Lock, tryLock } from "../../system/lock.js";
 import { realPath } from "../../system/same-file.js";
+import { Failure, type Outcome } from "../../util/failure.js";
+import { plural } from "../../util/text.js";
 import type { Attempt, Run } from "./attempt.js";
 import { type ManifestFile, readManifests } from "./manifests.js";
 import { recordChangeOfReason } from "./refusals.js";

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import type { Manifest } from "../../model/manifest.js";
-import { known, type Measured, unknown } from "../../model/measured.js";
 import type { ProbeContext } from "../../model/observation.js";
 import { runGit } from "../../system/git.js";
 import { describeExit } from "../../system/probe.js";
+import { known, type Measured, unknown } from "../../util/measured.js";
 
 /** Each branch's commit; `null` for a branch that does not exist. */
 export type Tips = Map<string, Measured<string | null>>;

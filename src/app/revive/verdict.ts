@@ -1,5 +1,5 @@
-import { Failure, type Outcome } from "../../model/failure.js";
-import type { Fault } from "../../model/validation.js";
+import { Failure, type Outcome } from "../../util/failure.js";
+import type { Fault } from "../../util/validation.js";
 
 export type CheckName =
   | "manifest"

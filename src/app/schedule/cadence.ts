@@ -1,5 +1,5 @@
-import { formatDuration, MINUTE } from "../../model/duration.js";
-import { Failure } from "../../model/failure.js";
+import { formatDuration, MINUTE } from "../../util/duration.js";
+import { Failure } from "../../util/failure.js";
 
 // `*/7` starts again at each hour, so only a step that divides its field is even.
 const SCHEDULES = new Map<number, string>([

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { parse } from "shell-quote";
-import { Failure } from "../../model/failure.js";
 import type { Job } from "../../model/schedule.js";
+import { Failure } from "../../util/failure.js";
 
 /** One of our lines in a crontab. */
 export interface Entry {

@@ -1,9 +1,9 @@
 import type { Config } from "../../model/config.js";
-import { Failure } from "../../model/failure.js";
 import type { Installation } from "../../model/schedule.js";
 import { PROBES, UNKNOWN } from "../../model/tick.js";
 import { markArmed } from "../../store/armed.js";
 import { readCrontab, writeCrontab } from "../../system/crontab.js";
+import { Failure } from "../../util/failure.js";
 import { measure } from "../record.js";
 import { formatEntry } from "./entry.js";
 import { planEntries, wantedCadenceMs } from "./plan.js";

@@ -1,9 +1,9 @@
 import { configPath } from "../../config/locations.js";
 import type { Config } from "../../model/config.js";
-import { MINUTE } from "../../model/duration.js";
-import { Failure } from "../../model/failure.js";
 import type { Job } from "../../model/schedule.js";
 import { packagePath } from "../../system/installation.js";
+import { MINUTE } from "../../util/duration.js";
+import { Failure } from "../../util/failure.js";
 import { reviveCadenceMinutes } from "../revive/cadence.js";
 import { cadenceAtMost, cronSchedule } from "./cadence.js";
 import { type Entry, formatEntry, ownerOf } from "./entry.js";

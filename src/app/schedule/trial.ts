@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import type { Config } from "../../model/config.js";
-import { MINUTE } from "../../model/duration.js";
-import { known, type Measured, unknown } from "../../model/measured.js";
 import { type Tick, tickSchema } from "../../model/tick.js";
-import { parseJsonAs } from "../../model/validation.js";
 import { describeExit, runProbe } from "../../system/probe.js";
+import { MINUTE } from "../../util/duration.js";
+import { known, type Measured, unknown } from "../../util/measured.js";
+import { parseJsonAs } from "../../util/validation.js";
 import type { Entry } from "./entry.js";
 import { bareEnvironment } from "./environment.js";
 

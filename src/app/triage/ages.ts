@@ -1,6 +1,6 @@
-import { formatDuration, MINUTE, SECOND } from "../../model/duration.js";
 import type { Standing } from "../../model/standing.js";
 import type { HostClocks } from "../../model/tick.js";
+import { formatDuration, MINUTE, SECOND } from "../../util/duration.js";
 
 /** The host slept for `sleptMs`, somewhere between `from` and `to`. */
 export type Sleep = Standing["sleeps"][number];

@@ -1,6 +1,6 @@
 import type { Liveness } from "../../fleet/liveness.js";
-import type { Measured } from "../../model/measured.js";
 import type { Job } from "../../model/triage.js";
+import type { Measured } from "../../util/measured.js";
 import type { Controls } from "./controls.js";
 import type { Sightings } from "./sightings.js";
 

@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import type { Mark } from "../../fleet/firstmate/history.js";
 import type { TaskRecord } from "../../fleet/firstmate/tasks.js";
-import { SECOND } from "../../model/duration.js";
 import type { ProbeContext } from "../../model/observation.js";
-import { plural } from "../../model/text.js";
 import { runGit } from "../../system/git.js";
 import { canFindSquashes, commitOf, findMerge } from "../../system/git-merged.js";
 import { inspectRepository, type Repository } from "../../system/git-repository.js";
+import { SECOND } from "../../util/duration.js";
+import { plural } from "../../util/text.js";
 import type { Facts } from "./facts.js";
 
 type Landing = Pick<Facts, "landed" | "failedProbe"> & { notKnown?: string };

@@ -1,9 +1,9 @@
 import { findOutsiders } from "../../fleet/measure.js";
-import { compareText } from "../../model/collections.js";
 import type { Config } from "../../model/config.js";
-import { Failure } from "../../model/failure.js";
 import type { Observation, Roster, Session } from "../../model/observation.js";
-import { idWithName } from "../../model/phrases.js";
+import { compareText } from "../../util/collections.js";
+import { Failure } from "../../util/failure.js";
+import { idWithName } from "../../wording/phrases.js";
 import type { Life } from "./facts.js";
 
 const MOST_IDS_SHOWN = 20;

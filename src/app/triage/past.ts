@@ -1,7 +1,7 @@
 import type { Config } from "../../model/config.js";
-import { DAY } from "../../model/duration.js";
-import { unknownOnFailure } from "../../model/failure.js";
 import type { Tick } from "../../model/tick.js";
+import { DAY } from "../../util/duration.js";
+import { unknownOnFailure } from "../../util/failure.js";
 import { readRecentTicks, readStanding } from "../standing.js";
 import { allSleeps, type Sleep } from "./ages.js";
 

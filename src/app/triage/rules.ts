@@ -1,7 +1,7 @@
-import { formatInstant } from "../../model/clock-face.js";
-import { HOUR, MINUTE, SECOND } from "../../model/duration.js";
-import { plural } from "../../model/text.js";
 import type { Step, Verdict } from "../../model/triage.js";
+import { HOUR, MINUTE, SECOND } from "../../util/duration.js";
+import { plural } from "../../util/text.js";
+import { formatInstant } from "../../util/time.js";
 import { type Age, describeAge } from "./ages.js";
 import type { Dated, Examined } from "./facts.js";
 import * as steps from "./steps.js";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import type { Config } from "../../model/config.js";
-import { plural } from "../../model/text.js";
 import { NOT_CONFIGURED, type Tick, UNKNOWN } from "../../model/tick.js";
+import { plural } from "../../util/text.js";
 import { sessionControls } from "./controls.js";
 import type { Facts } from "./facts.js";
 import type { Listed } from "./listing.js";

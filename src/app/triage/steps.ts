@@ -1,5 +1,5 @@
-import { formatDuration } from "../../model/duration.js";
 import type { Step } from "../../model/triage.js";
+import { formatDuration } from "../../util/duration.js";
 import type { Examined } from "./facts.js";
 
 const MOST_RELAUNCHES = 2;

@@ -7,8 +7,8 @@ import { readStatusLog, type StatusLine, type StatusLog } from "../../fleet/firs
 import { metaPath, type Task, type TaskRecord } from "../../fleet/firstmate/tasks.js";
 import { probeContext } from "../../fleet/measure.js";
 import type { Config, SourceOf } from "../../model/config.js";
-import type { Measured } from "../../model/measured.js";
 import { realPath } from "../../system/same-file.js";
+import type { Measured } from "../../util/measured.js";
 import { taskControls } from "./controls.js";
 import type { Facts } from "./facts.js";
 import { checkLanding } from "./landing.js";

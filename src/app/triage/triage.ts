@@ -1,7 +1,7 @@
 import type { Config } from "../../model/config.js";
-import type { Outcome } from "../../model/failure.js";
-import { valueOrUnknown } from "../../model/measured.js";
 import type { TriagedWorker, TriageReport } from "../../model/triage.js";
+import type { Outcome } from "../../util/failure.js";
+import { valueOrUnknown } from "../../util/measured.js";
 import { examine, type TriageOptions } from "./examine.js";
 import type { Examined } from "./facts.js";
 import { type Clock, doubtsAbout, judge } from "./rules.js";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { type Measured, unknown } from "../../model/measured.js";
 import type { ProbeContext } from "../../model/observation.js";
+import { type Measured, unknown } from "../../util/measured.js";
 import { runCounter } from "../open-items.js";
 
 const QUERY = "SELECT count(*) FROM tasks WHERE archived = 0 AND status != 'complete'";

@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import * as z from "zod/mini";
-import { formatDuration } from "../../model/duration.js";
-import { parseBoundedJson } from "../../model/large-json.js";
-import { known, type Measured, unknown } from "../../model/measured.js";
 import { describeError, errorCode } from "../../system/errors.js";
 import { OUTPUT_LIMIT } from "../../system/probe.js";
 import { MIB } from "../../system/read-file.js";
+import { formatDuration } from "../../util/duration.js";
+import { parseBoundedJson } from "../../util/large-json.js";
+import { known, type Measured, unknown } from "../../util/measured.js";
 
 /** Only these are safe to call: some of the daemon's other reads delete what they return. */
 type Method = "Daemon.Ping" | "Daemon.ListSessions";

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import * as z from "zod/mini";
-import { known, type Measured, unknown } from "../../model/measured.js";
 import type { Roster, Session } from "../../model/observation.js";
+import { known, type Measured, unknown } from "../../util/measured.js";
 import { call } from "./rpc.js";
 
 const entry = z.object({

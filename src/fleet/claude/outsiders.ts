@@ -1,8 +1,8 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { known, type Measured, unknown } from "../../model/measured.js";
 import { emptyRoster, type ProbeContext, type Roster } from "../../model/observation.js";
 import { describeError, errorCode } from "../../system/errors.js";
+import { known, type Measured, unknown } from "../../util/measured.js";
 import { checkProcess } from "../liveness.js";
 import { readRoster, readSessionFile } from "./files.js";
 

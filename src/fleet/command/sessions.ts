@@ -1,8 +1,8 @@
 import type { Command } from "../../model/config.js";
-import { known, type Measured, unknown } from "../../model/measured.js";
 import { emptyRoster, type ProbeContext, type Roster, type Session } from "../../model/observation.js";
 import { probeOutput } from "../../system/probe.js";
 import { processStart } from "../../system/process-start.js";
+import { known, type Measured, unknown } from "../../util/measured.js";
 
 // An id holds no space, which is what tells a list from an error text printed with exit 0.
 const LINE = /^([^\s\p{Cc}\uFFFD{["<][^\s\p{Cc}\uFFFD]{0,255}) *(?:\t([^\t]{0,256})(?:\t *([1-9]\d{0,8}))?)?$/u;

@@ -1,8 +1,8 @@
 import type { Command, SourceOf } from "../../model/config.js";
-import { type Measured, unknown } from "../../model/measured.js";
 import type { Observation, ProbeContext, Roster } from "../../model/observation.js";
 import { UNKNOWN } from "../../model/tick.js";
 import { describeExit, runProbe } from "../../system/probe.js";
+import { type Measured, unknown } from "../../util/measured.js";
 import type { FleetSource } from "../source.js";
 import { listSessions } from "./sessions.js";
 

@@ -1,4 +1,4 @@
-import { SECOND } from "../../model/duration.js";
+import { SECOND } from "../../util/duration.js";
 import { keyValues, readHomeFile, touchedAt } from "./home.js";
 
 /** What the agent's hooks last wrote. A crashed agent stays busy here, so this is no evidence of life. */

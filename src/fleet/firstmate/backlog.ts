@@ -1,4 +1,4 @@
-import { known, type Measured, unknown } from "../../model/measured.js";
+import { known, type Measured, unknown } from "../../util/measured.js";
 import { readHomeFile } from "./home.js";
 
 const BACKLOG = "data/backlog.md";

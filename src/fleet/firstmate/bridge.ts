@@ -1,6 +1,6 @@
-import { formatDuration, SECOND } from "../../model/duration.js";
 import type { Observation, ProbeContext } from "../../model/observation.js";
 import { UNKNOWN } from "../../model/tick.js";
+import { formatDuration, SECOND } from "../../util/duration.js";
 import { touchedAt } from "./home.js";
 import { checkLock } from "./lock.js";
 

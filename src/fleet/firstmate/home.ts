@@ -1,8 +1,8 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { known, type Measured, unknown } from "../../model/measured.js";
 import { describeError, errorCode } from "../../system/errors.js";
 import { readSmallFile, type SmallFile } from "../../system/read-file.js";
+import { known, type Measured, unknown } from "../../util/measured.js";
 
 // Every path here is relative to the home, which is also how a reason names it. `.env` and `config/` are never read.
 

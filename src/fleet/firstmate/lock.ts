@@ -1,5 +1,5 @@
-import { known, type Measured, unknown } from "../../model/measured.js";
 import type { ProbeContext } from "../../model/observation.js";
+import { known, type Measured, unknown } from "../../util/measured.js";
 import { checkProcess, type Liveness } from "../liveness.js";
 import { readHomeFile } from "./home.js";
 

@@ -1,7 +1,7 @@
 import type { SourceOf } from "../../model/config.js";
-import { known } from "../../model/measured.js";
 import { emptyRoster, type Observation, type ProbeContext, type Session } from "../../model/observation.js";
 import { UNKNOWN } from "../../model/tick.js";
+import { known } from "../../util/measured.js";
 import type { FleetSource } from "../source.js";
 import { latest, readActivity } from "./activity.js";
 import { countBacklog } from "./backlog.js";

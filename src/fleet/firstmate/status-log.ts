@@ -1,4 +1,4 @@
-import { known, type Measured } from "../../model/measured.js";
+import { known, type Measured } from "../../util/measured.js";
 import { readHomeFile } from "./home.js";
 
 export interface StatusLine {

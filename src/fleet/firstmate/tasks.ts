@@ -1,6 +1,6 @@
 import { basename, join } from "node:path";
-import { SECOND } from "../../model/duration.js";
-import { known, type Measured, unknown } from "../../model/measured.js";
+import { SECOND } from "../../util/duration.js";
+import { known, type Measured, unknown } from "../../util/measured.js";
 import { keyValues, listHomeFolder, readHomeFile } from "./home.js";
 
 /** What `state/<id>.meta` says of a task. */

@@ -1,7 +1,7 @@
 import { actionSchema } from "../../model/action.js";
-import { MINUTE } from "../../model/duration.js";
 import { DETAIL } from "../../model/event-table.js";
-import { parseJsonAs } from "../../model/validation.js";
+import { MINUTE } from "../../util/duration.js";
+import { parseJsonAs } from "../../util/validation.js";
 import type { LogFormat } from "../format.js";
 
 /** actions.ndjson. Actions are few, so each is kept whole, as its line, in DETAIL. */

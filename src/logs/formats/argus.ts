@@ -1,4 +1,4 @@
-import { SECOND } from "../../model/duration.js";
+import { SECOND } from "../../util/duration.js";
 import type { LogFormat } from "../format.js";
 import { ArgusReader } from "./argus/reader.js";
 import { RULES } from "./argus/rules.js";

@@ -1,11 +1,11 @@
-import { SECOND } from "../../model/duration.js";
 import { UNSTATED } from "../../model/event.js";
 import { type EventTable, NUMBER, SESSION } from "../../model/event-table.js";
 import type { TextPool } from "../../model/text-pool.js";
-import { CLOSE_BRACKET, OPEN_BRACKET, seek } from "../bytes/ascii.js";
-import { Literal } from "../bytes/literal.js";
+import { SECOND } from "../../util/duration.js";
 import type { LogFormat } from "../format.js";
-import { lazily, type TemplateRule, Templates } from "../templates.js";
+import { CLOSE_BRACKET, OPEN_BRACKET, seek } from "../scan/ascii.js";
+import { Literal } from "../scan/literal.js";
+import { lazily, type TemplateRule, Templates } from "../scan/templates.js";
 
 const retire = (cause: string): TemplateRule => ({
   name: "kick",

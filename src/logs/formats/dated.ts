@@ -1,12 +1,12 @@
 import { isAscii } from "node:buffer";
-import { SECOND } from "../../model/duration.js";
 import type { Rule } from "../../model/event.js";
 import { GROUP, NAME, SESSION, STATUS } from "../../model/event-table.js";
 import { LONGEST_TEXT } from "../../model/text-pool.js";
-import { TAB } from "../bytes/ascii.js";
-import { Finder } from "../bytes/finder.js";
+import { SECOND } from "../../util/duration.js";
 import type { LogFormat, Patterns } from "../format.js";
-import type { RangeSummary } from "../range-summary.js";
+import { TAB } from "../scan/ascii.js";
+import { Finder } from "../scan/finder.js";
+import type { RangeSummary } from "../scan/range-summary.js";
 import { type Reading, readByDefaultRules } from "./dated/default-rules.js";
 import { STAMP_STYLES } from "./dated/stamps.js";
 

@@ -1,8 +1,8 @@
 import { GROUP, NAME, SESSION } from "../../model/event-table.js";
-import { CLOSE_BRACKET, CLOSE_PAREN, GREATER, OPEN_BRACKET, OPEN_PAREN, SLASH, seek } from "../bytes/ascii.js";
 import type { LogFormat } from "../format.js";
-import type { RangeSummary } from "../range-summary.js";
-import { lazily, type TemplateRule, Templates } from "../templates.js";
+import { CLOSE_BRACKET, CLOSE_PAREN, GREATER, OPEN_BRACKET, OPEN_PAREN, SLASH, seek } from "../scan/ascii.js";
+import type { RangeSummary } from "../scan/range-summary.js";
+import { lazily, type TemplateRule, Templates } from "../scan/templates.js";
 import { StampedLines, SUPERVISED } from "./supervised.js";
 
 const RULES: TemplateRule[] = [

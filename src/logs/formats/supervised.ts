@@ -1,7 +1,7 @@
-import { SECOND } from "../../model/duration.js";
 import type { PairingPolicy } from "../../model/event.js";
+import { SECOND } from "../../util/duration.js";
 import type { LineReader } from "../format.js";
-import type { RangeSummary } from "../range-summary.js";
+import type { RangeSummary } from "../scan/range-summary.js";
 
 /** Under a process supervisor, a kick stays open until its session's exit, its next start, or a reboot. */
 export const SUPERVISED: PairingPolicy = { beforeMs: 0, afterMs: Number.POSITIVE_INFINITY, supervised: true };

@@ -1,8 +1,8 @@
 import { RULE, SESSION } from "../../model/event-table.js";
-import { SPACE, seek } from "../bytes/ascii.js";
 import type { LogFormat } from "../format.js";
-import type { RangeSummary } from "../range-summary.js";
-import { lazily, type TemplateRule, Templates } from "../templates.js";
+import { SPACE, seek } from "../scan/ascii.js";
+import type { RangeSummary } from "../scan/range-summary.js";
+import { lazily, type TemplateRule, Templates } from "../scan/templates.js";
 import { StampedLines, SUPERVISED } from "./supervised.js";
 
 const WAITING_FOR_MANY: TemplateRule = { name: "kick", kind: "kick", match: "waiting for {session} to die$" };

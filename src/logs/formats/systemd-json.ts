@@ -1,11 +1,11 @@
 import * as z from "zod/mini";
 import { DETAIL, NUMBER, SESSION } from "../../model/event-table.js";
-import { parseJsonAs } from "../../model/validation.js";
-import { CLOSE_BRACE, OPEN_BRACE, QUOTE, readDigits, seek } from "../bytes/ascii.js";
-import { Finder } from "../bytes/finder.js";
-import { Literal } from "../bytes/literal.js";
+import { parseJsonAs } from "../../util/validation.js";
 import type { LineReader, LogFormat } from "../format.js";
-import type { RangeSummary } from "../range-summary.js";
+import { CLOSE_BRACE, OPEN_BRACE, QUOTE, readDigits, seek } from "../scan/ascii.js";
+import { Finder } from "../scan/finder.js";
+import { Literal } from "../scan/literal.js";
+import type { RangeSummary } from "../scan/range-summary.js";
 import { ZONED } from "../time/clock.js";
 import { SUPERVISED_OUT_OF_ORDER } from "./supervised.js";
 import { readKernelMessage, readManagerMessage } from "./systemd/messages.js";

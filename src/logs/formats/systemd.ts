@@ -1,7 +1,7 @@
-import { isDigit, readDigits, SPACE, seek } from "../bytes/ascii.js";
-import { Literal } from "../bytes/literal.js";
 import type { LogFormat } from "../format.js";
-import type { RangeSummary } from "../range-summary.js";
+import { isDigit, readDigits, SPACE, seek } from "../scan/ascii.js";
+import { Literal } from "../scan/literal.js";
+import type { RangeSummary } from "../scan/range-summary.js";
 import { SUPERVISED_OUT_OF_ORDER } from "./supervised.js";
 import { readKernelMessage, readManagerMessage } from "./systemd/messages.js";
 import { REBOOT, RULES } from "./systemd/rules.js";

@@ -1,5 +1,5 @@
-import { firstPassing } from "../../model/collections.js";
-import { DAY } from "../../model/duration.js";
+import { firstPassing } from "../../util/collections.js";
+import { DAY } from "../../util/duration.js";
 import { LEAP_YEAR, YEARLESS, ZONED } from "./clock.js";
 import type { LocalTimes } from "./local-times.js";
 import { DISORDER, isNewestFirst, type Run } from "./runs.js";

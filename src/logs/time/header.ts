@@ -1,4 +1,4 @@
-import { HOUR } from "../../model/duration.js";
+import { HOUR } from "../../util/duration.js";
 
 /** What journalctl's first line tells. Times are the wall clock's, as if it were UTC. */
 export interface LogHeader {

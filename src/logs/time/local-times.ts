@@ -1,6 +1,6 @@
 import { DateTime, FixedOffsetZone, type Zone } from "luxon";
-import { DAY, MINUTE } from "../../model/duration.js";
-import { LOCALE } from "../../model/zone.js";
+import { DAY, MINUTE } from "../../util/duration.js";
+import { LOCALE } from "../../util/time.js";
 
 const QUARTER_HOUR = 15 * MINUTE;
 

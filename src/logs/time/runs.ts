@@ -1,4 +1,4 @@
-import { DAY, MINUTE } from "../../model/duration.js";
+import { DAY, MINUTE } from "../../util/duration.js";
 import { type Clock, YEARLESS } from "./clock.js";
 
 /** Lines written side by side can be this far out of order and still belong together. */

@@ -1,5 +1,5 @@
-import { MONTHS } from "../../model/clock-face.js";
-import { HOUR, MINUTE, SECOND } from "../../model/duration.js";
+import { HOUR, MINUTE, SECOND } from "../../util/duration.js";
+import { MONTHS } from "../../util/time.js";
 import {
   COLON,
   COMMA,
@@ -15,8 +15,8 @@ import {
   UPPER_T,
   UPPER_Z,
   ZERO,
-} from "../bytes/ascii.js";
-import { Literal } from "../bytes/literal.js";
+} from "../scan/ascii.js";
+import { Literal } from "../scan/literal.js";
 import { type Clock, calendarDay, LEAP_YEAR, LOCAL, YEARLESS, ZONED } from "./clock.js";
 
 const UTC = new Literal("UTC");

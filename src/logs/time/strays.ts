@@ -1,4 +1,4 @@
-import { DAY } from "../../model/duration.js";
+import { DAY } from "../../util/duration.js";
 
 /** This many lines in a row, at most, are taken for a wrong date and not for the truth. */
 export const FEW_LINES = 3;

@@ -1,4 +1,4 @@
-import { DAY, MINUTE } from "../../model/duration.js";
+import { DAY, MINUTE } from "../../util/duration.js";
 import { calendarDay, LEAP_YEAR, YEARLESS } from "./clock.js";
 import type { Dating } from "./dating.js";
 import { HEADER_SLACK, type LogHeader } from "./header.js";

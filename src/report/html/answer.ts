@@ -1,9 +1,9 @@
-import type { ClockFace } from "../../model/clock-face.js";
-import { formatDuration } from "../../model/duration.js";
 import type { Gap, Report, Series, Timeline } from "../../model/report.js";
-import { formatCount, plural } from "../../model/text.js";
-import { describeWindow, placeOf, sharesOf, stateName } from "../sentences.js";
-import { keyEvidence } from "../tables.js";
+import { formatDuration } from "../../util/duration.js";
+import { formatCount, plural } from "../../util/text.js";
+import type { ClockFace } from "../../util/time.js";
+import { describeWindow, placeOf, sharesOf, stateName } from "../../wording/sentences.js";
+import { keyEvidence } from "../../wording/tables.js";
 import { gapLink } from "./gap-link.js";
 import { type Content, html, type Markup } from "./markup.js";
 

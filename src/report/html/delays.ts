@@ -1,8 +1,8 @@
-import { firstPassing } from "../../model/collections.js";
-import { formatDuration, MINUTE, SECOND } from "../../model/duration.js";
 import type { Kick } from "../../model/report.js";
-import { formatCount } from "../../model/text.js";
-import type { Table } from "../tables.js";
+import { firstPassing } from "../../util/collections.js";
+import { formatDuration, MINUTE, SECOND } from "../../util/duration.js";
+import { formatCount } from "../../util/text.js";
+import type { Table } from "../../wording/tables.js";
 
 /** Tenths of a second when all exits were prompt, else bands that widen. */
 const FINE_EDGES = Array.from({ length: 16 }, (_, tenths) => tenths * 100);

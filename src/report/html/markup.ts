@@ -1,4 +1,4 @@
-import { plural, printable } from "../../model/text.js";
+import { plural, printable } from "../../util/text.js";
 
 /** HTML that is safe as it stands. Any other value that enters a template is text. */
 export class Markup {

@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
-import { ClockFace } from "../../model/clock-face.js";
 import type { Report } from "../../model/report.js";
 import { packagePath } from "../../system/installation.js";
+import { ClockFace } from "../../util/time.js";
 import { answerOf, describePeriod } from "./answer.js";
 import { chartOf } from "./chart/chart.js";
 import { html, Markup } from "./markup.js";

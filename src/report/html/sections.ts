@@ -1,10 +1,11 @@
 // Everything below the chart. None of it needs a script.
-import type { ClockFace } from "../../model/clock-face.js";
-import { groupNoun } from "../../model/phrases.js";
+
 import type { Report } from "../../model/report.js";
-import { formatCount } from "../../model/text.js";
-import { exitSentence, kickSentences, longJobAdvice } from "../sentences.js";
-import * as tables from "../tables.js";
+import { formatCount } from "../../util/text.js";
+import type { ClockFace } from "../../util/time.js";
+import { groupNoun } from "../../wording/phrases.js";
+import { exitSentence, kickSentences, longJobAdvice } from "../../wording/sentences.js";
+import * as tables from "../../wording/tables.js";
 import { delayTable } from "./delays.js";
 import { gapLink } from "./gap-link.js";
 import { type Content, html } from "./markup.js";

@@ -1,5 +1,5 @@
-import { formatCount, plural } from "../../model/text.js";
-import type { Table } from "../tables.js";
+import { formatCount, plural } from "../../util/text.js";
+import type { Table } from "../../wording/tables.js";
 import { type Content, html, type Markup, plain } from "./markup.js";
 
 const ABOVE_FOLD = 10;

@@ -1,8 +1,9 @@
 // The frame of the chart, with all of its text. The page's script draws into it.
-import { formatDuration } from "../../model/duration.js";
+
 import type { Report, Timeline } from "../../model/report.js";
-import { plural } from "../../model/text.js";
-import { sharesOf, stateName } from "../sentences.js";
+import { formatDuration } from "../../util/duration.js";
+import { plural } from "../../util/text.js";
+import { sharesOf, stateName } from "../../wording/sentences.js";
 import type { Chart } from "./chart/chart.js";
 import { MARK_KINDS, type RowData, type SessionLane, type Strip } from "./chart/data.js";
 import { type Content, html, type Markup } from "./markup.js";

@@ -1,8 +1,8 @@
-import { SECOND } from "../../model/duration.js";
 import { STATES } from "../../model/state.js";
 import type { Status } from "../../model/status.js";
-import { printable } from "../../model/text.js";
 import { failedProbes, PROBES, UNKNOWN } from "../../model/tick.js";
+import { SECOND } from "../../util/duration.js";
+import { printable } from "../../util/text.js";
 
 type Labels = Record<string, string>;
 type Sample = [labels: Labels, value: number];

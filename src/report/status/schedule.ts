@@ -1,7 +1,7 @@
 import type { Source } from "../../model/config.js";
-import { formatDuration } from "../../model/duration.js";
 import type { Installation, Removal, ScheduleHealth } from "../../model/schedule.js";
-import { plural } from "../../model/text.js";
+import { formatDuration } from "../../util/duration.js";
+import { plural } from "../../util/text.js";
 import { adviceLines, describeAge, paragraph, row, tickLines } from "./tick.js";
 
 const TRIAL = "Under cron, a tick would record this now:";

@@ -1,8 +1,8 @@
-import { formatInstant } from "../../model/clock-face.js";
 import type { Source } from "../../model/config.js";
-import { formatDuration, SECOND } from "../../model/duration.js";
 import type { Standing } from "../../model/standing.js";
 import type { Status } from "../../model/status.js";
+import { formatDuration, SECOND } from "../../util/duration.js";
+import { formatInstant } from "../../util/time.js";
 import { adviceLines, describeAge, paragraph, row, tickLines } from "./tick.js";
 
 /** The status screen: the answer, then what it rests on. */

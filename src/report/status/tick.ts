@@ -1,7 +1,7 @@
 import type { Source } from "../../model/config.js";
-import { formatDuration } from "../../model/duration.js";
-import { formatCount } from "../../model/text.js";
 import { type Probe, type Tick, UNKNOWN, unknownProbes } from "../../model/tick.js";
+import { formatDuration } from "../../util/duration.js";
+import { formatCount } from "../../util/text.js";
 
 const NAMED_SESSIONS = 6;
 

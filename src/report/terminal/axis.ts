@@ -1,6 +1,6 @@
-import type { ClockFace } from "../../model/clock-face.js";
-import { DAY, HOUR, MINUTE, SECOND } from "../../model/duration.js";
-import { inZone } from "../../model/zone.js";
+import { DAY, HOUR, MINUTE, SECOND } from "../../util/duration.js";
+import type { ClockFace } from "../../util/time.js";
+import { inZone } from "../../util/time.js";
 import type { Columns } from "./columns.js";
 
 const MONTH = 30 * DAY;

@@ -1,10 +1,10 @@
-import type { ClockFace } from "../../model/clock-face.js";
-import { formatDuration } from "../../model/duration.js";
-import { labelOf } from "../../model/phrases.js";
 import type { Lane, Report, Series, Timeline, Who } from "../../model/report.js";
-import { formatCount } from "../../model/text.js";
+import { formatDuration } from "../../util/duration.js";
+import { formatCount } from "../../util/text.js";
+import type { ClockFace } from "../../util/time.js";
+import { labelOf } from "../../wording/phrases.js";
+import { sharesOf, stateName } from "../../wording/sentences.js";
 import { laneFinder } from "../lane-finder.js";
-import { sharesOf, stateName } from "../sentences.js";
 import { axis } from "./axis.js";
 import { type Cell, Columns } from "./columns.js";
 import { padEnd, shorten, widthOf, wrap } from "./layout.js";

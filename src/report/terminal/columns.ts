@@ -1,6 +1,6 @@
-import { maxBy } from "../../model/collections.js";
 import type { Segment, Series, TimeWindow } from "../../model/report.js";
 import { isGapState, type State } from "../../model/state.js";
+import { maxBy } from "../../util/collections.js";
 
 export type Cell = State | "interrupted";
 

@@ -1,5 +1,5 @@
 import measure from "fast-string-width";
-import { printable } from "../../model/text.js";
+import { printable } from "../../util/text.js";
 
 export const widthOf = (text: string): number => (/^[ -~]*$/.test(text) ? text.length : measure(text));
 

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
-import { ClockFace } from "../../model/clock-face.js";
 import type { Place, Report } from "../../model/report.js";
-import { keyEvidence } from "../tables.js";
+import { ClockFace } from "../../util/time.js";
+import { keyEvidence } from "../../wording/tables.js";
 import { chart } from "./chart.js";
 import { widthOf, wrap } from "./layout.js";
 import { type Entry, sectionsOf } from "./sections.js";

@@ -1,10 +1,10 @@
-import type { ClockFace } from "../../model/clock-face.js";
-import { formatDuration } from "../../model/duration.js";
-import { explainGap, groupNoun, labelOf } from "../../model/phrases.js";
 import type { Gap, Kick, Place, Report, Timeline } from "../../model/report.js";
-import { formatCount, plural } from "../../model/text.js";
-import { describeRules, exitSentence, kickSentences, longJobAdvice, stateName } from "../sentences.js";
-import { chiefGaps, describeOutcome, exitTable, keyEvidence } from "../tables.js";
+import { formatDuration } from "../../util/duration.js";
+import { formatCount, plural } from "../../util/text.js";
+import type { ClockFace } from "../../util/time.js";
+import { explainGap, groupNoun, labelOf } from "../../wording/phrases.js";
+import { describeRules, exitSentence, kickSentences, longJobAdvice, stateName } from "../../wording/sentences.js";
+import { chiefGaps, describeOutcome, exitTable, keyEvidence } from "../../wording/tables.js";
 
 /** A claim, and the line that backs it. */
 export interface Entry {

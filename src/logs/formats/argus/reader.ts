@@ -1,13 +1,13 @@
-import { MINUTE } from "../../../model/duration.js";
 import { MESSAGE_WINDOW } from "../../../model/event.js";
 import { DETAIL, GROUP, NAME, NUMBER, SESSION, STATUS } from "../../../model/event-table.js";
-import { EQUALS, SPACE, seek } from "../../bytes/ascii.js";
-import { eightBytes, fourBytes, Literal } from "../../bytes/literal.js";
-import { LogfmtFields } from "../../bytes/logfmt.js";
-import { PrefixIndex } from "../../bytes/prefix-index.js";
+import { MINUTE } from "../../../util/duration.js";
 import type { LineReader } from "../../format.js";
-import type { RangeSummary } from "../../range-summary.js";
-import { lazily, Templates } from "../../templates.js";
+import { EQUALS, SPACE, seek } from "../../scan/ascii.js";
+import { eightBytes, fourBytes, Literal } from "../../scan/literal.js";
+import { LogfmtFields } from "../../scan/logfmt.js";
+import { PrefixIndex } from "../../scan/prefix-index.js";
+import type { RangeSummary } from "../../scan/range-summary.js";
+import { lazily, Templates } from "../../scan/templates.js";
 import { type ArgusRule, EXITS, KICK, MESSAGE, RESTART, RULES, SLEPT } from "./rules.js";
 
 const TIME = fourBytes("time");

@@ -1,4 +1,4 @@
-import type { TemplateRule } from "../../templates.js";
+import type { TemplateRule } from "../../scan/templates.js";
 
 /** `messages` are whole `msg` values in the current grammar; `match` is a template for the old one. */
 export interface ArgusRule extends TemplateRule {

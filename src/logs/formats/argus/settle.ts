@@ -1,7 +1,7 @@
-import { SECOND } from "../../../model/duration.js";
 import { UNSTATED } from "../../../model/event.js";
 import { type EventTable, FILE, NUMBER, SESSION, STATUS } from "../../../model/event-table.js";
 import type { TextPool } from "../../../model/text-pool.js";
+import { SECOND } from "../../../util/duration.js";
 import { EXITS, OLD_PROMPT, RUNNER_START } from "./rules.js";
 
 const REPEAT_WINDOW = 15 * SECOND;

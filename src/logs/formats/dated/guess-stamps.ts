@@ -1,5 +1,5 @@
-import { maxBy } from "../../../model/collections.js";
-import { known, type Measured, unknown } from "../../../model/measured.js";
+import { maxBy } from "../../../util/collections.js";
+import { known, type Measured, unknown } from "../../../util/measured.js";
 import { StampReader } from "../../time/stamp-reader.js";
 import { STAMP_STYLES, type StampStyle } from "./stamps.js";
 

@@ -1,5 +1,5 @@
-import { MONTHS } from "../../../model/clock-face.js";
-import { HOUR, MINUTE, SECOND } from "../../../model/duration.js";
+import { HOUR, MINUTE, SECOND } from "../../../util/duration.js";
+import { MONTHS } from "../../../util/time.js";
 import {
   DOT,
   isDigit,
@@ -10,7 +10,7 @@ import {
   skipDigits,
   UPPER_A,
   UPPER_T,
-} from "../../bytes/ascii.js";
+} from "../../scan/ascii.js";
 import { calendarDay, LEAP_YEAR, LOCAL } from "../../time/clock.js";
 import type { StampReader } from "../../time/stamp-reader.js";
 

@@ -1,6 +1,6 @@
 import { NUMBER, SESSION } from "../../../model/event-table.js";
-import { CLOSE_BRACKET, COLON, OPEN_BRACKET, SPACE, seek } from "../../bytes/ascii.js";
-import type { RangeSummary } from "../../range-summary.js";
+import { CLOSE_BRACKET, COLON, OPEN_BRACKET, SPACE, seek } from "../../scan/ascii.js";
+import type { RangeSummary } from "../../scan/range-summary.js";
 import { tables } from "./rules.js";
 
 /** Reads a message of the manager with this pid. Returns the event's row, or -1. */

@@ -1,4 +1,4 @@
-import { lazily, type TemplateRule, Templates } from "../../templates.js";
+import { lazily, type TemplateRule, Templates } from "../../scan/templates.js";
 
 export const STOPPING: TemplateRule = { name: "kick", kind: "kick", match: "Stopping {name}...$" };
 export const STOPPED: TemplateRule = { name: "exit", kind: "exit", exit: "stopped", match: "Stopped {name}.$" };

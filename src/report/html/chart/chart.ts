@@ -1,8 +1,8 @@
-import { formatDuration } from "../../../model/duration.js";
 import type { Report } from "../../../model/report.js";
-import { formatCount } from "../../../model/text.js";
-import { inZone } from "../../../model/zone.js";
-import { chiefGaps } from "../../tables.js";
+import { formatDuration } from "../../../util/duration.js";
+import { formatCount } from "../../../util/text.js";
+import { inZone } from "../../../util/time.js";
+import { chiefGaps } from "../../../wording/tables.js";
 import { Budget } from "./budget.js";
 import type { ChartData, Level, Mark, RowData, Span } from "./data.js";
 import { lanesOf } from "./lanes.js";

@@ -1,10 +1,10 @@
-import { sortByTime } from "../../../model/collections.js";
-import { formatDuration } from "../../../model/duration.js";
-import { labelOf } from "../../../model/phrases.js";
 import type { Lane, Report } from "../../../model/report.js";
+import { sortByTime } from "../../../util/collections.js";
+import { formatDuration } from "../../../util/duration.js";
+import { labelOf } from "../../../wording/phrases.js";
+import { placeOf } from "../../../wording/sentences.js";
+import { describeOutcome } from "../../../wording/tables.js";
 import { laneFinder } from "../../lane-finder.js";
-import { placeOf } from "../../sentences.js";
-import { describeOutcome } from "../../tables.js";
 import { plain } from "../markup.js";
 import type { Budget } from "./budget.js";
 import { MARK_KINDS, type Mark, type MarkKind, type Range, type SessionLane, type Span } from "./data.js";

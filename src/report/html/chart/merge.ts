@@ -1,5 +1,5 @@
 // Merges what is too close to tell apart: in the renderer to bound the page, and in the browser to fit pixels.
-import { DAY, HOUR, MINUTE, SECOND } from "../../../model/duration.js";
+import { DAY, HOUR, MINUTE, SECOND } from "../../../util/duration.js";
 import type { Level, Mark, Span } from "./data.js";
 
 // Each divides the next, so that marks counted by one grain can be counted again by a coarser one.

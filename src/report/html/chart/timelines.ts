@@ -1,9 +1,9 @@
-import { groupBy } from "../../../model/collections.js";
-import { formatDuration } from "../../../model/duration.js";
-import { describeCause, explainGap } from "../../../model/phrases.js";
 import type { Gap, Report, Timeline } from "../../../model/report.js";
 import { GAP_STATES, isGapState, STATES } from "../../../model/state.js";
-import { stateName } from "../../sentences.js";
+import { groupBy } from "../../../util/collections.js";
+import { formatDuration } from "../../../util/duration.js";
+import { describeCause, explainGap } from "../../../wording/phrases.js";
+import { stateName } from "../../../wording/sentences.js";
 import { plain } from "../markup.js";
 import type { Budget } from "./budget.js";
 import type { ChartGap, Counts, Level, Range, Span, Strip } from "./data.js";

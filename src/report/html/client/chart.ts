@@ -1,5 +1,5 @@
-import { ClockFace } from "../../../model/clock-face.js";
-import { formatDuration } from "../../../model/duration.js";
+import { formatDuration } from "../../../util/duration.js";
+import { ClockFace } from "../../../util/time.js";
 import type { ChartData, ChartGap, RowData, Strip } from "../chart/data.js";
 import { blindSpotMask, drawBackdrop } from "./backdrop.js";
 import { countsRow } from "./counts-row.js";

@@ -1,5 +1,5 @@
-import { firstPassing } from "../../../model/collections.js";
-import { formatCount } from "../../../model/text.js";
+import { firstPassing } from "../../../util/collections.js";
+import { formatCount } from "../../../util/text.js";
 import type { Counts, Level, Range } from "../chart/data.js";
 import { mergeLevels, rangeOf } from "../chart/merge.js";
 import { path, shape, surfaceIn } from "./dom.js";

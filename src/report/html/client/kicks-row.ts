@@ -1,6 +1,6 @@
 import uPlot from "uplot";
-import { formatDuration } from "../../../model/duration.js";
-import { formatCount } from "../../../model/text.js";
+import { formatDuration } from "../../../util/duration.js";
+import { formatCount } from "../../../util/text.js";
 import type { KickRate } from "../chart/data.js";
 import { countMarks, roundGrain } from "../chart/merge.js";
 import { find } from "./dom.js";

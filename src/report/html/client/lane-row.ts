@@ -1,5 +1,5 @@
-import { formatDuration } from "../../../model/duration.js";
-import { plural } from "../../../model/text.js";
+import { formatDuration } from "../../../util/duration.js";
+import { plural } from "../../../util/text.js";
 import type { Mark, MarkKind, Range, SessionLane, Track } from "../chart/data.js";
 import { GLYPHS, LANE_HEIGHT } from "../chart/glyphs.js";
 import { clamp, path, surfaceIn } from "./dom.js";

@@ -1,5 +1,5 @@
 import uPlot from "uplot";
-import { formatCount } from "../../../model/text.js";
+import { formatCount } from "../../../util/text.js";
 import { element } from "./dom.js";
 import type { Scale } from "./scale.js";
 

@@ -1,6 +1,6 @@
-import type { ClockFace } from "../../../model/clock-face.js";
-import { formatDuration } from "../../../model/duration.js";
-import { formatCount } from "../../../model/text.js";
+import { formatDuration } from "../../../util/duration.js";
+import { formatCount } from "../../../util/text.js";
+import type { ClockFace } from "../../../util/time.js";
 import type { ChartData, Range, Span } from "../chart/data.js";
 import type { Scale } from "./scale.js";
 

@@ -1,4 +1,4 @@
-import { firstPassing } from "../../../model/collections.js";
+import { firstPassing } from "../../../util/collections.js";
 import type { Range } from "../chart/data.js";
 import { joinSpans } from "../chart/merge.js";
 import { clamp } from "./dom.js";

@@ -1,5 +1,5 @@
-import { capitalise } from "../../../model/phrases.js";
 import { isGapState } from "../../../model/state.js";
+import { capitalise } from "../../../wording/phrases.js";
 import type { ChartGap, Strip } from "../chart/data.js";
 import { path, shape, surfaceIn } from "./dom.js";
 import { describeLength, describeRange, endsOf, type Row, type Setting } from "./row.js";

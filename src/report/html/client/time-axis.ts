@@ -1,7 +1,6 @@
 import type { DateTime } from "luxon";
-import { type ClockFace, MONTHS } from "../../../model/clock-face.js";
-import { DAY, HOUR, MINUTE, SECOND } from "../../../model/duration.js";
-import { inZone } from "../../../model/zone.js";
+import { DAY, HOUR, MINUTE, SECOND } from "../../../util/duration.js";
+import { type ClockFace, inZone, MONTHS } from "../../../util/time.js";
 import { element } from "./dom.js";
 import type { Scale } from "./scale.js";
 

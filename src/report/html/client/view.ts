@@ -1,4 +1,4 @@
-import { MINUTE, SECOND } from "../../../model/duration.js";
+import { MINUTE, SECOND } from "../../../util/duration.js";
 import type { Range } from "../chart/data.js";
 import { clamp } from "./dom.js";
 

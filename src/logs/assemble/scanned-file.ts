@@ -1,0 +1,86 @@
+import { EventTable, FILE, rebase } from "../../model/event-table.js";
+import type { Input } from "../../model/report.js";
+import type { TextPool } from "../../model/text-pool.js";
+import { LONGEST_LINE } from "../../system/line-splitter.js";
+import { MIB } from "../../system/read-file.js";
+import type { Dialect, LogFormat } from "../format.js";
+import { formatNamed } from "../formats.js";
+import { TickCollector } from "../journal/collector.js";
+import { type PackedSummary, SKIPS_LOCATED } from "../scan/range-summary.js";
+import type { LogHeader } from "../time/header.js";
+import { RunTracker } from "../time/runs.js";
+
+const MOST_RESERVED = 2 ** 24;
+
+export interface FileFacts {
+  /** As the user gave it. */
+  name: string;
+  /** False for a file found in a folder or beside a journal, which is left out if it cannot be understood. */
+  named: boolean;
+  modifiedAt: number;
+  dialect: Dialect;
+  firstLine: string;
+  header?: LogHeader;
+}
+
+/** A file's ranges, joined. Line numbers are now the file's own, and times are still raw. */
+export class ScannedFile {
+  readonly format: LogFormat;
+  readonly input: Input;
+  readonly events: EventTable;
+  readonly dated: RunTracker;
+  readonly activity: RunTracker;
+  readonly ticks = new TickCollector();
+  overlong = 0;
+
+  constructor(
+    readonly facts: FileFacts,
+    private readonly texts: TextPool,
+  ) {
+    this.format = formatNamed(facts.dialect.format);
+    this.input = { file: facts.name, format: this.format.name, lines: 0, skipped: 0, skippedAt: [], rules: {} };
+    this.events = new EventTable(this.format.rules, 0);
+    this.dated = new RunTracker(facts.dialect.longestStep);
+    this.activity = new RunTracker(facts.dialect.longestStep);
+  }
+
+  get isBlank(): boolean {
+    return this.input.skipped === 0 && !this.hasRecords;
+  }
+
+  get hasRecords(): boolean {
+    return (
+      this.dated.runs.length > 0 ||
+      this.ticks.pack().size > 0 ||
+      (this.format.name === "actions" && this.events.length > 0)
+    );
+  }
+
+  whyUnread(): string {
+    if (this.isBlank) return "it is empty";
+    if (this.overlong > 0) return `its lines are longer than ${LONGEST_LINE / MIB} MiB`;
+    const fault = this.format.faultOf?.(this.facts.firstLine);
+    return `no line is a valid ${this.format.name} line${fault ? ` (in the first, ${fault})` : ""}`;
+  }
+
+  /** Gives the file its place in the report's list of inputs. */
+  numberAs(index: number): void {
+    for (let row = 0; index > 0 && row < this.events.length; row++) this.events.set(row, FILE, index);
+  }
+
+  /** Takes in the next range. `rangeCount` is how many the file has, which tells how much room its events need. */
+  add(summary: PackedSummary, rangeCount = 1): void {
+    const { input, events } = this;
+    const before = input.lines;
+    if (before === 0) events.reserve(Math.min(MOST_RESERVED, Math.ceil(1.25 * rangeCount * summary.events.at.length)));
+    rebase(summary.events, before, this.texts.absorb(summary.texts));
+    events.append(summary.events);
+    this.dated.join(summary.dated, before);
+    this.activity.join(summary.activity, before);
+    this.ticks.join(summary.ticks, before, input.file);
+    input.skippedAt = [...input.skippedAt, ...summary.skippedAt.map((line) => line + before)].slice(0, SKIPS_LOCATED);
+    input.skipped += summary.skipped;
+    input.lines += summary.lines;
+    this.overlong += summary.overlong;
+  }
+}

@@ -1,0 +1,72 @@
+import type { TickFacts } from "../../model/records.js";
+import { LONGEST_TEXT } from "../../model/text-pool.js";
+import { NOT_CONFIGURED, type Tick, UNKNOWN } from "../../model/tick.js";
+import { SECOND } from "../../util/duration.js";
+import { isNamed } from "../../wording/phrases.js";
+
+/** What the analysis takes from one tick. Unknown numbers are NaN. */
+export interface TickReading {
+  facts: TickFacts;
+  at: number;
+  open: number;
+  uptime: number;
+  awake: number;
+  idle: boolean;
+  /** For each of `facts.sessions`. It is compared only between idle ticks, and may be stale in any other. */
+  progress: (number | string | null)[];
+  /** The sessions whose work counts, if not all do. The progress of the others is null. */
+  watched: string[];
+}
+
+const orNaN = (value: number | string | undefined) => (typeof value === "number" ? value : Number.NaN);
+const orNull = (value: number | string | undefined) => (typeof value === "number" ? value : null);
+
+/** With `focus`, the value of `--session`, only that session's work counts in a tick that has it. */
+export function readingOf(tick: Tick, focus?: string): TickReading {
+  const sessions = tick.sessions === UNKNOWN ? null : tick.sessions;
+  const about = (sessions ?? []).map((id) =>
+    tick.about && Object.hasOwn(tick.about, id) ? tick.about[id] : undefined,
+  );
+  const facts: TickFacts = {
+    host: tick.host ?? null,
+    fleet: tick.fleet ?? null,
+    bridge: tick.bridge,
+    sessions,
+    names: about.map((session) => session?.name?.slice(0, LONGEST_TEXT) ?? ""),
+    started: about.map((session) => String(session?.started ?? "")),
+    unchecked: tick.unchecked ?? [],
+    paused: tick.paused ?? false,
+    everyMs: typeof tick.every === "number" ? tick.every * SECOND : null,
+    boot: tick.boot === UNKNOWN ? null : (tick.boot ?? null),
+    slept: orNull(tick.slept),
+    woke: orNull(tick.woke),
+    whyBridge: tick.why?.bridge?.slice(0, LONGEST_TEXT) ?? null,
+    whySessions: tick.why?.sessions?.slice(0, LONGEST_TEXT) ?? null,
+    countsOpen: tick.why?.open !== NOT_CONFIGURED,
+    tellsBusy: Array.isArray(tick.busy),
+  };
+  const watched =
+    focus === undefined ? [] : (sessions ?? []).filter((id, place) => isNamed(focus, id, about[place]?.name));
+  const isWatched = (id: string | undefined) => watched.length === 0 || watched.includes(id ?? "");
+  return {
+    facts,
+    at: Date.parse(tick.at),
+    open: orNaN(tick.open),
+    uptime: orNaN(tick.uptime),
+    awake: orNaN(tick.awake),
+    idle: Array.isArray(tick.busy) && !tick.busy.some(isWatched),
+    watched,
+    progress: about.map((session, place) => (isWatched(sessions?.[place]) ? (session?.progress ?? "") : null)),
+  };
+}
+
+export function areSameFacts(these: TickFacts, those: TickFacts): boolean {
+  if (these === those) return true;
+  for (const key in these) {
+    const [a, b] = [these[key as keyof TickFacts], those[key as keyof TickFacts]];
+    const isSameList =
+      Array.isArray(a) && Array.isArray(b) && a.length === b.length && a.every((text, index) => text === b[index]);
+    if (a !== b && !isSameList) return false;
+  }
+  return true;
+}

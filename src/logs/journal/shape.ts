@@ -1,0 +1,134 @@
+import type { Tick } from "../../model/tick.js";
+import {
+  BACKSLASH,
+  CLOSE_BRACKET,
+  COMMA,
+  DOT,
+  MINUS,
+  QUOTE,
+  readDigits,
+  SPACE,
+  skipDigits,
+  UPPER_T,
+  UPPER_Z,
+  ZERO,
+} from "../scan/ascii.js";
+import { Literal } from "../scan/literal.js";
+import type { StampReader } from "../time/stamp-reader.js";
+import type { TickReading } from "./reading.js";
+import { AT, AT_LENGTH, AWAKE, BUSY, findSlots, OPEN, PROGRESS, type Slot, STATUS, UPTIME } from "./slots.js";
+
+/**
+ * A tick that passed validation, with holes where ticks usually differ.
+ * A line that fits has the same bytes everywhere else, and in each hole a value of the same type, so it is valid too.
+ */
+export class TickShape {
+  /** The fixed bytes before each hole: in words of eight, of which the last may overlap; or one by one if fewer. */
+  private readonly fixed: number[] = [];
+
+  private readonly watched: Literal[];
+
+  private constructor(
+    view: DataView,
+    start: number,
+    private readonly slots: Slot[],
+    /** The last line that fitted. */
+    readonly reading: TickReading,
+  ) {
+    this.watched = reading.watched.map((id) => new Literal(id));
+    for (const { from, length } of slots) {
+      const first = start + from;
+      if (length < 8) for (let at = 0; at < length; at++) this.fixed.push(view.getUint8(first + at));
+      else
+        for (let at = 0; at < length; at += 8) this.fixed.push(view.getFloat64(first + Math.min(at, length - 8), true));
+    }
+  }
+
+  static of(block: Buffer, view: DataView, start: number, end: number, tick: Tick, reading: TickReading) {
+    const slots = findSlots(block.toString("latin1", start, end), tick);
+    return slots && new TickShape(view, start, slots, reading);
+  }
+
+  /** Whether the line fits. If so, `reading` is now that line's. */
+  read(view: DataView, start: number, end: number, stamp: StampReader): boolean {
+    const { slots, fixed, reading } = this;
+    let at = start;
+    let next = 0;
+    for (let index = 0; index < slots.length; index++) {
+      const slot = slots[index] as Slot;
+      const { kind, length } = slot;
+      const hole = at + length;
+      if (hole > end) return false;
+      if (length < 8) {
+        for (; at < hole; at++) if (view.getUint8(at) !== fixed[next++]) return false;
+      } else {
+        // Eight bytes of text read as a float are equal only if the bytes are.
+        for (; at < hole - 8; at += 8) if (view.getFloat64(at, true) !== fixed[next++]) return false;
+        if (view.getFloat64(hole - 8, true) !== fixed[next++]) return false;
+      }
+      slot.valueAt = hole;
+      if (kind >= OPEN) at = endOfNumber(view, hole, end);
+      else if (kind === STATUS) at = closingQuote(view, hole);
+      else if (kind === BUSY) at = this.readBusy(view, hole);
+      else at = kind === AT ? this.readInstant(view, hole, end, stamp) : hole;
+      if (at < 0) return false;
+      if (kind === OPEN) reading.open = readDigits(view, hole, at);
+      else if (kind === UPTIME) reading.uptime = readDigits(view, hole, at);
+      else if (kind === AWAKE) reading.awake = readDigits(view, hole, at);
+    }
+    if (reading.idle) this.readProgress(view, end);
+    return at === end;
+  }
+
+  private readProgress(view: DataView, end: number): void {
+    const { progress } = this.reading;
+    for (const { kind, session, valueAt } of this.slots) {
+      if (kind === PROGRESS && session >= 0 && progress[session] !== null)
+        progress[session] = readDigits(view, valueAt, end);
+    }
+  }
+
+  private readBusy(view: DataView, start: number): number {
+    this.reading.idle = true;
+    if (view.getUint8(start) === CLOSE_BRACKET) return start + 1;
+    for (let at = start; view.getUint8(at) === QUOTE; ) {
+      const id = at + 1;
+      at = closingQuote(view, id);
+      if (this.watched.length === 0 || this.isWatched(view, id, at)) this.reading.idle = false;
+      const next = at < 0 ? 0 : view.getUint8(at + 1);
+      if (next !== COMMA) return next === CLOSE_BRACKET ? at + 2 : -1;
+      at += view.getUint8(at + 2) === SPACE ? 3 : 2;
+    }
+    return -1;
+  }
+
+  private isWatched(view: DataView, start: number, end: number): boolean {
+    return this.watched.some((id) => id.fills(view, start, end));
+  }
+
+  private readInstant(view: DataView, start: number, end: number, stamp: StampReader): number {
+    const isStrict =
+      view.getUint8(start + 4) === MINUS &&
+      view.getUint8(start + 10) === UPPER_T &&
+      view.getUint8(start + 19) === DOT &&
+      view.getUint8(start + AT_LENGTH - 1) === UPPER_Z;
+    if (!isStrict || stamp.iso(view, start, end) !== start + AT_LENGTH) return -1;
+    this.reading.at = stamp.at;
+    return start + AT_LENGTH;
+  }
+}
+
+/** -1 unless it is a whole number that JSON allows and a float holds. */
+function endOfNumber(view: DataView, start: number, end: number): number {
+  const length = skipDigits(view, start, end) - start;
+  return length === 0 || length > 15 || (length > 1 && view.getUint8(start) === ZERO) ? -1 : start + length;
+}
+
+/** -1 at an escape or a control code, the line's own newline included. */
+function closingQuote(view: DataView, start: number): number {
+  for (let at = start; ; at++) {
+    const byte = view.getUint8(at);
+    if (byte === QUOTE) return at;
+    if (byte < SPACE || byte === BACKSLASH) return -1;
+  }
+}

@@ -1,0 +1,52 @@
+import { describeError } from "../../system/errors.js";
+import { LineSplitter } from "../../system/line-splitter.js";
+import type { Dialect } from "../format.js";
+import { RangeScanner } from "./range-scanner.js";
+import type { PackedSummary } from "./range-summary.js";
+
+/** The lines that begin in [start, end) of an open file. Threads share their process's descriptors. */
+export interface RangeTask {
+  fd: number;
+  size: number;
+  start: number;
+  end: number;
+  dialect: Dialect;
+}
+
+/** The tasks, and a shared counter from which each thread takes the next one. */
+export interface RangeQueue {
+  tasks: RangeTask[];
+  next: Int32Array;
+}
+
+export interface RangeResult {
+  task: number;
+  summary?: PackedSummary;
+  error?: string;
+}
+
+let splitter: LineSplitter | undefined;
+/** Ranges of one log are much alike, so the last one tells how much room the next needs. */
+let eventsPerByte = 0;
+
+export function scanRange({ fd, size, start, end, dialect }: RangeTask): PackedSummary {
+  const scanner = new RangeScanner(dialect, 64 + Math.ceil(1.1 * eventsPerByte * (end - start)));
+  // A splitter that an error left in the middle of a line is not used again.
+  const own = splitter ?? new LineSplitter();
+  splitter = undefined;
+  own.readRange(fd, start, end, size, scanner);
+  splitter = own;
+  eventsPerByte = Math.min(1 / 32, scanner.summary.events.length / (end - start || 1));
+  return scanner.summary.pack();
+}
+
+/** Scans tasks until the queue is empty. */
+export function* scanQueue({ tasks, next }: RangeQueue): Generator<RangeResult> {
+  for (let task = Atomics.add(next, 0, 1); task < tasks.length; task = Atomics.add(next, 0, 1)) {
+    try {
+      yield { task, summary: scanRange(tasks[task] as RangeTask) };
+    } catch (error) {
+      yield { task, error: describeError(error) };
+    }
+  }
+}

@@ -1,0 +1,78 @@
+import { availableParallelism } from "node:os";
+import { setImmediate } from "node:timers/promises";
+import type { Worker } from "node:worker_threads";
+import { packagePath } from "../../system/installation.js";
+import { MIB } from "../../system/read-file.js";
+import { type RangeQueue, type RangeResult, type RangeTask, scanQueue } from "./ranges.js";
+
+/** A thread takes about as long to start as this takes to scan. */
+const BYTES_PER_THREAD = 32 * MIB;
+/** Each thread costs memory, and past this the disk is the limit. */
+const MOST_THREADS = 4;
+
+/**
+ * Scans ranges on this thread and, for large inputs, on others too. `take` gets the results in the order of the tasks.
+ * The default number of threads follows the size of the input and the number of cores.
+ */
+export async function scanRanges(
+  tasks: RangeTask[],
+  take: (result: RangeResult) => void,
+  threads?: number,
+): Promise<void> {
+  const queue: RangeQueue = { tasks, next: new Int32Array(new SharedArrayBuffer(4)) };
+  const workerCount = (threads ?? threadsFor(tasks)) - 1;
+  const workers = workerCount > 0 ? await startWorkers(queue, workerCount) : [];
+  const arrived = new Map<number, RangeResult>();
+  let taken = 0;
+  let failure: Error | undefined;
+  let wake = () => {};
+  for (const worker of workers) {
+    worker.on("message", (result: RangeResult) => {
+      arrived.set(result.task, result);
+      wake();
+    });
+    worker.on("error", (error) => {
+      failure = error;
+      wake();
+    });
+  }
+  function takeArrived(): void {
+    if (failure) throw failure;
+    for (let result = arrived.get(taken); result; result = arrived.get(++taken)) {
+      arrived.delete(taken);
+      take(result);
+    }
+  }
+
+  try {
+    for (const result of scanQueue(queue)) {
+      arrived.set(result.task, result);
+      // Lets the workers' messages in, and gives a progress bar or a program that embeds us its turn.
+      if (tasks.length > 1) await setImmediate();
+      takeArrived();
+    }
+    // A worker that started too late to get a task is not waited for.
+    for (; taken < tasks.length; takeArrived()) {
+      await new Promise<void>((woken) => {
+        wake = woken;
+      });
+    }
+  } finally {
+    // After a failure, no thread may go on to read from a descriptor that is about to be closed.
+    Atomics.store(queue.next, 0, tasks.length);
+    for (const worker of workers) void worker.terminate();
+  }
+}
+
+function threadsFor(tasks: RangeTask[]): number {
+  const bytes = tasks.reduce((sum, { start, end }) => sum + end - start, 0);
+  const wanted = Math.min(MOST_THREADS, Math.ceil(bytes / BYTES_PER_THREAD));
+  return wanted > 1 ? Math.min(wanted, availableParallelism()) : 1;
+}
+
+async function startWorkers(queue: RangeQueue, count: number): Promise<Worker[]> {
+  const { Worker } = await import("node:worker_threads");
+  const script = packagePath("dist", "bundles", "worker.cjs");
+  // The flags of a program that embeds us, such as its loaders, are not for our threads.
+  return Array.from({ length: count }, () => new Worker(script, { workerData: queue, execArgv: [] }));
+}

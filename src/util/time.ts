@@ -1,0 +1,95 @@
+import { DateTime, FixedOffsetZone, IANAZone, SystemZone, type Zone } from "luxon";
+import { parseDuration } from "./duration.js";
+
+/** Naming a locale keeps luxon from asking ICU for the system's, which is slow. */
+export const LOCALE = "en-US";
+
+/** Reads an IANA name, `UTC`, or an offset such as `+02:00`. */
+export function findZone(name: string): Zone | undefined {
+  if (/^(?:z|gmt|etc\/utc)$/i.test(name)) return FixedOffsetZone.utcInstance;
+  const fixed: Zone | null = FixedOffsetZone.parseSpecifier(/^[+-]/.test(name) ? `UTC${name}` : name);
+  const zone = fixed ?? IANAZone.create(name);
+  return zone.isValid ? zone : undefined;
+}
+
+export function systemZoneName(): string {
+  const name: string | undefined = process.env.TZ === "UTC" ? "UTC" : SystemZone.instance.name;
+  // ICU has no name for a POSIX rule such as `TZ=XYZ-3`, though Node applies its offset.
+  return name && findZone(name) ? name : FixedOffsetZone.instance(-new Date().getTimezoneOffset()).name;
+}
+
+export const inZone = (at: number, zone: string): DateTime =>
+  DateTime.fromMillis(at, { zone: findZone(zone), locale: LOCALE });
+
+// The names are spelled here because asking Intl for them costs a tenth of a small report's time.
+const WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
+export const MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
+
+const pad = (value: number) => String(value).padStart(2, "0");
+
+/** Writes instants for people, in one zone. */
+export class ClockFace {
+  constructor(readonly zone: string = systemZoneName()) {}
+
+  /** `02:10`, or `02:10:33` with seconds. */
+  time(at: number, seconds = false): string {
+    const local = inZone(at, this.zone);
+    return `${pad(local.hour)}:${pad(local.minute)}${seconds ? `:${pad(local.second)}` : ""}`;
+  }
+
+  /** `28 Aug` */
+  day(at: number): string {
+    const local = inZone(at, this.zone);
+    return `${local.day} ${MONTHS[local.month - 1]}`;
+  }
+
+  /** `Fri 28 Aug 2026` */
+  date(at: number): string {
+    const local = inZone(at, this.zone);
+    return `${WEEKDAYS[local.weekday - 1]} ${this.day(at)} ${local.year}`;
+  }
+
+  /** `2026-08-28 02:10`, for tables. */
+  stamp(at: number, seconds = false): string {
+    const local = inZone(at, this.zone);
+    return `${local.year}-${pad(local.month)}-${pad(local.day)} ${this.time(at, seconds)}`;
+  }
+
+  /** `02:10 on Fri 28 Aug 2026` */
+  moment(at: number, seconds = false): string {
+    return `${this.time(at, seconds)} on ${this.date(at)}`;
+  }
+
+  /** Two instants around a word, with a shared date said once: `02:10 and 02:15 on Fri 28 Aug 2026`. */
+  range(from: number, word: string, to: number): string {
+    const seconds = this.stamp(from) === this.stamp(to);
+    const first = this.date(from) === this.date(to) ? this.time(from, seconds) : this.moment(from);
+    return `${first} ${word} ${this.moment(to, seconds)}`;
+  }
+}
+
+/** `02:10 on Fri 28 Aug 2026 (UTC)` */
+export function formatInstant(at: number, zone?: string): string {
+  const face = new ClockFace(zone);
+  return `${face.moment(at)} (${face.zone})`;
+}
+
+export interface WhenContext {
+  now: number;
+  /** For a time that names no offset. The default is the system's. */
+  zone?: string;
+  /** Which way a span such as `36h` runs from now. */
+  spans: "ago" | "ahead";
+}
+
+/** Reads an ISO time, a date, `now` or a span. */
+export function parseWhen(text: string, { now, zone, spans }: WhenContext): number | undefined {
+  if (text.toLowerCase() === "now") return now;
+  const span = parseDuration(text);
+  if (span !== undefined) return spans === "ago" ? now - span : now + span;
+  // ISO 8601 would also take a bare "36" or "2026", which nobody means as a time.
+  if (!/^\d{4}-\d\d-\d\d/.test(text)) return undefined;
+  const iso = text.replace(/^(.{10}) /, "$1T").replace(/ ?UTC$/i, "Z");
+  const parsed = DateTime.fromISO(iso, { zone: findZone(zone ?? systemZoneName()), locale: LOCALE });
+  return parsed.isValid ? parsed.toMillis() : undefined;
+}

@@ -1,0 +1,85 @@
+import type { Input, Pairing, Place, Report, Timeline } from "../model/report.js";
+import { STATES, type State } from "../model/state.js";
+import { formatDuration } from "../util/duration.js";
+import { formatCount, plural } from "../util/text.js";
+import { capitalise, describeKicks, describePairs, groupNoun, isKickRuleUntried } from "./phrases.js";
+
+export const placeOf = ({ file, line }: Place): string => `${file}:${line}`;
+
+/** A log shows activity, which is less than a tick's proof of life. One session's own log shows its runs. */
+export function stateName(state: State, { basis }: Timeline, { session }: Pick<Report, "session">): string {
+  if (session !== null && state === "quiet") return "down";
+  return state === "live" && basis === "log" && session === null ? "active" : state;
+}
+
+/** The states that took any time, with their shares of the window. A share is never rounded to nothing or to all. */
+export function sharesOf({ totals }: Timeline): { state: State; ms: number; share: string }[] {
+  const whole = STATES.reduce((sum, state) => sum + totals[state], 0);
+  return STATES.filter((state) => totals[state] > 0).map((state) => {
+    const percent = (100 * totals[state]) / whole;
+    const share =
+      percent < 0.1 ? "<0.1%" : percent > 99.9 && percent < 100 ? ">99.9%" : `${Number(percent.toFixed(1))}%`;
+    return { state, ms: totals[state], share };
+  });
+}
+
+const describeChance = ({ byChance }: Pairing): string =>
+  byChance < 1 ? "fewer than 1" : `about ${formatCount(Math.round(byChance))}`;
+
+/** What there is to say of the kicks. */
+export function kickSentences({ pairing, inputs }: Report): string[] {
+  const { kicks, paired, withMessage, escalated, unconfirmed, routine, observable } = pairing;
+  if (kicks === 0) {
+    const hasRules = inputs.some(({ rules }) => Object.values(rules).some((count) => count > 0));
+    if (!observable) return ["Not known: a journal cannot show kicks."];
+    if (hasRules && isKickRuleUntried(inputs)) return ["Not known: no line matched the kick rule."];
+    return [hasRules ? "None in this window." : "Not known: no rule matched any line."];
+  }
+  const some = (count: number, one: string, many = one) =>
+    count > 0 ? [`${formatCount(count)} ${count === 1 ? one : many}`] : [];
+  const shares = [
+    ...some(withMessage, "came with a message to that worker"),
+    ...some(escalated, "needed SIGKILL"),
+    ...some(kicks - paired - unconfirmed, "found nothing to stop"),
+    ...some(paired > 0 ? unconfirmed : 0, "is unconfirmed", "are unconfirmed"),
+    ...some(routine, "was a routine retirement", "were routine retirements"),
+  ];
+  return [
+    `${capitalise(describeKicks(pairing, groupNoun(inputs)))}.`,
+    `${capitalise(describePairs(pairing))}${paired > 0 ? `; chance would explain ${describeChance(pairing)}` : ""}.`,
+    ...(shares.length > 0 ? [`Of the kicks, ${shares.join("; ")}.`] : []),
+  ];
+}
+
+/** Said when kicks that were not routine ended sessions. */
+export function longJobAdvice({ kicks }: Report): string | undefined {
+  const hasKilled = kicks.some(({ exit, routine }) => exit !== null && !routine);
+  return hasKilled
+    ? "A kick ends the worker's running jobs too. To keep them alive, see quietgap's docs/triage.md#long-jobs."
+    : undefined;
+}
+
+/** `9 exits had no kick: 8 crashes, 1 deliberate stop.` */
+export function exitSentence({ exits }: Pairing): string | undefined {
+  const { crashed, stopped, ended, unclear } = exits;
+  const total = crashed + stopped + ended + unclear;
+  const kinds = [
+    crashed > 0 && plural(crashed, "crash", "crashes"),
+    stopped > 0 && plural(stopped, "deliberate stop"),
+    ended > 0 && plural(ended, "ordinary end"),
+    unclear > 0 && `${formatCount(unclear)} whose cause is not logged`,
+  ];
+  return total > 0 ? `${plural(total, "exit")} had no kick: ${kinds.filter(Boolean).join(", ")}.` : undefined;
+}
+
+const MAIN_RULES = ["kick", "exit", "start"];
+
+/** `exit 122, start 136; no line matched: kick` */
+export function describeRules({ rules }: Input): string {
+  const entries = Object.entries(rules);
+  const matched = entries.filter(([, count]) => count > 0).map(([name, count]) => `${name} ${formatCount(count)}`);
+  const idle = entries.filter(([name, count]) => count === 0 && MAIN_RULES.includes(name)).map(([name]) => name);
+  return [matched.join(", "), idle.length > 0 ? `no line matched: ${idle.join(", ")}` : ""].filter(Boolean).join("; ");
+}
+
+export const describeWindow = ({ window }: Report): string => formatDuration(window.to - window.from);
