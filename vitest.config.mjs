@@ -1,6 +1,13 @@
 import { defineConfig } from "vitest/config";
 
-const shared = { setupFiles: ["test/support/isolate.ts"], testTimeout: 60_000, hookTimeout: 60_000 };
+const shared = {
+  setupFiles: ["test/support/isolate.ts"],
+  testTimeout: 60_000,
+  hookTimeout: 60_000,
+  // Compiling and loading src costs more than most files' tests, so both are done once.
+  isolate: false,
+  experimental: { fsModuleCache: true },
+};
 
 export default defineConfig({
   test: {

@@ -40,5 +40,5 @@ await build({ ...shared, entryPoints: ["src/index.ts"], format: "esm", external 
 for (const name of ["heartbeat", "analyze", "quietgap"]) writeBytecode(name);
 await buildPage();
 await writeSchemas();
-writeTypes();
+if (!process.argv.includes("--no-types")) writeTypes();
 writeLicences(commands.metafile);

@@ -7,7 +7,7 @@ const said = (stamps) => stamps.map((stamp) => `${stamp} something happened`);
 const syslog = (stamps) => stamps.map((stamp) => `${stamp} box cron[2]: ran`);
 const BERLIN = ["--tz", "Europe/Berlin"];
 
-describe.concurrent("spellings of a time", () => {
+describe("spellings of a time", () => {
   test.each([
     "2026-08-28T13:05:09Z",
     "2026-08-28T15:05:09+02:00",
@@ -67,7 +67,7 @@ describe.concurrent("spellings of a time", () => {
   });
 });
 
-describe.concurrent("zones", () => {
+describe("zones", () => {
   test("the system's is assumed, and the note says so", async () => {
     const report = await reportOn(said(["2026-08-28 12:00:00"]), [], { env: { TZ: "America/New_York" } });
     expect(report.window.from).toBe("2026-08-28T16:00:00.000Z");
@@ -98,7 +98,7 @@ describe.concurrent("zones", () => {
   });
 });
 
-describe.concurrent("years", () => {
+describe("years", () => {
   const newYear = syslog([
     "Dec 31 23:59:50",
     "Jan  1 00:00:05",
@@ -159,7 +159,7 @@ describe.concurrent("years", () => {
   });
 });
 
-describe.concurrent("wrong times", () => {
+describe("wrong times", () => {
   const real = [0, 60, 120, 9000, 9060].map(argus.status);
   const stray = (year) => argus.status(0).replace("2026", year);
 

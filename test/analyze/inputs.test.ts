@@ -14,7 +14,7 @@ const essence = ({ summary, window, pairing, timelines }) => ({
   totals: timelines.map(({ totals }) => totals),
 });
 
-describe.concurrent.each([
+describe.each([
   ["a log", LOG],
   ["a journal", JOURNAL],
 ])("%s gives the same answer", (_, lines) => {
@@ -60,7 +60,7 @@ test("a journal from another recorder may hold nulls, `date`'s times, and its ho
   expect(essence(await reportOn(JOURNAL.map(respell)))).toEqual(essence(await reportOn(JOURNAL)));
 });
 
-describe.concurrent("several files", () => {
+describe("several files", () => {
   test("a kick in daemon.log.1.gz pairs with its exit in daemon.log, and shared lines count once", async () => {
     const report = await reportOn({
       "daemon.log": [LOG[0], ...LOG.slice(2)].slice(1),
@@ -106,7 +106,7 @@ describe.concurrent("several files", () => {
   });
 });
 
-describe.concurrent("damage", () => {
+describe("damage", () => {
   test("is counted, and the first few lines are located", async () => {
     const bad = [
       "null",
@@ -182,7 +182,7 @@ describe.concurrent("damage", () => {
   });
 });
 
-describe.concurrent("with no file", () => {
+describe("with no file", () => {
   test("the configured journal is read up to now, so an old last tick is an ongoing gap", async () => {
     const box = sandbox();
     box.write(box.journal, text(ticks(0, 30)));

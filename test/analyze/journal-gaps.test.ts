@@ -4,7 +4,7 @@ import { expectStatesToFillWindow, MINUTE, minute, NOBODY, reportOn, runOn, tick
 const IDLE = { busy: [], about: { a1: { progress: 5 }, b2: { progress: 9 } } };
 const NO_COUNT = { open: "?", why: { open: "not configured" } };
 
-describe.concurrent("gaps in a journal", () => {
+describe("gaps in a journal", () => {
   test("a quiet gap is bounded by the ticks on both sides, and names what was lost and open", async () => {
     const report = await reportOn([ticks(0, 130), ticks(135, 300, NOBODY), ticks(305, 400)]);
     const bounds = { lastSeen: minute(130), firstQuiet: minute(135), lastQuiet: minute(300), backAt: minute(305) };
@@ -177,7 +177,7 @@ describe.concurrent("gaps in a journal", () => {
   });
 });
 
-describe.concurrent("a journal's clock", () => {
+describe("a journal's clock", () => {
   const shifted = (by) => (at) => ({ at: minute(at + by) });
 
   test("set back, gives no negative time and hides no gap", async () => {
@@ -231,7 +231,7 @@ describe.concurrent("a journal's clock", () => {
   });
 });
 
-describe.concurrent("the window", () => {
+describe("the window", () => {
   const night = [ticks(0, 60), ticks(65, 120, NOBODY), ticks(125, 240)];
 
   test("cuts a gap's segments, and keeps its true bounds", async () => {
@@ -260,7 +260,7 @@ describe.concurrent("the window", () => {
   });
 });
 
-describe.concurrent("--check", () => {
+describe("--check", () => {
   test.each([
     [0, "a live fleet", ticks(0, 60), []],
     [1, "a quiet fleet", [ticks(0, 30), tick(35, NOBODY)], []],

@@ -14,7 +14,7 @@ import {
 const LOGIN_LOST = "auth: proactive refresh failed, signalling re-auth required";
 const working = [claude.start(0), claude.bg(1, "spawned a1 (shell)"), claude.bg(2, "spawned b2 (shell)")];
 
-describe.concurrent("Claude Code's daemon log alone", () => {
+describe("Claude Code's daemon log alone", () => {
   test("that ends in an upgrade with workers alive leads with an ongoing gap", async () => {
     const report = await reportOn([working, claude.bg(200, "spawned c3 (shell)"), claude.shutdown(210, "upgrade", 4)]);
     expect(report.gaps.at(-1)).toMatchObject({
@@ -125,7 +125,7 @@ describe.concurrent("Claude Code's daemon log alone", () => {
   });
 });
 
-describe.concurrent("an argus log alone", () => {
+describe("an argus log alone", () => {
   const down = (at, who = "daemon") => argus.line(at, `"${who} shutting down"`);
   const up = (at, who = "daemon") => argus.line(at, `"${who} listening" sockPath=/s pid=1`);
 
@@ -165,7 +165,7 @@ describe.concurrent("an argus log alone", () => {
   });
 });
 
-describe.concurrent("a log beside a journal", () => {
+describe("a log beside a journal", () => {
   const journal = [ticks(0, 130), ticks(135, 300, NOBODY), ticks(305, 400)];
 
   test("narrows the range and names the cause, and its silences are not reported", async () => {

@@ -5,6 +5,7 @@ import Ajv from "ajv";
 import widthOf from "fast-string-width";
 import { describe, expect, test } from "vitest";
 import { generate } from "../../bench/generators/index.mjs";
+import { built } from "../support/built.js";
 import { argus, NOBODY, reportOn, runOn, text, tick, ticks } from "../support/logs.js";
 import { outputOf, PROJECT, sandbox } from "../support/sandbox.js";
 
@@ -18,7 +19,7 @@ const rowOf = (screen, label) =>
     .find((line) => line.startsWith(label))
     .split("│")[1];
 
-describe.concurrent("the terminal report", () => {
+describe("the terminal report", () => {
   test.each([40, 80, 132])("fits %i columns", async (columns) => {
     const env = { COLUMNS: `${columns}` };
     const screens = [
@@ -77,7 +78,7 @@ describe.concurrent("the terminal report", () => {
   });
 });
 
-describe.concurrent("every form", () => {
+describe("every form", () => {
   test.each(SAMPLES)("tells the same story of %s", async (sample) => {
     const box = sandbox();
     const json = JSON.parse((await box.run(["analyze", sample, "--json", "--html", "page.html"])).stdout);
@@ -101,7 +102,7 @@ describe.concurrent("every form", () => {
   test("of JSON, and each tick, fits its published schema", async () => {
     const validator = (name) =>
       new Ajv({ validateFormats: false }).compile(
-        JSON.parse(readFileSync(join(PROJECT, `dist/schemas/${name}.schema.json`), "utf8")),
+        JSON.parse(readFileSync(built(`dist/schemas/${name}.schema.json`), "utf8")),
       );
     const [isReport, isTick] = [validator("report"), validator("tick")];
     for (const sample of [...SAMPLES, join(PROJECT, "test/fixtures/format-1")]) {
@@ -127,7 +128,7 @@ describe.concurrent("every form", () => {
   });
 });
 
-describe.concurrent("--html", () => {
+describe("--html", () => {
   test.each([
     ["an input", "daemon.log"],
     ["a symbolic link to an input", "soft.html"],
@@ -157,7 +158,7 @@ describe.concurrent("--html", () => {
 
   test("leaves nothing behind on Ctrl-C", async () => {
     const box = sandbox();
-    const child = spawn(process.execPath, [join(PROJECT, "bin/analyze.cjs"), "-", "--html", "page.html"], {
+    const child = spawn(process.execPath, [built("bin/analyze.cjs"), "-", "--html", "page.html"], {
       cwd: box.home,
       env: box.env,
     });
@@ -168,7 +169,7 @@ describe.concurrent("--html", () => {
   });
 });
 
-describe.concurrent("the output stream", () => {
+describe("the output stream", () => {
   test.each(["--json", "--ndjson"])("closed early, ends %s in silence", async (flag) => {
     const box = sandbox();
     generate("claude", box.path("large.log"), { bytes: 3e6 });
@@ -185,7 +186,7 @@ describe.concurrent("the output stream", () => {
   });
 });
 
-test.concurrent.each([
+test.each([
   ["--since", "yesterdayish"],
   ["--since", "2026-13-45"],
   ["--min-silence", "30"],

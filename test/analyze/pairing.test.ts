@@ -3,7 +3,7 @@ import { argus, claude, pairsIn, reportOn, runOn, second } from "../support/logs
 
 const { kick, exit, crash, start, line } = argus;
 
-describe.concurrent("argus kicks", () => {
+describe("argus kicks", () => {
   test("one kick with its exit, then eight crashes, is one pair", async () => {
     const report = await reportOn([kick(0), exit(1), [2, 3, 4, 5, 6, 7, 8, 9].map((at) => crash(at))]);
     const answer = { at: second(1), status: "exit status 143", file: "input.log", line: 2 };
@@ -145,7 +145,7 @@ describe.concurrent("argus kicks", () => {
   });
 });
 
-describe.concurrent("Claude Code retirements", () => {
+describe("Claude Code retirements", () => {
   const { bg } = claude;
 
   test("pair though they interleave, ids recur and `settled` repeats", async () => {
@@ -188,7 +188,7 @@ describe.concurrent("Claude Code retirements", () => {
   });
 });
 
-describe.concurrent("any other dated log", () => {
+describe("any other dated log", () => {
   test.each([
     [
       "plain text",

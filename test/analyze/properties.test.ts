@@ -8,6 +8,7 @@ import { toJson } from "../../src/report/json.js";
 import { renderMarkdown } from "../../src/report/markdown.js";
 import { renderTerminal } from "../../src/report/terminal/render.js";
 import { Failure } from "../../src/util/failure.js";
+import { needBuild } from "../support/built.js";
 import { argus, claude, expectStatesToFillWindow, MINUTE, minute, NOBODY, T0, text, tick } from "../support/logs.js";
 import { sandbox } from "../support/sandbox.js";
 
@@ -163,8 +164,9 @@ describe.each(Object.keys(GENERATORS))("for any %s log", (format) => {
     return readFileSync(box.path("seed.log"));
   }
 
-  test("several threads give the very report that one gives, line numbers included", () =>
-    holds(
+  test("several threads give the very report that one gives, line numbers included", () => {
+    needBuild();
+    return holds(
       [fc.nat(), fc.integer({ min: 500, max: 5000 })],
       async (seed, rangeSize) => {
         // With this many ranges, the first thread cannot finish before the others have started.
@@ -173,7 +175,8 @@ describe.each(Object.keys(GENERATORS))("for any %s log", (format) => {
         expect(JSON.stringify(many)).toBe(JSON.stringify(one));
       },
       2,
-    ));
+    );
+  });
 
   test("damaged bytes give a report or a clear refusal, never a crash", () => {
     const whole = synthetic(1, 8000);

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { pairsIn, reportOn, runOn, second, T0 } from "../support/logs.js";
 
-describe.concurrent("a systemd journal", () => {
+describe("a systemd journal", () => {
   const at = (seconds, program, message) => `${second(seconds).slice(0, 19)}+0000 box ${program}: ${message}`;
   const unit = (seconds, message, pid = 1) => at(seconds, `systemd[${pid}]`, message);
 
@@ -156,7 +156,7 @@ describe.concurrent("a systemd journal", () => {
   });
 });
 
-describe.concurrent("other supervisors", () => {
+describe("other supervisors", () => {
   const local = (seconds) => second(seconds).slice(0, 19);
 
   test("supervisord's repeated waiting is one kick for each program", async () => {

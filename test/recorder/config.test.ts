@@ -3,6 +3,7 @@ import { join } from "node:path";
 import Ajv from "ajv";
 import { describe, expect, test } from "vitest";
 import { resolveConfig, validateConfig } from "../../src/config/load.js";
+import { built } from "../support/built.js";
 import { exampleUnder } from "../support/docs.js";
 import { record, STEADY } from "../support/recording.js";
 import { PROJECT, sandbox } from "../support/sandbox.js";
@@ -86,7 +87,7 @@ describe("the config", () => {
 });
 
 describe("the published schemas", () => {
-  const schemaOf = (name) => JSON.parse(readFileSync(join(PROJECT, `dist/schemas/${name}.schema.json`), "utf8"));
+  const schemaOf = (name) => JSON.parse(readFileSync(built(`dist/schemas/${name}.schema.json`), "utf8"));
   const validator = (name) => new Ajv({ validateFormats: false, allowUnionTypes: true }).compile(schemaOf(name));
 
   test("take the manual's config and refuse a misspelt key, as quietgap does", () => {

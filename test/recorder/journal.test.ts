@@ -1,17 +1,16 @@
 import { execFileSync, spawn } from "node:child_process";
 import { appendFileSync, chmodSync, existsSync, mkdirSync, statSync, truncateSync, writeSync } from "node:fs";
 import { hostname } from "node:os";
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { tickSchema } from "../../src/model/tick.js";
 import { appendLine } from "../../src/system/append.js";
+import { built } from "../support/built.js";
 import { isRunning } from "../support/processes.js";
 import { hangingProbe, record, STEADY } from "../support/recording.js";
-import { eventually, outputOf, PROJECT, sandbox } from "../support/sandbox.js";
+import { eventually, outputOf, sandbox, scratch } from "../support/sandbox.js";
 
-const BUNDLE = join(PROJECT, "dist/bundles/heartbeat.cjs");
 // Each recorder signs its tick with a cadence of its own.
 const startNumbered = (box, number) => box.start(["heartbeat", "--once", "--every", `${number}s`]);
 
@@ -174,7 +173,7 @@ describe("exit 3 names the file and the cause", () => {
   test("when room runs out in mid-line, and the next tick is whole", async () => {
     const box = sandbox();
     box.configure({ source: STEADY, fleet: "x".repeat(2000) });
-    const args = ["-c", 'ulimit -f 1; exec "$@"', "sh", process.execPath, join(PROJECT, "bin/heartbeat.cjs"), "--once"];
+    const args = ["-c", 'ulimit -f 1; exec "$@"', "sh", process.execPath, built("bin/heartbeat.cjs"), "--once"];
     expect(await outputOf(spawn("sh", args, { env: box.env }))).toMatchObject(refusal(box.journal, "EFBIG"));
     await box.run(["heartbeat", "--once"]);
     const [torn, whole] = box.read(box.journal).split("\n");
@@ -186,10 +185,12 @@ describe("exit 3 names the file and the cause", () => {
     const box = sandbox();
     box.configure({ source: { type: "argus" }, journal: box.path("locked/j") });
     mkdirSync(box.path("locked"), 0o555);
-    for (const folder of [process.env.QUIETGAP_TEST_ROOT, box.home]) chmodSync(folder, 0o755);
+    for (const folder of [scratch.root, box.home]) chmodSync(folder, 0o755);
     // Root may write anywhere. The code is loaded first, since another user may not be able to read the checkout.
     const script = `const { main } = require(process.argv[1]); if (!process.getuid()) process.setuid(65534); main(["${flag}"])`;
-    const result = await outputOf(spawn(process.execPath, ["-e", script, BUNDLE], { env: box.env }));
+    const result = await outputOf(
+      spawn(process.execPath, ["-e", script, built("dist/bundles/heartbeat.cjs")], { env: box.env }),
+    );
     expect(result).toMatchObject(refusal(box.path("locked/j"), "EACCES"));
   });
 

@@ -78,12 +78,13 @@ describe("the loop", () => {
   });
 });
 
+// The ping outlives the command's own work, so only the end of a process says that it is over.
 describe("the ping", () => {
   test("follows the tick, even one that says the bridge is down, and is not recorded", async () => {
     const box = sandbox();
     const seen = [];
     const { requests, ping } = await pingService((response) => seen.push(ticksSoFar(box)) && response.end());
-    await record(box, { source: { ...STEADY, bridge: ["false"] }, ping });
+    await record(box, { source: { ...STEADY, bridge: ["false"] }, ping }, { launcher: "quietgap" });
     expect({ requests, seen }).toEqual({ requests: ["/ping/s3cret?rid=1"], seen: [1] });
     expect(box.read(box.journal)).not.toContain("s3cret");
   });
@@ -92,8 +93,8 @@ describe("the ping", () => {
     const box = sandbox();
     const { requests, ping } = await pingService();
     box.configure({ source: STEADY, ping });
-    expect((await box.run(["heartbeat", "--dry-run"])).code).toBe(0);
-    expect((await box.run(["heartbeat", "--once", "--file", box.home])).code).toBe(3);
+    expect((await box.spawn(["heartbeat", "--dry-run"])).code).toBe(0);
+    expect((await box.spawn(["heartbeat", "--once", "--file", box.home])).code).toBe(3);
     expect(requests).toEqual(["/ping/s3cret/fail?rid=1"]);
   });
 
@@ -104,7 +105,7 @@ describe("the ping", () => {
   ])("that fails with %s costs no tick, and its URL is not shown", async (why, respond) => {
     const box = sandbox();
     box.configure({ source: STEADY, timeout: "2s", ping: (await pingService(respond)).ping });
-    expect(await box.run(["heartbeat", "--once"])).toMatchObject({
+    expect(await box.spawn(["heartbeat", "--once"])).toMatchObject({
       code: 0,
       stderr: `quietgap: ping failed: ${why}\n`,
     });

@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { expect, test } from "vitest";
+import { needBuild } from "../support/built.js";
 import { installCopy } from "../support/crontab.mjs";
 import { record, STEADY } from "../support/recording.js";
 import { PROJECT, sandbox } from "../support/sandbox.js";
@@ -30,6 +31,7 @@ test("a tick with no ping loads no HTTP code", async () => {
 });
 
 test("V8 accepts the bytecode that the build saved", () => {
+  needBuild();
   const script = 'require("./bin/load.cjs").compile("heartbeat").cachedDataRejected';
   expect(execFileSync(process.execPath, ["-p", script], { cwd: PROJECT, encoding: "utf8" })).toContain("false");
 });

@@ -15,7 +15,7 @@ test("a killed fleet's coordinator comes back once, and analyze finds the gap an
 
   await Promise.all(agents.map((agent) => agent.kill()));
   await tick();
-  const overlapping = await Promise.all([box.run(["revive"]), box.run(["revive"])]);
+  const overlapping = await Promise.all([box.spawn(["revive"]), box.spawn(["revive"])]);
   expect(overlapping.map(({ code }) => code)).toEqual([0, 0]);
   await tick();
   expect(await box.run(["revive"])).toMatchObject({ code: 1, stdout: expect.stringContaining("writer is absent") });

@@ -1,10 +1,11 @@
 import { execFileSync, spawn } from "node:child_process";
 import { existsSync, readdirSync, rmSync, statSync, symlinkSync, utimesSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { built } from "../support/built.js";
 import { ACTIONS, claudeCampaign, commandCampaign, NOTE_THE_CALL, STATE } from "../support/campaign.js";
 import { firstmateHome } from "../support/firstmate-home.js";
 import { isRunning } from "../support/processes.js";
-import { eventually, outputOf, PROJECT } from "../support/sandbox.js";
+import { eventually, outputOf } from "../support/sandbox.js";
 
 const AWKWARD = `It's "done"! ~ $(touch pwned) \`touch pwned\` {role} $& \\n\n\tsecond line é`;
 const AWAIT_GO = 'touch "$HOME/began"; until [ -e "$HOME/go" ] || [ ! -d "$HOME" ]; do sleep 0.05; done';
@@ -74,7 +75,7 @@ describe("a launch", () => {
     const box = commandCampaign();
     // A file size limit binds root too. The record is readable, and already over the limit.
     box.write(ACTIONS, "\n".repeat(4096));
-    const limited = ["-c", 'ulimit -f 1; exec "$@"', "sh", process.execPath, `${PROJECT}/bin/quietgap.cjs`, "revive"];
+    const limited = ["-c", 'ulimit -f 1; exec "$@"', "sh", process.execPath, built("bin/quietgap.cjs"), "revive"];
     const { code, stdout } = await outputOf(spawn("sh", limited, { env: box.env }));
     expect(code).toBe(3);
     expect(stdout).toMatch(/cannot write .*actions.ndjson/);

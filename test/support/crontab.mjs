@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { cpSync, existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
-import { outputOf, PROJECT } from "./sandbox.js";
+import { built } from "./built.js";
+import { outputOf } from "./sandbox.js";
 
 /** A `crontab` program that keeps its table in the sandbox. */
 export function fakeCrontab(box, content) {
@@ -47,7 +47,7 @@ export function fire(box, line, cron = CRONS.debian) {
 
 /** Copies the built package into a folder, and returns a way to run that copy. */
 export function installCopy(box, folder) {
-  for (const part of ["bin", "dist/bundles"]) cpSync(join(PROJECT, part), box.path(folder, part), { recursive: true });
+  for (const part of ["bin", "dist/bundles"]) cpSync(built(part), box.path(folder, part), { recursive: true });
   const launcher = box.path(folder, "bin/quietgap.cjs");
   return (args) => outputOf(spawn(process.execPath, [launcher, ...args], { env: box.env, cwd: box.home }));
 }

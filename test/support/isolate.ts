@@ -3,6 +3,8 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll } from "vitest";
+import { distrustBuild } from "./built.js";
+import { scratch } from "./sandbox.js";
 
 const root = realpathSync(mkdtempSync(join(tmpdir(), "qg-")));
 mkdirSync(join(root, "bin"));
@@ -14,7 +16,6 @@ for (const name of ["CLAUDE_CONFIG_DIR", "QUIETGAP_CONFIG", "FM_HOME", "TMUX", "
   delete process.env[name];
 }
 Object.assign(process.env, {
-  QUIETGAP_TEST_ROOT: root,
   HOME: root,
   XDG_CONFIG_HOME: join(root, ".config"),
   XDG_STATE_HOME: join(root, ".local/state"),
@@ -25,4 +26,6 @@ Object.assign(process.env, {
   TZ: "UTC",
 });
 
+Object.assign(scratch, { root, PATH: process.env.PATH });
+distrustBuild();
 afterAll(() => rmSync(root, { recursive: true, force: true }));

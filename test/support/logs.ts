@@ -46,13 +46,13 @@ export const claude = {
     claude.daemon(at, `shutting down (cause=${cause}, uptime=60s, leases=0, live_workers=${workers})`),
 };
 
-/** Writes files, given as lines or as raw content, and runs the built `analyze` on them. */
+/** Writes files, given as lines or as raw content, and runs `analyze` on them. */
 export function runOn(files, flags = [], options = {}) {
   const box = sandbox();
   const named = Array.isArray(files) ? { "input.log": files } : files;
   for (const [name, content] of Object.entries(named))
     box.write(name, Array.isArray(content) ? text(content) : content);
-  return box.run([...Object.keys(named), ...flags], { launcher: "analyze", ...options });
+  return box.run(["analyze", ...Object.keys(named), ...flags], options);
 }
 
 export async function reportOn(files, flags = [], options = {}) {

@@ -5,7 +5,7 @@ import { eventually } from "./sandbox.js";
 /** A command source with its bridge up and one session. */
 export const STEADY = { type: "command", bridge: ["true"], sessions: ["echo", "w1"] };
 
-/** Runs the built recorder, which must succeed in silence, and returns the tick that it appended. */
+/** Runs the recorder, which must succeed in silence, and returns the tick that it appended. */
 export async function record(box, config, options) {
   if (config) box.configure(config);
   expect(await box.run(["heartbeat", "--once"], options)).toMatchObject({ code: 0, stdout: "", stderr: "" });

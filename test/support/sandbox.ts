@@ -2,19 +2,24 @@ import { spawn } from "node:child_process";
 import { mkdirSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { built } from "./built.js";
+import { runFromSource } from "./in-process.js";
 
-export const PROJECT = resolve(import.meta.dirname, "../..");
+export { PROJECT } from "./built.js";
 
-/** A scratch home folder, and the built commands run inside it. */
+/** Set for each test file by isolate.ts. It is kept out of `process.env`, which a command in process replaces. */
+export const scratch = { root: "", PATH: "" };
+
+/** A scratch home folder, and the commands run inside it. */
 export function sandbox() {
-  const home = mkdtempSync(join(process.env.QUIETGAP_TEST_ROOT, "h"));
+  const home = mkdtempSync(join(scratch.root, "h"));
   const path = (...parts) => resolve(home, ...parts);
   const env = {
     HOME: home,
     XDG_CONFIG_HOME: path(".config"),
     XDG_STATE_HOME: path(".local/state"),
     TMUX_TMPDIR: home,
-    PATH: `${path("bin")}:${process.env.PATH}`,
+    PATH: `${path("bin")}:${scratch.PATH}`,
     TZ: "UTC",
   };
   const journal = path(".local/state/quietgap/heartbeat.ndjson");
@@ -27,12 +32,19 @@ export function sandbox() {
     return path(name);
   }
 
-  /** Starts `quietgap ARGS…`. `done` resolves to its exit code and output. */
+  /** Starts the built `quietgap ARGS…`. `done` resolves to its exit code and output. */
   function start(args, { input, launcher = "quietgap", nodeFlags = [], ...options } = {}) {
-    const program = [...nodeFlags, join(PROJECT, "bin", `${launcher}.cjs`), ...args];
+    const program = [...nodeFlags, built(`bin/${launcher}.cjs`), ...args];
     const child = spawn(process.execPath, program, { cwd: home, ...options, env: { ...env, ...options.env } });
     child.stdin?.on("error", () => {}).end(input);
     return { child, done: outputOf(child) };
+  }
+
+  /** Runs `quietgap ARGS…` from src, unless an option such as `input` or `nodeFlags` calls for a process. */
+  function run(args, options = {}) {
+    const { cwd = home, env: changes, ...forAProcess } = options;
+    if (Object.keys(forAProcess).length > 0) return start(args, options).done;
+    return runFromSource(args, { cwd, env: { ...env, ...changes } });
   }
 
   const read = (name) => readFileSync(path(name), "utf8");
@@ -46,7 +58,8 @@ export function sandbox() {
     read,
     records,
     start,
-    run: (args, options) => start(args, options).done,
+    run,
+    spawn: (args, options) => start(args, options).done,
     ticks: () => records(journal),
     configure: (config) => write(".config/quietgap/config.json", config),
     /** Puts a shell script first on PATH under a program's name. */
