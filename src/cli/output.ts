@@ -1,7 +1,7 @@
 import { writeSync } from "node:fs";
 import { describeError, errorCode } from "../system/errors.js";
 import { Failure } from "../util/failure.js";
-import { printable } from "../util/text.js";
+import { printable, printableJson } from "../util/text.js";
 
 const STDOUT = 1;
 const STDERR = 2;
@@ -23,7 +23,7 @@ export function printLines(lines: readonly string[]): void {
 }
 
 export function printJson(value: unknown): void {
-  write(`${JSON.stringify(value, null, 2)}\n`);
+  write(`${printableJson(JSON.stringify(value, null, 2))}\n`);
 }
 
 export function warn(message: string): void {

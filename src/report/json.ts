@@ -1,5 +1,5 @@
 import type { Exit, Gap, JsonReport, Kick, Report, Segment, Series } from "../model/report.js";
-import { escapeControlsInJson } from "../util/text.js";
+import { printableJson } from "../util/text.js";
 import { isoInstant as iso } from "./iso.js";
 
 const maybe = (at: number | null) => (at === null ? null : iso(at));
@@ -78,6 +78,6 @@ function* arrayPieces<Item>(items: Item[], convert: (item: Item) => unknown): Ge
   yield "]";
 }
 
-const stringify = (value: unknown) => escapeControlsInJson(JSON.stringify(value));
+const stringify = (value: unknown) => printableJson(JSON.stringify(value));
 
 export const renderJson = (report: Report): string => [...jsonPieces(report)].join("");

@@ -1,5 +1,5 @@
 import type { Report } from "../model/report.js";
-import { escapeControlsInJson } from "../util/text.js";
+import { printableJson } from "../util/text.js";
 import { exitToJson, gapToJson, kickToJson } from "./json.js";
 
 const PIECE_LENGTH = 64 * 1024;
@@ -29,7 +29,7 @@ export async function* ndjsonPieces(report: Report): AsyncGenerator<string> {
   const take = () => {
     const taken = piece;
     piece = "";
-    return escapeControlsInJson(taken);
+    return printableJson(taken);
   };
   // The stream starts to flow on the next turn. From then on each record comes out as it goes in.
   await new Promise((flowing) => lines.once("resume", flowing));

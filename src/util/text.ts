@@ -1,18 +1,19 @@
 // Control codes, and the marks that reorder or break a line, could rewrite a terminal or hide text.
-const UNPRINTABLE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+// JSON escapes the first 32 control codes by itself, and leaves the rest.
+const LEFT_BY_JSON = /[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g;
+const UNPRINTABLE = new RegExp(`[\\0-\\x1f]|${LEFT_BY_JSON.source}`, "g");
+
+const hexOf = (character: string) => character.charCodeAt(0).toString(16);
 
 /** Makes someone else's text safe to show on one line. */
-export function printable(text: string): string {
-  return text.replace(UNPRINTABLE, (character) => {
-    const code = character.charCodeAt(0);
-    return code < 0x100 ? `\\x${code.toString(16).padStart(2, "0")}` : `\\u${code.toString(16)}`;
-  });
-}
+export const printable = (text: string): string =>
+  text.replace(UNPRINTABLE, (found) =>
+    found < "\u0100" ? `\\x${hexOf(found).padStart(2, "0")}` : `\\u${hexOf(found)}`,
+  );
 
-/** JSON escapes the first 32 control codes. A terminal also obeys the ones from 0x7f to 0x9f. */
-export function escapeControlsInJson(json: string): string {
-  return json.replace(/[\x7f-\x9f]/g, (character) => `\\u00${character.charCodeAt(0).toString(16)}`);
-}
+/** Makes JSON text safe to show. It still parses to the same value. */
+export const printableJson = (json: string): string =>
+  json.replace(LEFT_BY_JSON, (found) => `\\u${hexOf(found).padStart(4, "0")}`);
 
 export const formatCount = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ",");
 
