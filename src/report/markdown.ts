@@ -1,18 +1,11 @@
 import type { Report } from "../model/report.js";
-import { formatDuration } from "../util/duration.js";
 import { formatCount, printable } from "../util/text.js";
 import { ClockFace } from "../util/time.js";
-import {
-  describeWindow,
-  exitSentence,
-  kickSentences,
-  longJobAdvice,
-  sharesOf,
-  stateName,
-} from "../wording/sentences.js";
+import { chiefGaps } from "../wording/select.js";
+import { describeWindow, kickSentences, longJobAdvice } from "../wording/sentences.js";
 import * as tables from "../wording/tables.js";
 import { chart } from "./terminal/chart.js";
-import { PLAIN } from "./terminal/style.js";
+import { PLAIN } from "./terminal/layout.js";
 
 const CHART_WIDTH = 88;
 const ROWS = 20;
@@ -28,11 +21,11 @@ function escapeText(text: string): string {
     .replace(/(?<!\w)[@#](?=\w)|:(?=\/\/)|(?<=\bwww)\./gi, "$&&#8203;");
 }
 
-function tableOf({ headers, rows, omitted }: Omit<tables.Table, "items">): string[] {
-  if (rows.length === 0) return [];
-  const used = headers.flatMap((_, column) => (rows.some((row) => row[column]) ? column : []));
-  const line = (cells: string[]) => `| ${used.map((column) => escapeText(cells[column] ?? "")).join(" | ")} |`;
-  const body = [line(headers), `|${" --- |".repeat(used.length)}`, ...rows.map(line)].join("\n");
+function tableOf({ columns, rowCount, omitted }: tables.Table): string[] {
+  if (rowCount === 0) return [];
+  const line = (cells: string[]) => `| ${cells.map(escapeText).join(" | ")} |`;
+  const rows = Array.from({ length: rowCount }, (_, row) => line(columns.map(({ cells }) => cells[row] ?? "")));
+  const body = [line(columns.map(({ header }) => header)), `|${" --- |".repeat(columns.length)}`, ...rows].join("\n");
   return omitted > 0 ? [body, `${formatCount(omitted)} more not shown; \`--json\` has all.`] : [body];
 }
 
@@ -50,16 +43,7 @@ const paragraph = (text: string | undefined) => (text ? [escapeText(text)] : [])
 /** The report for a ticket or a postmortem document, in GitHub's Markdown. */
 export function renderMarkdown(report: Report): string {
   const face = new ClockFace(report.zone);
-  const { window, timelines } = report;
-  const shares = timelines.flatMap((timeline) =>
-    sharesOf(timeline).map(({ state, ms, share }) => [
-      timelines.length > 1 ? timeline.label : "",
-      stateName(state, timeline, report),
-      formatDuration(ms),
-      share,
-    ]),
-  );
-  const sharesShown = shares.slice(0, 5 * ROWS);
+  const { window } = report;
   const blocks = [
     "## Summary",
     ...paragraph(report.summary),
@@ -69,29 +53,21 @@ export function renderMarkdown(report: Report): string {
     ...section("Timeline", [
       ...tableOf(tables.gapTable(report, face, ROWS)),
       ...codeBlock(chart(report, face, CHART_WIDTH, PLAIN)),
-      ...tableOf({
-        headers: ["Where", "State", "Time", "Share"],
-        rows: sharesShown,
-        omitted: shares.length - sharesShown.length,
-      }),
+      ...tableOf(tables.shareTable(report, 5 * ROWS)),
     ]),
     ...section("Kicks", [
       ...paragraph(kickSentences(report).join(" ")),
       ...tableOf(tables.groupTable(report, ROWS)),
       ...tableOf(tables.workerTable(report, ROWS / 2)),
-      ...tableOf(tables.kickTable(report.kicks, face, ROWS / 2)),
+      ...tableOf(tables.kickTable(report, face, ROWS / 2)),
       ...paragraph(longJobAdvice(report)),
     ]),
-    ...section("Exits that no kick explains", [
-      ...paragraph(exitSentence(report.pairing)),
-      ...tableOf(tables.exitTable(report, face, ROWS / 2)),
-    ]),
-    ...section("Crash loops", tableOf(tables.crashLoopTable(report, face, ROWS / 2))),
-    ...section("Restarts that only the journal shows", tableOf(tables.restartTable(report, face, ROWS / 2))),
-    ...section("What quietgap did", tableOf(tables.actionTable(report, face, ROWS))),
+    ...tables
+      .tableSections(report, face, { few: ROWS / 2, many: ROWS })
+      .flatMap(({ title, intro, table }) => section(title, [...paragraph(intro), ...tableOf(table)])),
     ...section("Not known", list(report.unknowns)),
     ...section("Evidence", [
-      ...tableOf(tables.evidenceTable(tables.chiefGaps(report, GAPS_WITH_EVIDENCE), face)),
+      ...tableOf(tables.evidenceTable(chiefGaps(report, GAPS_WITH_EVIDENCE), face)),
       ...tableOf(tables.inputTable(report, ROWS)),
     ]),
     ...section("Notes", list(report.notes)),

@@ -1,20 +1,28 @@
 import type { Report } from "../model/report.js";
 import { printableJson } from "../util/text.js";
-import { exitToJson, gapToJson, kickToJson } from "./json.js";
+import { type DatedList, type ItemOf, TO_JSON } from "./json.js";
 
 const PIECE_LENGTH = 64 * 1024;
 
-/** One record for each gap, kick and exit with no kick, in time order. */
-function* recordsOf({ gaps, kicks, exits, window }: Report): Generator<object> {
-  const never = Number.POSITIVE_INFINITY;
-  for (let [gap, kick, exit] = [0, 0, 0]; ; ) {
-    const [nextGap, nextKick, nextExit] = [gaps[gap], kicks[kick], exits[exit]];
-    const gapAt = nextGap ? (nextGap.lastSeen ?? nextGap.segments[0]?.from ?? window.from) : never;
-    const first = Math.min(gapAt, nextKick?.at ?? never, nextExit?.at ?? never);
-    if (nextKick?.at === first && ++kick) yield { type: "kick", ...kickToJson(nextKick) };
-    else if (nextExit?.at === first && ++exit) yield { type: "exit", ...exitToJson(nextExit) };
-    else if (nextGap && ++gap) yield { type: "gap", ...gapToJson(nextGap) };
-    else return;
+/** The records of all these lists, in time order. At one instant, the list that is named first comes first. */
+function* recordsOf(report: Report): Generator<object> {
+  function queue<List extends DatedList>(type: string, list: List, timeOf: (item: ItemOf<List>) => number) {
+    const items: ItemOf<List>[] = report[list];
+    let next = 0;
+    return {
+      time: () => (next < items.length ? timeOf(items[next] as ItemOf<List>) : Number.POSITIVE_INFINITY),
+      take: () => ({ type, ...TO_JSON[list](items[next++] as ItemOf<List>) }),
+    };
+  }
+  const queues = [
+    queue("kick", "kicks", ({ at }) => at),
+    queue("exit", "exits", ({ at }) => at),
+    queue("gap", "gaps", ({ lastSeen, segments }) => lastSeen ?? segments[0]?.from ?? report.window.from),
+  ];
+  for (;;) {
+    const earliest = queues.reduce((best, other) => (other.time() < best.time() ? other : best));
+    if (earliest.time() === Number.POSITIVE_INFINITY) return;
+    yield earliest.take();
   }
 }
 

@@ -1,88 +1,92 @@
-import type { Evidence, Exit, Gap, Kick, Report, Timeline } from "../model/report.js";
-import { formatDuration } from "../util/duration.js";
+// The tables of a report, as plain text for each form to escape and lay out.
+
+import type { Gap, Kick, Report } from "../model/report.js";
+import { firstPassing } from "../util/collections.js";
+import { formatDuration, MINUTE, SECOND } from "../util/duration.js";
 import { formatCount } from "../util/text.js";
 import type { ClockFace } from "../util/time.js";
 import { capitalise, explainGap, groupNoun, labelOf } from "./phrases.js";
-import { describeRules, placeOf, stateName } from "./sentences.js";
+import { chiefExits, chiefGaps, chiefLoops, keyEvidence, timelineOf } from "./select.js";
+import { describeRules, exitSentence, placeOf, sharesOf, stateName } from "./sentences.js";
 
-/** Plain text, for each form of report to escape and lay out. `omitted` rows were cut, and the form must say so. */
-export interface Table<Item = unknown> {
-  headers: string[];
-  rows: string[][];
-  /** What each row was made from. */
-  items: Item[];
+/** A `tally` is an amount worth a bar. Each cell of a `gap` column names the state of its gap. */
+export type Column = { cells: string[] } & (
+  | { type: "text" | "code" | "stamp" | "amount" }
+  | { type: "tally"; counts: number[] }
+  | { type: "gap"; gaps: Gap[] }
+);
+
+export interface Table {
+  /** None is empty, so a table with no rows has no columns. */
+  columns: (Column & { header: string })[];
+  rowCount: number;
+  /** The rows that were cut. The form must say so. */
   omitted: number;
 }
 
-function table<Item>(headers: string[], items: Item[], total: number, rowOf: (item: Item) => string[]): Table<Item> {
-  return { headers, items, rows: items.map(rowOf), omitted: total - items.length };
+function table<Item>(items: Item[], total: number, byHeader: Record<string, (items: Item[]) => Column>): Table {
+  const columns = Object.entries(byHeader).map(([header, columnOf]) => ({ header, ...columnOf(items) }));
+  const filled = columns.filter(({ cells }) => cells.some(Boolean));
+  return { columns: filled, rowCount: items.length, omitted: total - items.length };
 }
 
-/** The leading gap and the gravest and longest others, in time order. */
-export function chiefGaps({ gaps, lead }: Report, limit: number): Gap[] {
-  const weight = (gap: Gap, index: number) => (index === lead ? 2 : Number(gap.finding)) * 2 ** 44 + gap.durationMs;
-  const ranked = gaps
-    .map((gap, index) => ({ gap, index, weight: weight(gap, index) }))
-    .sort((a, b) => b.weight - a.weight);
-  return ranked
-    .slice(0, limit)
-    .sort((a, b) => a.index - b.index)
-    .map(({ gap }) => gap);
+const columnOf =
+  (type: "text" | "code" | "stamp" | "amount") =>
+  <Item>(cellOf: (item: Item) => string | null | undefined) =>
+  (items: Item[]): Column => ({ type, cells: items.map((item) => cellOf(item) ?? "") });
+
+const [text, code, stamp, amount] = [columnOf("text"), columnOf("code"), columnOf("stamp"), columnOf("amount")];
+
+function kickTally(items: { kicks: number }[]): Column {
+  const counts = items.map(({ kicks }) => kicks);
+  return { type: "tally", cells: counts.map(formatCount), counts };
 }
 
-export const keyEvidence = ({ evidence }: Gap): Evidence | undefined => evidence.find(({ key }) => key);
-
-export function gapTable(report: Report, face: ClockFace, limit: number): Table<Gap> {
-  const where = report.timelines.length > 1;
-  const headers = [
-    ...(where ? ["Where"] : []),
-    "State",
-    "Last seen",
-    "First quiet",
-    "Back",
-    "Length",
-    "Open",
-    "Lost",
-    "Why",
-    "Evidence",
-  ];
-  const stamp = (at: number | null, otherwise: string) => (at === null ? otherwise : face.stamp(at, true));
-  return table(headers, chiefGaps(report, limit), report.gaps.length, (gap) => {
-    const timeline = report.timelines[gap.timeline] as Timeline;
-    const evidence = keyEvidence(gap);
-    return [
-      ...(where ? [timeline.label] : []),
-      `${stateName(gap.state, timeline, report)}${gap.finding || gap.state === "silent" ? "" : " (routine)"}`,
-      stamp(gap.lastSeen, "never"),
-      stamp(gap.firstQuiet, ""),
-      stamp(gap.backAt, "ongoing"),
-      formatDuration(gap.durationMs),
-      String(gap.open ?? ""),
-      gap.lost.length > 0 ? formatCount(gap.lost.length) : "",
-      explainGap(gap) ?? "",
-      evidence ? placeOf(evidence) : "",
-    ];
+export function gapTable(report: Report, face: ClockFace, limit: number): Table {
+  const when = (at: number | null, otherwise: string) => (at === null ? otherwise : face.stamp(at, true));
+  const stateOf = (gap: Gap) =>
+    `${stateName(gap.state, timelineOf(gap, report), report)}${gap.finding || gap.state === "silent" ? "" : " (routine)"}`;
+  return table(chiefGaps(report, limit), report.gaps.length, {
+    Where: text((gap) => (report.timelines.length > 1 ? timelineOf(gap, report).label : "")),
+    State: (gaps) => ({ type: "gap", cells: gaps.map(stateOf), gaps }),
+    "Last seen": stamp((gap) => when(gap.lastSeen, "never")),
+    "First quiet": stamp((gap) => when(gap.firstQuiet, "")),
+    Back: stamp((gap) => when(gap.backAt, "ongoing")),
+    Length: amount((gap) => formatDuration(gap.durationMs)),
+    Open: amount((gap) => gap.open?.toString()),
+    Lost: amount(({ lost }) => (lost.length > 0 ? formatCount(lost.length) : "")),
+    Why: text(explainGap),
+    Evidence: code((gap) => {
+      const evidence = keyEvidence(gap);
+      return evidence && placeOf(evidence);
+    }),
   });
 }
 
-export function groupTable({ pairing: { byGroup }, inputs }: Report, limit: number): Table {
-  const noun = groupNoun(inputs);
-  const headers = [capitalise(noun), "Kicks", "With an exit"];
-  return table(headers, byGroup.slice(0, limit), byGroup.length, ({ group, kicks, paired }) => [
-    group,
-    formatCount(kicks),
-    formatCount(paired),
-  ]);
+export function shareTable(report: Report, limit: number): Table {
+  const shares = report.timelines.flatMap((timeline) => sharesOf(timeline).map((share) => ({ ...share, timeline })));
+  return table(shares.slice(0, limit), shares.length, {
+    Where: text(({ timeline }) => (report.timelines.length > 1 ? timeline.label : "")),
+    State: text(({ state, timeline }) => stateName(state, timeline, report)),
+    Time: amount(({ ms }) => formatDuration(ms)),
+    Share: amount(({ share }) => share),
+  });
 }
 
-export function workerTable({ pairing: { bySession } }: Report, limit: number): Table {
-  return table(
-    ["Worker", "Session", "Kicks", "With an exit"],
-    bySession.slice(0, limit),
-    bySession.length,
-    (worker) => [labelOf(worker), worker.session, formatCount(worker.kicks), formatCount(worker.paired)],
-  );
-}
+export const groupTable = ({ pairing: { byGroup }, inputs }: Report, limit: number): Table =>
+  table(byGroup.slice(0, limit), byGroup.length, {
+    [capitalise(groupNoun(inputs))]: text(({ group }) => group),
+    Kicks: kickTally,
+    "With an exit": amount(({ paired }) => formatCount(paired)),
+  });
+
+export const workerTable = ({ pairing: { bySession } }: Report, limit: number): Table =>
+  table(bySession.slice(0, limit), bySession.length, {
+    Worker: text(labelOf),
+    Session: code(({ session }) => session),
+    Kicks: kickTally,
+    "With an exit": amount(({ paired }) => formatCount(paired)),
+  });
 
 export function describeOutcome({ at, exit, escalated, noOp }: Kick): string {
   if (!exit) return noOp ? "found nothing to stop" : "unconfirmed";
@@ -92,79 +96,111 @@ export function describeOutcome({ at, exit, escalated, noOp }: Kick): string {
     : `${status} after ${formatDuration(exit.at - at)}`;
 }
 
-export function kickTable(kicks: Kick[], face: ClockFace, limit: number): Table<Kick> {
-  return table(["Kicked at", "Worker", "Outcome", "Kick", "Exit"], kicks.slice(0, limit), kicks.length, (kick) => [
-    face.stamp(kick.at, true),
-    labelOf(kick),
-    describeOutcome(kick),
-    placeOf(kick),
-    kick.exit ? placeOf(kick.exit) : "",
-  ]);
+export const kickTable = ({ kicks }: Report, face: ClockFace, limit: number): Table =>
+  table(kicks.slice(0, limit), kicks.length, {
+    "Kicked at": stamp(({ at }) => face.stamp(at, true)),
+    Worker: text(labelOf),
+    Outcome: text(describeOutcome),
+    Kick: code(placeOf),
+    Exit: code(({ exit }) => exit && placeOf(exit)),
+  });
+
+/** Tenths of a second when all exits were prompt, else bands that widen. */
+const FINE_EDGES = Array.from({ length: 16 }, (_, tenths) => tenths * 100);
+const WIDE_EDGES = [0, 100, 500, ...[1, 2, 5, 10, 30].map((count) => count * SECOND), MINUTE, 5 * MINUTE];
+
+function nameOfBand(from: number | undefined, to: number | undefined): string {
+  if (from === undefined) return "logged before the kick";
+  if (to === undefined) return `${formatDuration(from)} or more`;
+  return from === 0 ? `under ${formatDuration(to)}` : `${formatDuration(from)} to under ${formatDuration(to)}`;
 }
 
-/** Crashes come first when the list has to be cut. */
-export function exitTable({ exits }: Report, face: ClockFace, limit: number): Table<Exit> {
-  const chosen: Exit[] = [];
-  for (const kinds of [["crashed"], ["unclear"], ["stopped", "ended"]]) {
-    for (let index = 0; index < exits.length && chosen.length < limit; index++) {
-      const exit = exits[index] as Exit;
-      if (kinds.includes(exit.kind)) chosen.push(exit);
-    }
+/** The kicks by how long their exit took, from the quickest band to the slowest. */
+export function delayTable({ kicks }: Report): Table {
+  const isPrompt = kicks.every(({ at, exit }) => !exit || exit.at - at < (FINE_EDGES.at(-1) as number));
+  const edges = isPrompt ? FINE_EDGES : WIDE_EDGES;
+  const counts = new Array<number>(edges.length + 1).fill(0);
+  let unconfirmed = 0;
+  for (const { at, exit, noOp } of kicks) {
+    if (exit) (counts[firstPassing(edges, (edge) => edge > exit.at - at)] as number)++;
+    else if (!noOp) unconfirmed++;
   }
-  chosen.sort((a, b) => a.at - b.at);
-  return table(["Exited at", "Worker", "Kind", "Status", "Evidence"], chosen, exits.length, (exit) => [
-    face.stamp(exit.at, true),
-    labelOf(exit),
-    exit.kind,
-    exit.status ?? "",
-    placeOf(exit),
-  ]);
+  const bands = counts
+    .map((count, band) => ({ name: nameOfBand(edges[band - 1], edges[band]), kicks: count }))
+    .slice(counts.findIndex(Boolean), counts.findLastIndex(Boolean) + 1);
+  if (unconfirmed > 0) bands.push({ name: "unconfirmed", kicks: unconfirmed });
+  return table(bands, bands.length, { Delay: text(({ name }) => name), Kicks: kickTally });
 }
 
-export function crashLoopTable({ crashLoops }: Report, face: ClockFace, limit: number): Table {
-  const worst = crashLoops.toSorted((a, b) => b.crashes - a.crashes).slice(0, limit);
-  return table(["From", "Worker", "Crashes", "Within", "Evidence"], worst, crashLoops.length, (loop) => [
-    face.stamp(loop.from, true),
-    labelOf(loop),
-    formatCount(loop.crashes),
-    formatDuration(loop.to - loop.from),
-    placeOf(loop),
-  ]);
-}
+const exitTable = (report: Report, face: ClockFace, limit: number): Table =>
+  table(chiefExits(report, limit), report.exits.length, {
+    "Exited at": stamp(({ at }) => face.stamp(at, true)),
+    Worker: text(labelOf),
+    Kind: text(({ kind }) => kind),
+    Status: text(({ status }) => status),
+    Evidence: code(placeOf),
+  });
 
-export function restartTable({ restarts }: Report, face: ClockFace, limit: number): Table {
-  return table(["After", "By", "Worker", "Evidence"], restarts.slice(0, limit), restarts.length, (restart) => [
-    face.stamp(restart.after),
-    face.stamp(restart.by),
-    labelOf(restart),
-    placeOf(restart),
-  ]);
-}
+const crashLoopTable = (report: Report, face: ClockFace, limit: number): Table =>
+  table(chiefLoops(report, limit), report.crashLoops.length, {
+    From: stamp(({ from }) => face.stamp(from, true)),
+    Worker: text(labelOf),
+    Crashes: amount(({ crashes }) => formatCount(crashes)),
+    Within: amount(({ from, to }) => formatDuration(to - from)),
+    Evidence: code(placeOf),
+  });
+
+const restartTable = ({ restarts }: Report, face: ClockFace, limit: number): Table =>
+  table(restarts.slice(0, limit), restarts.length, {
+    After: stamp(({ after }) => face.stamp(after)),
+    By: stamp(({ by }) => face.stamp(by)),
+    Worker: text(labelOf),
+    Evidence: code(placeOf),
+  });
 
 /** The newest are kept when the list has to be cut. */
-export function actionTable({ actions }: Report, face: ClockFace, limit: number): Table {
-  return table(["At", "Action", "Evidence"], actions.slice(-limit), actions.length, (action) => [
-    face.stamp(action.at, true),
-    action.says,
-    placeOf(action),
-  ]);
-}
+const actionTable = ({ actions }: Report, face: ClockFace, limit: number): Table =>
+  table(actions.slice(-limit), actions.length, {
+    At: stamp(({ at }) => face.stamp(at, true)),
+    Action: text(({ says }) => says),
+    Evidence: code(placeOf),
+  });
 
 /** The lines behind the given gaps. */
-export function evidenceTable(gaps: readonly Gap[], face: ClockFace): Table<Evidence> {
+export function evidenceTable(gaps: readonly Gap[], face: ClockFace, limit?: number): Table {
   const lines = [...new Map(gaps.flatMap(({ evidence }) => evidence).map((line) => [placeOf(line), line])).values()];
-  return table(["At", "Line", "What it shows"], lines, lines.length, (line) => [
-    face.stamp(line.at, true),
-    placeOf(line),
-    line.says,
-  ]);
+  return table(lines.slice(0, limit), lines.length, {
+    At: stamp(({ at }) => face.stamp(at, true)),
+    Line: code(placeOf),
+    "What it shows": text(({ says }) => says),
+  });
 }
 
-export function inputTable({ inputs }: Report, limit: number): Table {
-  return table(
-    ["File", "Format", "Lines", "Skipped", "Lines matched by each rule"],
-    inputs.slice(0, limit),
-    inputs.length,
-    (input) => [input.file, input.format, formatCount(input.lines), formatCount(input.skipped), describeRules(input)],
-  );
+export const inputTable = ({ inputs }: Report, limit: number): Table =>
+  table(inputs.slice(0, limit), inputs.length, {
+    File: code(({ file }) => file),
+    Format: text(({ format }) => format),
+    Lines: amount(({ lines }) => formatCount(lines)),
+    Skipped: amount(({ skipped }) => formatCount(skipped)),
+    "Lines matched by each rule": text(describeRules),
+  });
+
+export interface Section {
+  id: string;
+  title: string;
+  intro?: string;
+  table: Table;
 }
+
+/** What Markdown and the page both show after the kicks. A form leaves out a section with no rows. */
+export const tableSections = (report: Report, face: ClockFace, rows: { few: number; many: number }): Section[] => [
+  {
+    id: "exits",
+    title: "Exits that no kick explains",
+    intro: exitSentence(report.pairing),
+    table: exitTable(report, face, rows.few),
+  },
+  { id: "crash-loops", title: "Crash loops", table: crashLoopTable(report, face, rows.few) },
+  { id: "restarts", title: "Restarts that only the journal shows", table: restartTable(report, face, rows.few) },
+  { id: "actions", title: "What quietgap did", table: actionTable(report, face, rows.many) },
+];

@@ -24,3 +24,14 @@ function sourceOf(content: Content): string {
 export function html(parts: TemplateStringsArray, ...values: Content[]): Markup {
   return new Markup(parts.map((part, index) => part.replace(/\n\s+/g, "\n") + sourceOf(values[index])).join(""));
 }
+
+const ABOVE_FOLD = 10;
+
+/** A few rows more than usual are not worth a fold. */
+export function splitAtFold<Row>(rows: Row[]): [Row[], Row[]] {
+  const shown = rows.length > 1.6 * ABOVE_FOLD ? ABOVE_FOLD : rows.length;
+  return [rows.slice(0, shown), rows.slice(shown)];
+}
+
+export const fold = (what: string, content?: Content): Markup =>
+  html`<details><summary>${what}</summary>${content}</details>`;

@@ -3,15 +3,16 @@ import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import type { Report } from "../../model/report.js";
 import { packagePath } from "../../system/installation.js";
+import { printableJson } from "../../util/text.js";
 import { ClockFace } from "../../util/time.js";
-import { answerOf, describePeriod } from "./answer.js";
+import { describePeriod } from "../../wording/page.js";
 import { chartOf } from "./chart/chart.js";
 import { html, Markup } from "./markup.js";
-import { sectionsOf } from "./sections.js";
-import { texturePatterns } from "./swatches.js";
+import { answerOf, sectionsOf } from "./sections.js";
+import { STATE_STYLES, texturePatterns } from "./swatches.js";
 import { timelineSection } from "./timeline.js";
 
-const readAsset = (name: string) => new Markup(readFileSync(packagePath("dist", "page", name), "utf8"));
+const readAsset = (name: string) => readFileSync(packagePath("dist", "page", name), "utf8");
 
 /** Allows the page's own script and style, by their hashes, and nothing else. */
 function policyFor(script: Markup, style: Markup): Markup {
@@ -33,9 +34,9 @@ function policyFor(script: Markup, style: Markup): Markup {
 export function renderHtml(report: Report): string {
   const face = new ClockFace(report.zone);
   const chart = chartOf(report);
-  const [script, style] = [readAsset("page.js"), readAsset("page.css")];
+  const [script, style] = [new Markup(readAsset("page.js")), new Markup(STATE_STYLES + readAsset("page.css"))];
   // Packed, the data is far smaller, and no text from a log can close its element.
-  const packed = new Markup(gzipSync(JSON.stringify(chart.data)).toString("base64"));
+  const packed = new Markup(gzipSync(printableJson(JSON.stringify(chart.data))).toString("base64"));
   return html`<!doctype html>
     <html lang="en">
     <head>

@@ -1,16 +1,16 @@
-// Everything below the chart. None of it needs a script.
+// The text of the page, above and below the chart. None of it needs a script.
 
 import type { Report } from "../../model/report.js";
-import { formatCount } from "../../util/text.js";
+import { formatCount, plural } from "../../util/text.js";
 import type { ClockFace } from "../../util/time.js";
+import { describePeriod, figuresOf, ifCut } from "../../wording/page.js";
 import { groupNoun } from "../../wording/phrases.js";
-import { exitSentence, kickSentences, longJobAdvice } from "../../wording/sentences.js";
+import { chiefGaps, keyEvidence, leadGap } from "../../wording/select.js";
+import { describeWindow, kickSentences, longJobAdvice, placeOf } from "../../wording/sentences.js";
 import * as tables from "../../wording/tables.js";
-import { delayTable } from "./delays.js";
-import { gapLink } from "./gap-link.js";
-import { type Content, html } from "./markup.js";
-import { stateSwatch } from "./swatches.js";
+import { type Content, html, type Markup } from "./markup.js";
 import { tableOf } from "./table.js";
+import { gapLink } from "./timeline.js";
 
 const MOST_ROWS = 200;
 const MOST_EVIDENCED_GAPS = 40;
@@ -19,8 +19,6 @@ const isEmpty = (content: Content): boolean => (Array.isArray(content) ? content
 
 const section = (id: string, title: string, ...content: Content[]) =>
   !isEmpty(content) && html`<section id="${id}"><h2>${title}</h2>${content}</section>`;
-
-const part = (title: string, content: Content) => content && html`<div class="part"><h3>${title}</h3>${content}</div>`;
 
 const paragraph = (text: string | undefined) => text && html`<p>${text}</p>`;
 
@@ -31,60 +29,53 @@ function list(sentences: readonly string[]): Content {
     ${rest > 0 && html`<li>This list is cut: <code>analyze --json</code> has ${formatCount(rest)} more.</li>`}</ul>`;
 }
 
-/** Draws a bar beside each count of kicks. `counts` are in the order of the rows. */
-function withBars(table: tables.Table, counts: number[]): Content {
-  const items = counts.slice(0, table.rows.length);
-  const most = Math.max(...items);
-  return tableOf({ ...table, items }, (count, header, text) => {
-    if (header !== "Kicks") return text;
-    const width = count === 0 ? 0 : Math.max(1, (100 * count) / most).toFixed(1);
-    return html`<span class="bar"><svg aria-hidden="true"><rect width="${width}%" height="100%" rx="2"/></svg><span>${text}</span></span>`;
-  });
-}
-
-function gapRows(report: Report, face: ClockFace): Content {
-  return tableOf(tables.gapTable(report, face, MOST_ROWS), (gap, header, text) =>
-    header === "State" ? gapLink(gap, report, [stateSwatch(gap.state), text]) : text,
+/** The top of the page: what happened, and the few figures that matter. */
+export function answerOf(report: Report, face: ClockFace): Markup {
+  const { summary, findings, window } = report;
+  const lead = leadGap(report);
+  const cited = lead && (lead.finding || lead.cause) ? keyEvidence(lead) : undefined;
+  const restAt = summary.search(/(?<=\.) (?=[A-Z\d])|$/);
+  const figures = figuresOf(report).map(
+    ([value, caption, gap]) => html`<li><b>${value}</b> ${gap ? gapLink(gap, report, caption) : caption}</li>`,
   );
+  return html`<header>
+    <p class="masthead"><b>quietgap</b>
+      <span class="period">${describePeriod(report, face)}${window.to > window.from && ` · ${describeWindow(report)}`}</span>
+      ${findings > 0 && html`<span class="findings">${plural(findings, "finding")}</span>`}</p>
+    <h1><b>${summary.slice(0, restAt)}</b>${summary.slice(restAt)}</h1>
+    ${cited && html`<p class="citation"><a href="#evidence"><code>${placeOf(cited)}</code></a> ${cited.says}</p>`}
+    ${figures.length > 0 && html`<ul class="figures">${figures}</ul>`}
+  </header>`;
 }
 
 function kickParts(report: Report, face: ClockFace): Content {
-  const { pairing, kicks, inputs } = report;
   const sentences = kickSentences(report);
-  if (kicks.length === 0) return sentences.map(paragraph);
-  const kicksOf = (tallies: { kicks: number }[]) => tallies.slice(0, MOST_ROWS).map((tally) => tally.kicks);
-  const delays = delayTable(kicks);
+  if (report.kicks.length === 0) return sentences.map(paragraph);
+  const part = (title: string, table: tables.Table) =>
+    table.rowCount > 0 && html`<div class="part"><h3>${title}</h3>${tableOf(table, report)}</div>`;
   return html`${list(sentences)}${paragraph(longJobAdvice(report))}<div class="columns">
-    ${part(`By ${groupNoun(inputs)}`, withBars(tables.groupTable(report, MOST_ROWS), kicksOf(pairing.byGroup)))}
-    ${part("From kick to exit", withBars(delays, delays.items))}</div>
-    ${part("By worker", withBars(tables.workerTable(report, MOST_ROWS), kicksOf(pairing.bySession)))}
-    ${part("Each kick", tableOf(tables.kickTable(kicks, face, MOST_ROWS)))}`;
-}
-
-function evidenceRows(report: Report, face: ClockFace): Content {
-  const gaps = tables.chiefGaps(report, MOST_EVIDENCED_GAPS);
-  const share = `${formatCount(gaps.length)} of ${formatCount(report.gaps.length)}`;
-  const table = tables.evidenceTable(gaps, face);
-  const kept = 2 * MOST_ROWS;
-  const omitted = Math.max(0, table.rows.length - kept);
-  return [
-    gaps.length < report.gaps.length && paragraph(`For ${share} gaps: the gravest and longest.`),
-    tableOf({ ...table, rows: table.rows.slice(0, kept), items: table.items.slice(0, kept), omitted }),
-  ];
+    ${part(`By ${groupNoun(report.inputs)}`, tables.groupTable(report, MOST_ROWS))}
+    ${part("From kick to exit", tables.delayTable(report))}</div>
+    ${part("By worker", tables.workerTable(report, MOST_ROWS))}
+    ${part("Each kick", tables.kickTable(report, face, MOST_ROWS))}`;
 }
 
 export function sectionsOf(report: Report, face: ClockFace): Content {
-  const exits = tableOf(tables.exitTable(report, face, MOST_ROWS));
+  const evidenced = chiefGaps(report, MOST_EVIDENCED_GAPS);
+  const [whose] = ifCut(
+    [evidenced.length, report.gaps.length],
+    (share) => `For ${share} gaps: the gravest and longest.`,
+  );
+  const evidence = tables.evidenceTable(evidenced, face, 2 * MOST_ROWS);
   return [
-    section("gaps", "Gaps", gapRows(report, face)),
+    section("gaps", "Gaps", tableOf(tables.gapTable(report, face, MOST_ROWS), report)),
     section("kicks", "Kicks", kickParts(report, face)),
-    section("exits", "Exits that no kick explains", paragraph(exitSentence(report.pairing)), exits),
-    section("crash-loops", "Crash loops", tableOf(tables.crashLoopTable(report, face, MOST_ROWS))),
-    section("restarts", "Restarts that only the journal shows", tableOf(tables.restartTable(report, face, MOST_ROWS))),
-    section("actions", "What quietgap did", tableOf(tables.actionTable(report, face, MOST_ROWS))),
+    tables
+      .tableSections(report, face, { few: MOST_ROWS, many: MOST_ROWS })
+      .map(({ id, title, intro, table }) => section(id, title, paragraph(intro), tableOf(table, report))),
     section("unknowns", "Not known", list(report.unknowns)),
-    section("evidence", "Evidence", evidenceRows(report, face)),
-    section("inputs", "Inputs", tableOf(tables.inputTable(report, MOST_ROWS))),
+    section("evidence", "Evidence", paragraph(whose), tableOf(evidence, report)),
+    section("inputs", "Inputs", tableOf(tables.inputTable(report, MOST_ROWS), report)),
     section("notes", "Notes", list(report.notes)),
   ];
 }

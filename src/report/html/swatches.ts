@@ -1,6 +1,5 @@
 import { STATES, type State } from "../../model/state.js";
-import type { MarkKind } from "./chart/data.js";
-import { GLYPHS } from "./chart/glyphs.js";
+import { GLYPHS, type MarkKind } from "./chart/data.js";
 import { html, type Markup } from "./markup.js";
 
 /** Each state has a texture as well as a colour, on a tile of 8 by 8. */
@@ -14,6 +13,11 @@ const TEXTURES: Record<State, string> = {
   unobserved: "M-1 7l2 2M0 0l8 8M7-1l2 2",
   silent: "M2 4h4",
 };
+
+/** A class for each state, which gives a shape its texture and its two colours from colours.css. */
+export const STATE_STYLES = STATES.map(
+  (state) => `.${state}{--line:var(--${state});--ground:var(--${state}-ground);fill:url(#texture-${state})}`,
+).join("");
 
 export const texturePatterns = (): Markup =>
   html`<svg class="textures" aria-hidden="true"><defs>${STATES.map(

@@ -1,31 +1,11 @@
+import type { Report } from "../../model/report.js";
 import { formatCount, plural } from "../../util/text.js";
-import type { Table } from "../../wording/tables.js";
-import { type Content, html, type Markup, plain } from "./markup.js";
+import type { Column, Table } from "../../wording/tables.js";
+import { type Content, fold, html, plain, splitAtFold } from "./markup.js";
+import { stateSwatch } from "./swatches.js";
+import { gapLink } from "./timeline.js";
 
-const ABOVE_FOLD = 10;
 const LONGEST_CELL = 300;
-
-/** A few rows more than usual are not worth a fold. */
-export function splitAtFold<Row>(rows: Row[]): [Row[], Row[]] {
-  const shown = rows.length > 1.6 * ABOVE_FOLD ? ABOVE_FOLD : rows.length;
-  return [rows.slice(0, shown), rows.slice(shown)];
-}
-
-export const fold = (what: string, content?: Content): Markup =>
-  html`<details><summary>${what}</summary>${content}</details>`;
-
-const STAMP = /^(?:\d{4}-\d\d-\d\d [\d:]+|never|ongoing)$/;
-const AMOUNT = /^(?:[\d,]+|\?|(?:[\d.]+(?:ms|[smhd]) ?)+)$/;
-const PLACE = /\S:\d+$/;
-
-/** The style of a column follows from what its cells hold. A session's id can look like an amount. */
-function styleOf(header: string, cells: string[]): string {
-  const filled = cells.filter(Boolean);
-  if (filled.every((cell) => STAMP.test(cell))) return "stamp";
-  if (header === "State") return "state-name";
-  if (header === "Session" || header === "File" || filled.every((cell) => PLACE.test(cell))) return "code";
-  return filled.every((cell) => AMOUNT.test(cell)) ? "amount" : "text";
-}
 
 /** Lets a long path wrap at its last slash, before it has to break inside a name. */
 function wrappable(path: string): Content {
@@ -33,30 +13,29 @@ function wrappable(path: string): Content {
   return cut > 0 ? html`${path.slice(0, cut)}<wbr>${path.slice(cut)}` : path;
 }
 
-/** Gives a cell more than its text. */
-export type Decorate<Item> = (item: Item, header: string, text: string) => Content;
+function withBar(text: string, share: number): Content {
+  const width = share > 0 ? Math.max(1, 100 * share).toFixed(1) : 0;
+  return html`<span class="bar"><svg aria-hidden="true"><rect width="${width}%" height="100%" rx="2"/></svg><span>${text}</span></span>`;
+}
 
-/** Columns with nothing in them are dropped, and so is a table with no rows. */
-export function tableOf<Item>(table: Table<Item>, decorate: Decorate<Item> = (_item, _header, text) => text): Content {
-  const { headers, rows, items, omitted } = table;
-  if (rows.length === 0) return undefined;
-  const columns = headers
-    .map((header, index) => ({ header, cells: rows.map((row) => plain(row[index] ?? "", LONGEST_CELL)) }))
-    .filter(({ cells }) => cells.some(Boolean))
-    .map(({ header, cells }) => ({ header, cells, style: styleOf(header, cells) }));
-  const [first, rest] = splitAtFold(
-    items.map(
-      (item, row) =>
-        html`<tr>${columns.map(
-          ({ header, cells, style }) =>
-            html`<td class="${style}" data-header="${header}">${style === "code" ? wrappable(cells[row] ?? "") : decorate(item, header, cells[row] ?? "")}</td>`,
-        )}</tr>`,
-    ),
-  );
-  const isWide = columns.length > 4 || columns.some(({ style }) => style === "stamp");
-  const share = `${formatCount(rows.length)} of ${formatCount(rows.length + omitted)}`;
+function cellOf(column: Column, row: number, report: Report): Content {
+  const text = plain(column.cells[row] ?? "", LONGEST_CELL);
+  if (column.type === "code") return wrappable(text);
+  if (column.type === "tally") return withBar(text, (column.counts[row] ?? 0) / Math.max(...column.counts));
+  const gap = column.type === "gap" && column.gaps[row];
+  return gap ? gapLink(gap, report, [stateSwatch(gap.state), text]) : text;
+}
+
+/** The type of a column is the class of its cells. */
+export function tableOf({ columns, rowCount, omitted }: Table, report: Report): Content {
+  if (rowCount === 0) return undefined;
+  const cellsIn = (row: number) =>
+    columns.map((own) => html`<td class="${own.type}" data-header="${own.header}">${cellOf(own, row, report)}</td>`);
+  const [first, rest] = splitAtFold(Array.from({ length: rowCount }, (_, row) => html`<tr>${cellsIn(row)}</tr>`));
+  const isWide = columns.length > 4 || columns.some(({ type }) => type === "stamp");
+  const share = `${formatCount(rowCount)} of ${formatCount(rowCount + omitted)}`;
   return html`<div class="table${isWide && " wide"}"><table>
-    <thead><tr>${columns.map(({ header, style }) => html`<th scope="col" class="${style}">${header}</th>`)}</tr></thead>
+    <thead><tr>${columns.map(({ header, type }) => html`<th scope="col" class="${type}">${header}</th>`)}</tr></thead>
     <tbody>${first}</tbody>${rest.length > 0 && html`<tbody class="folded">${rest}</tbody>`}</table>
     ${rest.length > 0 && fold(plural(rest.length, "more row"))}
     ${omitted > 0 && html`<p class="aside">This table is cut to ${share} rows. <code>analyze --json</code> has them all.</p>`}</div>`;

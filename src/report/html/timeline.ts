@@ -1,17 +1,20 @@
 // The frame of the chart, with all of its text. The page's script draws into it.
 
-import type { Report, Timeline } from "../../model/report.js";
+import type { Gap, Report, Timeline } from "../../model/report.js";
 import { formatDuration } from "../../util/duration.js";
 import { plural } from "../../util/text.js";
+import { describeCuts, readingNotes } from "../../wording/page.js";
 import { sharesOf, stateName } from "../../wording/sentences.js";
-import type { Chart } from "./chart/chart.js";
+import { type Chart, extentOf } from "./chart/chart.js";
 import { MARK_KINDS, type RowData, type SessionLane, type Strip } from "./chart/data.js";
-import { type Content, html, type Markup } from "./markup.js";
+import { type Content, fold, html, type Markup, splitAtFold } from "./markup.js";
 import { markSwatch, runSwatch, stateSwatch, unstartedSwatch } from "./swatches.js";
-import { fold, splitAtFold } from "./table.js";
 
-/** In pixels, on a phone. */
-const NARROWEST_TRACK = 300;
+/** A link that the page's script turns into a zoom to the gap. */
+export function gapLink(gap: Gap, { window }: Report, content: Content): Markup {
+  const { from, to } = extentOf(gap, window);
+  return html`<a class="gap" href="#timeline" title="Show in the timeline" data-from="${from}" data-to="${to}">${content}</a>`;
+}
 
 const rowOf = (row: RowData, aside?: Content, below?: Content) => html`<div class="row ${row.kind}-row">
   <div class="label"><span class="name" title="${row.label}"><bdi>${row.label}</bdi></span>${aside !== undefined && html` <small>${aside}</small>`}</div>
@@ -44,18 +47,6 @@ function laneRows(lanes: SessionLane[]): Content {
     ${first}${rest.length > 0 && fold(plural(rest.length, "more session"), rest)}</div>`;
 }
 
-function readingNotes({ timelines, session, lanes }: Report): string[] {
-  const isOfActivity = session === null && timelines.some(({ basis }) => basis === "log");
-  const isBusy = timelines.some(({ sessions, open }) => Math.max(sessions.length, open.length) > NARROWEST_TRACK);
-  const hasTicks = timelines.some(({ basis }) => basis === "ticks");
-  return [
-    timelines.some(({ totals }) => totals.unobserved > 0) && "Unobserved time counts as neither up nor down.",
-    lanes.length > 0 && hasTicks && "A run in a journal is dated by the ticks that saw it.",
-    isBusy && "Where a count changes too often to draw, a band is its range, and grey below it means partly unknown.",
-    isOfActivity && "Active means only that the log shows activity.",
-  ].filter((note) => note !== false);
-}
-
 const button = (command: string, name: string, face = name) =>
   html`<button type="button" data-command="${command}" aria-label="${name}" title="${name}">${face}</button>`;
 
@@ -65,7 +56,7 @@ export function timelineSection(report: Report, { data: { rows }, cuts }: Chart)
     if (row.kind === "strip") return stripRow(row, report);
     return row.kind !== "lane" && rowOf(row, row.kind === "kicks" ? "" : whose(row.timeline));
   });
-  const notes = [...readingNotes(report), ...cuts];
+  const notes = [...readingNotes(report), ...describeCuts(cuts)];
   return html`<section id="timeline" aria-labelledby="timeline-title">
     <div class="timeline-head"><h2 id="timeline-title">Timeline</h2><output id="view"></output>
       <div class="controls">

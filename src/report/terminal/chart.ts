@@ -3,13 +3,11 @@ import { formatDuration } from "../../util/duration.js";
 import { formatCount } from "../../util/text.js";
 import type { ClockFace } from "../../util/time.js";
 import { labelOf } from "../../wording/phrases.js";
+import { chiefTimelines, laneFinder, leadGap } from "../../wording/select.js";
 import { sharesOf, stateName } from "../../wording/sentences.js";
-import { laneFinder } from "../lane-finder.js";
-import { axis } from "./axis.js";
 import { type Cell, Columns } from "./columns.js";
-import { padEnd, shorten, widthOf, wrap } from "./layout.js";
-import { plot } from "./plot.js";
-import type { Format, Style } from "./style.js";
+import { axis, plot } from "./draw.js";
+import { type Format, padEnd, type Style, shorten, widthOf, wrap } from "./layout.js";
 
 /** No two look alike without colour, and nothing that is unknown looks like a value. */
 const LOOKS: Record<Cell, { mark: string; format: Format }> = {
@@ -32,7 +30,7 @@ const WIDEST_LABEL = 18;
 export function chart(report: Report, face: ClockFace, width: number, style: Style): string[] {
   const { window, kicks } = report;
   if (window.to === window.from) return [];
-  const timelines = chiefTimelines(report);
+  const timelines = chiefTimelines(report, MOST_TIMELINES);
   const lanes = report.lanes.slice(0, MOST_LANES);
   const names = [...lanes.map(labelOf), ...(timelines.length > 1 ? timelines.map(({ label }) => label) : [])];
   const gutter = Math.min(WIDEST_LABEL, Math.floor(width / 4), Math.max(8, ...names.map(widthOf)));
@@ -50,7 +48,7 @@ export function chart(report: Report, face: ClockFace, width: number, style: Sty
     return values.some((value) => value !== null) ? plotted(title, values, height, format) : [];
   };
 
-  const main = report.timelines[report.gaps[report.lead ?? -1]?.timeline ?? 0];
+  const main = report.timelines[leadGap(report)?.timeline ?? 0];
   const where = timelines.length > 1 ? ` on ${main?.label}` : "";
   const { rule, labels } = axis(columns, face);
   const strips = timelines.map((timeline) => columns.states(timeline.segments));
@@ -75,13 +73,6 @@ export function chart(report: Report, face: ClockFace, width: number, style: Sty
       .flatMap((text) => wrap(text, width))
       .map((line) => style("dim", line.replaceAll("\u00a0", " "))),
   ];
-}
-
-/** When there are too many, those that were in trouble longest. */
-function chiefTimelines({ timelines }: Report): Timeline[] {
-  const calm = ({ totals }: Timeline) => totals.live + totals.finished + totals.paused;
-  const chosen = new Set(timelines.toSorted((a, b) => calm(a) - calm(b)).slice(0, MOST_TIMELINES));
-  return timelines.filter((timeline) => chosen.has(timeline));
 }
 
 function drawLanes(lanes: Lane[], { kicks, exits, restarts, window }: Report, columns: Columns): string[][] {

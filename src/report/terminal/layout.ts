@@ -1,3 +1,4 @@
+import { styleText } from "node:util";
 import measure from "fast-string-width";
 import { printable } from "../../util/text.js";
 
@@ -47,3 +48,11 @@ export function wrap(text: string, width: number): string[] {
   }
   return [...lines, line];
 }
+
+export type Format = Parameters<typeof styleText>[0];
+export type Style = (format: Format, text: string) => string;
+
+export const PLAIN: Style = (_format, text) => text;
+
+/** The caller has already decided that its stream takes colour. */
+export const COLOURED: Style = (format, text) => styleText(format, text, { validateStream: false });

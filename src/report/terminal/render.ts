@@ -1,11 +1,10 @@
 import { basename } from "node:path";
 import type { Place, Report } from "../../model/report.js";
 import { ClockFace } from "../../util/time.js";
-import { keyEvidence } from "../../wording/tables.js";
+import { type Entry, entriesOf } from "../../wording/entries.js";
+import { keyEvidence, leadGap } from "../../wording/select.js";
 import { chart } from "./chart.js";
-import { widthOf, wrap } from "./layout.js";
-import { type Entry, sectionsOf } from "./sections.js";
-import { COLOURED, PLAIN } from "./style.js";
+import { COLOURED, PLAIN, widthOf, wrap } from "./layout.js";
 
 const NARROWEST = 40;
 const WIDEST = 160;
@@ -38,10 +37,10 @@ export function renderTerminal(report: Report, options: TerminalOptions = {}): s
     return painted;
   }
 
-  const gap = report.gaps[report.lead ?? -1];
+  const gap = leadGap(report);
   const place = gap && (gap.finding || report.kicks.length === 0) ? keyEvidence(gap) : report.kicks[0];
   const answer = layOut({ text: report.summary, place }, width, (line) => style("bold", line));
-  const sections = sectionsOf(report, face).flatMap(({ title, entries }) =>
+  const sections = Object.entries(entriesOf(report, face)).flatMap(([title, entries]) =>
     entries
       .flatMap((entry) => layOut(entry, width - TITLE_WIDTH))
       .map((line, index) => (index === 0 ? style("bold", title.padEnd(TITLE_WIDTH)) : " ".repeat(TITLE_WIDTH)) + line),

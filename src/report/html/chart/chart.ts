@@ -1,13 +1,16 @@
-import type { Report } from "../../../model/report.js";
+import type { Gap, Report, Timeline } from "../../../model/report.js";
+import { GAP_STATES, isGapState, STATES } from "../../../model/state.js";
+import { groupBy } from "../../../util/collections.js";
 import { formatDuration } from "../../../util/duration.js";
-import { formatCount } from "../../../util/text.js";
 import { inZone } from "../../../util/time.js";
-import { chiefGaps } from "../../../wording/tables.js";
-import { Budget } from "./budget.js";
-import type { ChartData, Level, Mark, RowData, Span } from "./data.js";
+import type { ChartCuts } from "../../../wording/page.js";
+import { describeCause, explainGap } from "../../../wording/phrases.js";
+import { chiefGaps, chiefTimelines, leadGap } from "../../../wording/select.js";
+import { stateName } from "../../../wording/sentences.js";
+import { plain } from "../markup.js";
+import type { ChartData, ChartGap, Counts, Level, Mark, Range, RowData, Span, Strip } from "./data.js";
 import { lanesOf } from "./lanes.js";
-import { countMarks, joinSpans, mergeLevels } from "./merge.js";
-import { chiefTimelines, countsOf, stripOf } from "./timelines.js";
+import { Budget, countMarks, joinSpans, mergeLevels } from "./merge.js";
 
 // Together these keep the page under 2 MB, even with every one of them reached.
 const MOST = {
@@ -23,8 +26,7 @@ const MOST = {
 
 export interface Chart {
   data: ChartData;
-  /** Sentences that own up to whatever was left out or merged. */
-  cuts: string[];
+  cuts: ChartCuts;
 }
 
 /** The report's rows, in a size that does not grow with the report. */
@@ -37,42 +39,69 @@ export function chartOf(report: Report): Chart {
   const marks = new Budget<Mark>(MOST.marks, countMarks);
   const kicks = new Budget<Mark>(MOST.kicks, countMarks);
 
-  const all = [...timelines.keys()];
-  const ticked = all.filter((index) => timelines[index]?.basis === "ticks");
-  const striped = chiefTimelines(report, all, MOST.strips);
-  const counted = chiefTimelines(report, ticked, MOST.counted);
+  const ticked = timelines.filter(({ basis }) => basis === "ticks");
+  const striped = chiefTimelines(report, MOST.strips);
+  const counted = chiefTimelines(report, MOST.counted, ticked);
   const gaps = chiefGaps(report, MOST.gaps);
   const lanes = lanesOf(report, runs, marks);
   const rows: RowData[] = [
-    ...striped.map((index) => stripOf(report, index, gaps, states)),
-    ...counted.flatMap((index) => countsOf(report, index, levels)),
+    ...striped.map((timeline) => stripOf(report, timeline, gaps, states)),
+    ...counted.flatMap((timeline) => countsOf(report, timeline, levels)),
   ];
   if (report.kicks.length > 0)
     rows.push({ kind: "kicks", label: "Kicks", kicks: kicks.track(report.kicks.map(({ at }) => ({ at }))) });
   rows.push(...lanes.rows);
 
-  const some = (shown: number, total: number, say: (share: string) => string) =>
-    shown < total ? [say(`${formatCount(shown)} of ${formatCount(total)}`)] : [];
-  const merged = <Item>(budget: Budget<Item>, say: (grain: string) => string) => {
-    const grain = budget.fit(origin);
-    return grain > 0 ? [say(formatDuration(grain))] : [];
+  const cuts: ChartCuts = {
+    shown: {
+      strips: [striped.length, timelines.length],
+      counts: [counted.length, ticked.length],
+      gaps: [gaps.length, report.gaps.length],
+      lanes: [lanes.rows.length, report.sessionCount],
+    },
+    grains: {
+      states: states.fit(origin),
+      levels: levels.fit(origin),
+      kicks: kicks.fit(origin),
+      runs: runs.fit(origin),
+      marks: marks.fit(origin),
+    },
+    areMarksDescribed: lanes.isDescribed,
   };
-  const cuts = [
-    ...some(striped.length, all.length, (share) => `${share} timelines are drawn: those longest in gaps.`),
-    ...some(counted.length, ticked.length, (share) => `Sessions and open items are drawn for ${share} timelines.`),
-    ...some(gaps.length, report.gaps.length, (share) => `${share} gaps have a bracket; the rest show in the strip.`),
-    ...some(
-      lanes.rows.length,
-      report.sessionCount,
-      (share) => `${share} sessions have a lane: those that matter most.`,
-    ),
-    ...merged(states, (grain) => `Stretches of one state less than ${grain} apart are joined, with gaps on top.`),
-    ...merged(levels, (grain) => `Counts that change within ${grain} are drawn as a range.`),
-    ...merged(kicks, (grain) => `Kicks are counted per ${grain} at the finest.`),
-    ...merged(runs, (grain) => `On busy lanes, runs less than ${grain} apart are joined.`),
-    ...merged(marks, (grain) => `On busy lanes, events are counted per ${grain} at the finest.`),
-    ...(lanes.isDescribed ? [] : ["The events on the lanes are too many to carry their file and line."]),
-  ];
-  if (cuts.length > 0) cuts.push("A narrower report (--since, --until, --session) shows more.");
   return { data: { zone, window, origin, rows }, cuts };
+}
+
+const PAINTING_ORDER = [...STATES.filter((state) => !isGapState(state)), ...GAP_STATES.toReversed()];
+
+export function extentOf({ segments, firstQuiet, lastSeen }: Gap, window: Range): Range {
+  const from = segments[0]?.from ?? firstQuiet ?? lastSeen ?? window.to;
+  return { from, to: segments.at(-1)?.to ?? from };
+}
+
+function stripOf(report: Report, timeline: Timeline, gaps: readonly Gap[], budget: Budget<Span>): Strip {
+  const index = report.timelines.indexOf(timeline);
+  const byState = groupBy(timeline.segments, ({ state }) => state);
+  const states = PAINTING_ORDER.filter((state) => byState.has(state)).map((state) => ({
+    state,
+    name: stateName(state, timeline, report),
+    spans: budget.track(
+      (byState.get(state) ?? []).map(({ from, to, cause }) => ({ from, to, says: cause ? describeCause(cause) : "" })),
+    ),
+  }));
+  const chartGap = (gap: Gap): ChartGap => ({
+    ...extentOf(gap, report.window),
+    length: `${formatDuration(gap.durationMs)}${gap.backAt === null ? ", ongoing" : ""}`,
+    why: plain(explainGap(gap) ?? ""),
+    isLead: gap === leadGap(report),
+  });
+  const own = gaps.filter((gap) => gap.timeline === index).map(chartGap);
+  return { kind: "strip", label: plain(timeline.label), timeline: index, states, gaps: own };
+}
+
+function countsOf({ timelines }: Report, timeline: Timeline, budget: Budget<Level>): Counts[] {
+  const index = timelines.indexOf(timeline);
+  return [
+    { kind: "sessions", label: "Live sessions", timeline: index, levels: budget.track(timeline.sessions) },
+    { kind: "open", label: "Open items", timeline: index, levels: budget.track(timeline.open) },
+  ];
 }

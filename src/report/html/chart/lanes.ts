@@ -2,12 +2,12 @@ import type { Lane, Report } from "../../../model/report.js";
 import { sortByTime } from "../../../util/collections.js";
 import { formatDuration } from "../../../util/duration.js";
 import { labelOf } from "../../../wording/phrases.js";
+import { laneFinder } from "../../../wording/select.js";
 import { placeOf } from "../../../wording/sentences.js";
 import { describeOutcome } from "../../../wording/tables.js";
-import { laneFinder } from "../../lane-finder.js";
 import { plain } from "../markup.js";
-import type { Budget } from "./budget.js";
 import { MARK_KINDS, type Mark, type MarkKind, type Range, type SessionLane, type Span } from "./data.js";
+import type { Budget } from "./merge.js";
 
 /** With more events than this on the lanes, each keeps its time but not its outcome, file and line. */
 const MOST_DESCRIBED = 3000;

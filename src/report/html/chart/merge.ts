@@ -1,6 +1,6 @@
 // Merges what is too close to tell apart: in the renderer to bound the page, and in the browser to fit pixels.
 import { DAY, HOUR, MINUTE, SECOND } from "../../../util/duration.js";
-import type { Level, Mark, Span } from "./data.js";
+import type { Level, Mark, Span, Track } from "./data.js";
 
 // Each divides the next, so that marks counted by one grain can be counted again by a coarser one.
 const GRAINS = [
@@ -67,3 +67,39 @@ export function rangeOf(first: Level, second: Level): Level {
 }
 
 const isUnknown = ({ value, hole }: Level): boolean => value === null || hole === true;
+
+type Merge<Item> = (items: readonly Item[], grid: Grid) => Item[];
+
+/** A number of items that some tracks share. Short tracks stay exact, and long ones split the rest evenly. */
+export class Budget<Item> {
+  private readonly tracks: Track<Item>[] = [];
+
+  constructor(
+    private readonly size: number,
+    private readonly merge: Merge<Item>,
+  ) {}
+
+  /** The track is final only after `fit`. */
+  track(items: Item[]): Track<Item> {
+    const track = { items, grain: 0 };
+    this.tracks.push(track);
+    return track;
+  }
+
+  /** Merges each track that is over its share, by the finest grain that fits. Returns the coarsest grain, or 0 if all are exact. */
+  fit(origin: number): number {
+    let left = this.size;
+    let coarsest = 0;
+    const shortestFirst = this.tracks.toSorted((a, b) => a.items.length - b.items.length);
+    for (const [index, track] of shortestFirst.entries()) {
+      const share = Math.max(4, left / (shortestFirst.length - index));
+      while (track.items.length > share) {
+        track.grain = roundGrain(track.grain + 1);
+        track.items = this.merge(track.items, { origin, grain: track.grain });
+      }
+      left -= track.items.length;
+      coarsest = Math.max(coarsest, track.grain);
+    }
+    return coarsest;
+  }
+}

@@ -1,15 +1,14 @@
 import { formatDuration } from "../../../util/duration.js";
 import { ClockFace } from "../../../util/time.js";
 import type { ChartData, ChartGap, RowData, Strip } from "../chart/data.js";
-import { blindSpotMask, drawBackdrop } from "./backdrop.js";
 import { countsRow } from "./counts-row.js";
-import { find } from "./dom.js";
+import { find, shape } from "./dom.js";
 import { kicksRow } from "./kicks-row.js";
 import { laneRow } from "./lane-row.js";
 import { describeRange, type Row, type Setting } from "./row.js";
-import { Scale } from "./scale.js";
+import { Scale, touching } from "./scale.js";
 import { stripRow } from "./strip-row.js";
-import { drawAxis, ticksOf } from "./time-axis.js";
+import { type AxisTick, drawAxis, ticksOf } from "./time-axis.js";
 import { View } from "./view.js";
 
 export interface PlacedRow extends Row {
@@ -69,4 +68,25 @@ export class Chart extends EventTarget {
       : `${describeRange(view, face)} (${face.zone}) · ${formatDuration(view.length)}`;
     this.dispatchEvent(new Event("draw"));
   }
+}
+
+/** Behind all rows: the grid, and the gaps if there is only one timeline that they can belong to. */
+function drawBackdrop(backdrop: Element, ticks: AxisTick[], only: Strip | undefined, scale: Scale): void {
+  const gaps = touching(only?.gaps ?? [], scale)
+    .map((gap) => scale.box(gap))
+    .filter(({ width }) => width > 4);
+  backdrop.replaceChildren(
+    ...gaps.map(({ left, width }) => shape("rect", { class: "gap-wash", x: left, width, height: "100%" })),
+    ...ticks.map(({ x }) => shape("rect", { class: "grid", x, width: 1, height: "100%" })),
+  );
+}
+
+/** A CSS mask that fades runs wherever no session was seen, so that a run whose end was never logged is not up there. */
+function blindSpotMask(only: Strip | undefined, scale: Scale): string {
+  const blind = (only?.states ?? []).filter(({ state }) => ["quiet", "unknown", "unobserved"].includes(state));
+  const boxes = blind.flatMap(({ spans }) => scale.boxes(spans.items)).filter(({ width }) => width > 2);
+  const stops = boxes
+    .sort((a, b) => a.left - b.left)
+    .map(({ left, width }) => `#000 0 ${left}px, #0004 0 ${left + width}px`);
+  return stops.length > 0 ? `linear-gradient(to right, ${stops.join(", ")}, #000 0)` : "none";
 }

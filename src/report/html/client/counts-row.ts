@@ -2,8 +2,8 @@ import { firstPassing } from "../../../util/collections.js";
 import { formatCount } from "../../../util/text.js";
 import type { Counts, Level, Range } from "../chart/data.js";
 import { mergeLevels, rangeOf } from "../chart/merge.js";
-import { path, shape, surfaceIn } from "./dom.js";
-import { colourOf, plotIn } from "./plot.js";
+import { colourOf, path, shape, surfaceIn } from "./dom.js";
+import { plotIn } from "./plot.js";
 import type { Row, Setting } from "./row.js";
 import { LEAST_TEXTURED, rectangle, type Scale } from "./scale.js";
 

@@ -25,3 +25,7 @@ export const path = (className: string, parts: string[]): SVGElement =>
 export const surfaceIn = (track: HTMLElement): SVGElement => track.appendChild(shape("svg", { "aria-hidden": "true" }));
 
 export const clamp = (value: number, least: number, most: number): number => Math.min(most, Math.max(least, value));
+
+/** Read at each drawing, so that a canvas follows the colour scheme. */
+export const colourOf = (track: HTMLElement, name: string) => () =>
+  getComputedStyle(track).getPropertyValue(`--${name}`).trim();

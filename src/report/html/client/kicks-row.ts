@@ -3,8 +3,8 @@ import { formatDuration } from "../../../util/duration.js";
 import { formatCount } from "../../../util/text.js";
 import type { KickRate } from "../chart/data.js";
 import { countMarks, roundGrain } from "../chart/merge.js";
-import { find } from "./dom.js";
-import { colourOf, plotIn } from "./plot.js";
+import { colourOf, find } from "./dom.js";
+import { plotIn } from "./plot.js";
 import { describeRange, type Row, type Setting } from "./row.js";
 import { within } from "./scale.js";
 

@@ -1,7 +1,14 @@
 import { formatDuration } from "../../../util/duration.js";
 import { plural } from "../../../util/text.js";
-import type { Mark, MarkKind, Range, SessionLane, Track } from "../chart/data.js";
-import { GLYPHS, LANE_HEIGHT } from "../chart/glyphs.js";
+import {
+  GLYPHS,
+  LANE_HEIGHT,
+  type Mark,
+  type MarkKind,
+  type Range,
+  type SessionLane,
+  type Track,
+} from "../chart/data.js";
 import { clamp, path, surfaceIn } from "./dom.js";
 import { describeLength, describeRange, endsOf, type Row, type Setting } from "./row.js";
 import { nearest, rectangle, type Scale, within } from "./scale.js";

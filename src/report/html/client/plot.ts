@@ -1,14 +1,11 @@
 import uPlot from "uplot";
 import { formatCount } from "../../../util/text.js";
-import { element } from "./dom.js";
+import { colourOf, element } from "./dom.js";
 import type { Scale } from "./scale.js";
 
 /** The room for the numbers, left of the track. page.css shifts the plot by as much. */
 const AXIS_WIDTH = 44;
 const PADDING = 8;
-
-export const colourOf = (track: HTMLElement, name: string) => () =>
-  getComputedStyle(track).getPropertyValue(`--${name}`).trim();
 
 /** The least round number that is not below `value`. */
 function ceiling(value: number): number {

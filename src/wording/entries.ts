@@ -1,20 +1,16 @@
-import type { Gap, Kick, Place, Report, Timeline } from "../../model/report.js";
-import { formatDuration } from "../../util/duration.js";
-import { formatCount, plural } from "../../util/text.js";
-import type { ClockFace } from "../../util/time.js";
-import { explainGap, groupNoun, labelOf } from "../../wording/phrases.js";
-import { describeRules, exitSentence, kickSentences, longJobAdvice, stateName } from "../../wording/sentences.js";
-import { chiefGaps, describeOutcome, exitTable, keyEvidence } from "../../wording/tables.js";
+import type { Gap, Kick, Place, Report } from "../model/report.js";
+import { formatDuration } from "../util/duration.js";
+import { formatCount, plural } from "../util/text.js";
+import type { ClockFace } from "../util/time.js";
+import { explainGap, groupNoun, labelOf } from "./phrases.js";
+import { chiefExits, chiefGaps, chiefLoops, keyEvidence, leadGap, timelineOf } from "./select.js";
+import { describeRules, exitSentence, kickSentences, longJobAdvice, stateName } from "./sentences.js";
+import { describeOutcome } from "./tables.js";
 
 /** A claim, and the line that backs it. */
 export interface Entry {
   text: string;
   place?: Place;
-}
-
-export interface Section {
-  title: string;
-  entries: Entry[];
 }
 
 const FEW = 3;
@@ -24,24 +20,22 @@ const HISTORY = 30;
 
 const plain = (text: string): Entry => ({ text });
 
-function cut<Item>(
-  items: readonly Item[],
-  limit: number,
-  entryOf: (item: Item) => Entry,
-  total = items.length,
-): Entry[] {
-  const entries = items.slice(0, limit).map(entryOf);
-  return total > entries.length
-    ? [...entries, plain(`… and ${formatCount(total - entries.length)} more (--json has all).`)]
-    : entries;
+/** The entries for some items out of `total`, and a last one that owns up to the rest. */
+function some<Item>(items: readonly Item[], total: number, entryOf: (item: Item) => Entry): Entry[] {
+  const entries = items.map(entryOf);
+  const rest = total - items.length;
+  return rest > 0 ? [...entries, plain(`… and ${formatCount(rest)} more (--json has all).`)] : entries;
 }
 
-/** What follows the chart. Every list is cut, so that the report stays short however large its input. */
-export function sectionsOf(report: Report, face: ClockFace): Section[] {
+const cut = <Item>(items: readonly Item[], limit: number, entryOf: (item: Item) => Entry) =>
+  some(items.slice(0, limit), items.length, entryOf);
+
+/** What follows the chart in a terminal, by title. Every list is cut, so that the report stays short however large its input. */
+export function entriesOf(report: Report, face: ClockFace): Record<string, Entry[]> {
   const { gaps, restarts, actions, unknowns, notes, inputs } = report;
   const limit = report.session === null ? SEVERAL : HISTORY;
-  const sections = {
-    Gaps: cut(chiefGaps(report, limit), limit, (gap) => gapEntry(gap, report, face), gaps.length),
+  return {
+    Gaps: some(chiefGaps(report, limit), gaps.length, (gap) => gapEntry(gap, report, face)),
     Lost: lostEntries(report),
     Runs: report.session === null ? [] : runEntries(report, face),
     Kicks: report.pairing.observable ? kickEntries(report, face) : [],
@@ -50,12 +44,10 @@ export function sectionsOf(report: Report, face: ClockFace): Section[] {
       text: `${labelOf(restart)} was replaced between ${face.range(restart.after, "and", restart.by)}, which only the journal shows.`,
       place: restart,
     })),
-    Actions: cut(
-      actions.slice(-SEVERAL),
-      SEVERAL,
-      (action) => ({ text: `${face.stamp(action.at)}  ${action.says}`, place: action }),
-      actions.length,
-    ),
+    Actions: some(actions.slice(-SEVERAL), actions.length, (action) => ({
+      text: `${face.stamp(action.at)}  ${action.says}`,
+      place: action,
+    })),
     "Not known": cut(unknowns, 2 * SEVERAL, plain),
     Notes: cut(notes, 2 * FEW, plain),
     Read: cut(inputs, FEW, (input) => {
@@ -66,11 +58,10 @@ export function sectionsOf(report: Report, face: ClockFace): Section[] {
       );
     }),
   };
-  return Object.entries(sections).flatMap(([title, entries]) => (entries.length > 0 ? { title, entries } : []));
 }
 
 function gapEntry(gap: Gap, report: Report, face: ClockFace): Entry {
-  const timeline = report.timelines[gap.timeline] as Timeline;
+  const timeline = timelineOf(gap, report);
   const from = gap.firstQuiet ?? gap.lastSeen ?? gap.segments[0]?.from ?? report.window.from;
   const isSameDay = gap.backAt !== null && face.date(from) === face.date(gap.backAt);
   const seconds = gap.durationMs < 600_000;
@@ -82,15 +73,15 @@ function gapEntry(gap: Gap, report: Report, face: ClockFace): Entry {
     typeof gap.open === "number" && `${gap.open} open`,
     !gap.finding && gap.state !== "silent" && "routine",
   ];
-  const why = gap === report.gaps[report.lead ?? -1] ? undefined : explainGap(gap);
+  const why = gap === leadGap(report) ? undefined : explainGap(gap);
   const text = `${face.stamp(from, seconds)} → ${end}  ${[what, ...details].filter(Boolean).join(", ")}${why ? `: ${why}` : ""}`;
   return { text, place: keyEvidence(gap) };
 }
 
-function lostEntries({ gaps, lead, lanes, session }: Report): Entry[] {
-  const gap = gaps[lead ?? -1];
-  if (!gap || gap.lost.length === 0 || session !== null) return [];
-  const names = new Map(lanes.map((lane) => [lane.session, lane.name]));
+function lostEntries(report: Report): Entry[] {
+  const gap = leadGap(report);
+  if (!gap || gap.lost.length === 0 || report.session !== null) return [];
+  const names = new Map(report.lanes.map((lane) => [lane.session, lane.name]));
   const named = gap.lost.slice(0, 2 * SEVERAL).map((id) => names.get(id) ?? id);
   const more = gap.lost.length > named.length ? ", …" : "";
   return [plain(`${plural(gap.lost.length, "session")}: ${named.join(", ")}${more}`)];
@@ -152,25 +143,19 @@ function kickEntries(report: Report, face: ClockFace): Entry[] {
 function exitEntries(report: Report, face: ClockFace): Entry[] {
   const sentence = exitSentence(report.pairing);
   if (!sentence) return [];
-  const loops = report.crashLoops.toSorted((a, b) => b.crashes - a.crashes);
   const { crashed, unclear } = report.pairing.exits;
   // Exits that went as planned are only counted, unless they are part of one session's history.
   const worrying = Math.min(FEW, crashed + unclear);
-  const { items } = exitTable(report, face, report.session === null ? worrying : HISTORY);
+  const items = chiefExits(report, report.session === null ? worrying : HISTORY);
   return [
     plain(sentence),
-    ...cut(loops, FEW, (loop) => ({
+    ...some(chiefLoops(report, FEW), report.crashLoops.length, (loop) => ({
       text: `Crash loop: ${labelOf(loop)}, ${loop.crashes} times in ${formatDuration(loop.to - loop.from)} from ${face.stamp(loop.from)}`,
       place: loop,
     })),
-    ...cut(
-      items,
-      items.length,
-      (exit) => {
-        const who = report.session === null ? ` ${labelOf(exit)}` : "";
-        return { text: `${face.stamp(exit.at, true)}${who}: ${exit.status ?? exit.kind}`, place: exit };
-      },
-      items.length > 0 ? report.exits.length : 0,
-    ),
+    ...some(items, items.length > 0 ? report.exits.length : 0, (exit) => ({
+      text: `${face.stamp(exit.at, true)}${report.session === null ? ` ${labelOf(exit)}` : ""}: ${exit.status ?? exit.kind}`,
+      place: exit,
+    })),
   ];
 }
