@@ -2,32 +2,32 @@ import * as z from "zod/mini";
 import type { Counter } from "../model/config.js";
 import type { ProbeContext } from "../model/observation.js";
 import { probeOutput } from "../system/probe.js";
-import { parseBoundedJson, splitArray } from "../util/large-json.js";
+import { tooLargeToParse } from "../system/read-json.js";
 import { known, type Measured, unknown } from "../util/measured.js";
+import { parseJsonAs } from "../util/validation.js";
 
-const items = z.array(z.unknown());
-const rows = z.array(z.object({ verdict: z.enum(["open", "landed", "undetermined"]) }));
+const campaign = z.object({ rows: z.array(z.object({ verdict: z.enum(["open", "landed", "undetermined"]) })) });
 
 const READERS: Record<Counter["read"], (output: string) => Measured<number>> = {
   number: (output) => (/^\d{1,15}$/.test(output) ? known(Number(output)) : unknown("the output is not a whole number")),
   lines: (output) => known(countLines(output)),
   "json-array": (output) => {
-    let count = 0;
-    const isArray = readArray(output, undefined, items, (batch) => (count += batch.length));
-    return isArray ? known(count) : unknown("the output is not a JSON array");
+    const items = parseOutput(z.array(z.unknown()), "a JSON array", output);
+    return items.known ? known(items.value.length) : items;
   },
   campaign: (output) => {
-    const counts = countVerdicts(output);
-    if (!counts) return unknown("the output is not a campaign status");
-    const { open, landed, undetermined } = counts;
-    if (undetermined === 0) return known(open);
-    return unknown(`${undetermined} of ${open + landed + undetermined} rows undetermined`);
+    const status = parseOutput(campaign, "a campaign status", output);
+    if (!status.known) return status;
+    const { rows } = status.value;
+    const count = (wanted: string) => rows.filter(({ verdict }) => verdict === wanted).length;
+    const undetermined = count("undetermined");
+    return undetermined === 0 ? known(count("open")) : unknown(`${undetermined} of ${rows.length} rows undetermined`);
   },
 };
 
 /** The shape of a count's output, if it is plain. Any text at all has `lines`, so that is never guessed. */
 export function recogniseShape(output: string): Counter["read"] | undefined {
-  if (countVerdicts(output)) return "campaign";
+  if (parseOutput(campaign, "", output).known) return "campaign";
   return (["number", "json-array"] as const).find((shape) => READERS[shape](output.trim()).known);
 }
 
@@ -45,26 +45,9 @@ function countLines(output: string): number {
   return count;
 }
 
-function countVerdicts(output: string) {
-  const counts = { open: 0, landed: 0, undetermined: 0 };
-  const isCampaign = readArray(output, "rows", rows, (batch) => {
-    for (const { verdict } of batch) counts[verdict] += 1;
-  });
-  return isCampaign ? counts : undefined;
-}
-
-/** Hands over an array a batch at a time, and says whether the whole output was JSON of that shape. */
-function readArray<Schema extends z.ZodMiniType>(
-  output: string,
-  key: string | undefined,
-  schema: Schema,
-  take: (batch: z.output<Schema>) => void,
-): boolean {
-  const split = splitArray(output, key);
-  if (!split || parseBoundedJson(z.unknown(), split.rest) === undefined) return false;
-  return split.batches.every((text) => {
-    const batch = parseBoundedJson(schema, text);
-    if (batch !== undefined) take(batch);
-    return batch !== undefined;
-  });
+function parseOutput<Value>(schema: z.ZodMiniType<Value>, shape: string, output: string): Measured<Value> {
+  const excess = tooLargeToParse(output);
+  if (excess) return unknown(`the output holds ${excess}`);
+  const value = parseJsonAs(schema, output);
+  return value === undefined ? unknown(`the output is not ${shape}`) : known(value);
 }

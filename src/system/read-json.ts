@@ -1,10 +1,22 @@
 import { basename } from "node:path";
 import type * as z from "zod/mini";
-import { parseBoundedJson } from "../util/large-json.js";
 import { known, type Measured, unknown } from "../util/measured.js";
+import { parseJsonAs } from "../util/validation.js";
 import { MIB, readSmallFile } from "./read-file.js";
 
 const DEEPEST = 64;
+const MOST_VALUES = 1_000_000;
+
+/**
+ * Why another program's JSON must not be parsed, if so. Parsed, it can take twenty times the room of its text,
+ * and running out of memory cannot be caught.
+ */
+export function tooLargeToParse(text: string): string | undefined {
+  if (text.length <= MOST_VALUES) return undefined;
+  const mark = /[[{,]/g;
+  for (let count = 0; count <= MOST_VALUES; count++) if (!mark.test(text)) return undefined;
+  return "more than a million brackets and commas";
+}
 
 /** Reads a program's JSON file, or `null` if there is none. It may hold secrets, so no reason quotes it. */
 export function readJsonFile<Schema extends z.ZodMiniType>(
@@ -14,7 +26,9 @@ export function readJsonFile<Schema extends z.ZodMiniType>(
   const file = readSmallFile(path);
   if (!file.known) return unknown(`cannot read ${basename(path)}: ${file.why}`);
   if (!file.value) return known(null);
-  const data = parseBoundedJson(schema, file.value.text);
+  const excess = tooLargeToParse(file.value.text);
+  if (excess) return unknown(`${basename(path)} holds ${excess}`);
+  const data = parseJsonAs(schema, file.value.text);
   if (data === undefined) return unknown(`${basename(path)} is damaged or of an unknown shape`);
   return known({ data, modifiedAt: file.value.modifiedAt });
 }

@@ -149,12 +149,13 @@ describe("a probe", () => {
 
   test.each([
     ["five million lines", "lines", () => "ab\n".repeat(5_000_000), 5_000_000],
-    ["five million objects", "json-array", () => `[${"{},".repeat(4_999_999)}{}]`, 5_000_000],
+    ["five million objects", "json-array", () => `[${"{},".repeat(4_999_999)}{}]`, "?"],
+    ["400,000 objects", "json-array", () => `[${"{},".repeat(399_999)}{}]`, 400_000],
     [
       "800,000 rows",
       "campaign",
       () => rows("open", "landed").replace(/\[(.*)\]/, (_, two) => `[${Array(400_000).fill(two)}]`),
-      400_000,
+      "?",
     ],
     ["one item of five million objects", "json-array", () => `[[${"{},".repeat(4_999_999)}{}]]`, "?"],
   ])("that prints %s, just under the limit, costs no tick under a memory cap", async (_, read, output, count) => {

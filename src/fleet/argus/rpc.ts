@@ -4,9 +4,10 @@ import * as z from "zod/mini";
 import { describeError, errorCode } from "../../system/errors.js";
 import { OUTPUT_LIMIT } from "../../system/probe.js";
 import { MIB } from "../../system/read-file.js";
+import { tooLargeToParse } from "../../system/read-json.js";
 import { formatDuration } from "../../util/duration.js";
-import { parseBoundedJson } from "../../util/large-json.js";
 import { known, type Measured, unknown } from "../../util/measured.js";
+import { parseJsonAs } from "../../util/validation.js";
 
 /** Only these are safe to call: some of the daemon's other reads delete what they return. */
 type Method = "Daemon.Ping" | "Daemon.ListSessions";
@@ -28,7 +29,9 @@ export async function call<Schema extends z.ZodMiniType>(
   const line = await exchange(socket, `R${JSON.stringify({ method, params: [{}], id: 1 })}\n`, timeoutMs);
   if (!line.known) return failed(line.why);
   if (line.value === null) return known(null);
-  const reply = parseBoundedJson(envelope, line.value);
+  const excess = tooLargeToParse(line.value);
+  if (excess) return failed(`sent ${excess}`);
+  const reply = parseJsonAs(envelope, line.value);
   if (reply?.error) return failed(`${method} returned an error`);
   const result = z.safeParse(schema, reply?.result);
   return result.success ? known(result.data) : failed(`the reply to ${method} has an unknown shape`);
