@@ -1,8 +1,8 @@
 import type { Command, SourceOf } from "../../model/config.js";
-import type { Observation, ProbeContext, Roster } from "../../model/observation.js";
+import type { Observation, ProbeContext } from "../../model/observation.js";
 import { UNKNOWN } from "../../model/tick.js";
 import { describeExit, runProbe } from "../../system/probe.js";
-import { type Measured, unknown } from "../../util/measured.js";
+import { unknown } from "../../util/measured.js";
 import type { FleetSource } from "../source.js";
 import { listSessions } from "./sessions.js";
 
@@ -10,15 +10,19 @@ import { listSessions } from "./sessions.js";
 export function commandSource(commands: SourceOf<"command">): FleetSource {
   return {
     logs: [],
-    async observe(context) {
-      const [bridge, unhealthy, listed] = await Promise.all([
-        askBridge(commands.bridge, context),
-        commands.health ? askHealth(commands.health, context) : undefined,
-        listSessions(commands.sessions, context),
-      ]);
-      return { bridge, unhealthy, roster: believe(listed, bridge, unhealthy) };
-    },
+    observe: (context) => observe(commands, context),
   };
+}
+
+// Behind a dead bridge or a sick daemon a list is stale or falsely empty, and asking for one can start the daemon.
+async function observe(commands: SourceOf<"command">, context: ProbeContext): Promise<Observation> {
+  const bridge = await askBridge(commands.bridge, context);
+  if (bridge.state !== "up") {
+    return { bridge, roster: unknown(`the bridge is ${bridge.state === "down" ? "down" : "unknown"}`) };
+  }
+  const unhealthy = commands.health ? await askHealth(commands.health, context) : undefined;
+  if (unhealthy) return { bridge, unhealthy, roster: unknown(unhealthy.why) };
+  return { bridge, roster: await listSessions(commands.sessions, context) };
 }
 
 async function askBridge(command: Command, context: ProbeContext): Promise<Observation["bridge"]> {
@@ -36,10 +40,4 @@ async function askHealth(command: Command, context: ProbeContext): Promise<Obser
   if (code === 0) return undefined;
   if (code === 2) return { outcome: "daemon-down", why: "the daemon is down (health exited 2)" };
   return { outcome: "unreadable", why: `health ${describeExit(code)}` };
-}
-
-// Behind a dead bridge or a sick daemon, a list is stale or falsely empty.
-function believe(listed: Measured<Roster>, bridge: Observation["bridge"], unhealthy: Observation["unhealthy"]) {
-  if (bridge.state !== "up") return unknown(`the bridge is ${bridge.state === "down" ? "down" : "unknown"}`);
-  return unhealthy ? unknown(unhealthy.why) : listed;
 }
