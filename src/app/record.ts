@@ -2,9 +2,9 @@ import { countOpenItems, liveSessions, observeFleet, probeContext } from "../fle
 import type { Config } from "../model/config.js";
 import type { Observation, Session } from "../model/observation.js";
 import { type Tick, UNKNOWN } from "../model/tick.js";
-import { hostName, rememberHostName } from "../store/host.js";
-import { appendTick } from "../store/journal.js";
+import { type Host, identifyHost, rememberHost } from "../store/host.js";
 import { isPaused } from "../store/pause.js";
+import { appendLine } from "../system/append.js";
 import { readHostClocks } from "../system/clocks.js";
 import { SECOND } from "../util/duration.js";
 import { type Measured, valueOrUnknown } from "../util/measured.js";
@@ -12,6 +12,7 @@ import { type Measured, valueOrUnknown } from "../util/measured.js";
 export interface Measurement {
   tick: Tick;
   observation: Observation;
+  host: Host;
 }
 
 /** What a tick would record now. It writes nothing. */
@@ -23,24 +24,25 @@ export async function measure(config: Config, context = probeContext(config)): P
     observeFleet(config, context),
     countOpenItems(config, context),
   ]);
+  const host = identifyHost(config);
   const tick: Tick = {
     v: 1,
     at,
     ...fleetFields(observation, open),
     ...(isPaused(config) && { paused: true }),
-    host: hostName(config),
+    host: host.name,
     fleet: config.fleet,
     every: config.everyMs / SECOND,
     ...clocks,
   };
-  return { tick, observation };
+  return { tick, observation, host };
 }
 
 /** Measures, and appends the tick to the journal. */
 export async function recordTick(config: Config): Promise<Tick> {
-  const { tick } = await measure(config);
-  appendTick(config.journal, tick);
-  if (tick.host) rememberHostName(config, tick.host);
+  const { tick, host } = await measure(config);
+  appendLine(config.journal, JSON.stringify(tick));
+  rememberHost(config, host);
   return tick;
 }
 

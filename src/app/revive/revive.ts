@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
+import { hostname } from "node:os";
 import { join, resolve } from "node:path";
 import type { Config } from "../../model/config.js";
 import { hostKey } from "../../model/tick.js";
-import { hostName } from "../../store/host.js";
+import { identifyHost } from "../../store/host.js";
 import { type Pause, readPause } from "../../store/pause.js";
 import { type Lock, tryLock } from "../../system/lock.js";
 import { realPath } from "../../system/same-file.js";
@@ -93,8 +94,14 @@ function asStop(error: unknown): Stop {
 }
 
 function checkHost({ run, manifest: { host } }: Attempt): void {
-  const here = hostName(run.config);
-  if (host === undefined || hostKey(host) === hostKey(here)) return;
+  if (host === undefined) return;
+  const { name, borrowed } = identifyHost(run.config);
+  const here = borrowed ? hostname() : name;
+  if (hostKey(host) === hostKey(here)) return;
+  if (hostKey(host) === hostKey(name)) {
+    const doubt = `the manifest is for ${host}, and nothing shows that this machine, ${here}, is that host`;
+    throw new Stop("host", "findings", "host unconfirmed", `${doubt}. If it is, set "host" in the config.`);
+  }
   throw new Stop("host", "ok", "another host", `the manifest is for ${host}, and this is ${here}`, "skipped");
 }
 
