@@ -13,14 +13,8 @@ rmSync("dist", { recursive: true, force: true });
 
 const shared = { bundle: true, platform: "node", target: "node20.19", outdir: "dist/bundles", logLevel: "warning" };
 
-const commands = await build({
+const command = {
   ...shared,
-  entryPoints: {
-    quietgap: "src/cli/main.ts",
-    heartbeat: "src/cli/main-heartbeat.ts",
-    analyze: "src/cli/main-analyze.ts",
-    worker: "src/logs/scan/worker.ts",
-  },
   format: "cjs",
   outExtension: { ".js": ".cjs" },
   minifyWhitespace: true,
@@ -28,7 +22,18 @@ const commands = await build({
   define: { "import.meta.dirname": "__dirname" },
   // A lazy import becomes a require: starting the ES module loader costs more than most of what it would load.
   supported: { "dynamic-import": false },
+};
+
+const commands = await build({
+  ...command,
+  entryPoints: { quietgap: "src/cli/main.ts", worker: "src/logs/scan/worker.ts" },
   metafile: true,
+});
+await build({
+  ...command,
+  entryPoints: { heartbeat: "src/cli/main-heartbeat.ts", analyze: "src/cli/main-analyze.ts" },
+  // Each source names its triage code, which these two never run.
+  external: ["*/triage.js"],
 });
 
 // The library takes its dependencies from node_modules, except zod, whose many modules are slow to load one by one.

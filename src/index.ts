@@ -1,12 +1,12 @@
 import { resolve } from "node:path";
 import { recordTick } from "./app/record.js";
+import type { ConfigFile } from "./config/load.js";
 import { loadConfig, resolveConfig, validateConfig } from "./config/load.js";
-import type { ConfigFile } from "./model/config.js";
 import type { Tick } from "./model/tick.js";
 
 export { analyze } from "./app/analyze.js";
+export type { ConfigFile } from "./config/load.js";
 export type { AnalyzeOptions } from "./model/analyze-options.js";
-export type { ConfigFile } from "./model/config.js";
 export type { Exit, Gap, JsonReport, Kick, Lane, Report, Segment, Timeline } from "./model/report.js";
 export type { Cause, State } from "./model/state.js";
 export type { Tick } from "./model/tick.js";

@@ -1,7 +1,6 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { loadConfig } from "../config/load.js";
-import { fleetOf } from "../fleet/sources.js";
 import type { FileRequest } from "../logs/read-files.js";
 import { ACTIONS_FILE } from "../model/action.js";
 import { describeError } from "../system/errors.js";
@@ -13,7 +12,7 @@ import { Failure } from "../util/failure.js";
 export function configuredInputs(configFlag: string | undefined): { requests: FileRequest[]; notes: string[] } {
   const config = loadConfig(configFlag);
   const { journal } = config;
-  const logs = fleetOf(config)?.logs.filter((path) => existsSync(path)) ?? [];
+  const logs = config.source?.logs.filter((path) => existsSync(path)) ?? [];
   const isRotation = (path: string) => path.startsWith(journal) && /^[.-]\d/.test(path.slice(journal.length));
   const journals = existsSync(dirname(journal)) ? filesIn(dirname(journal)).filter(isRotation) : [];
   if (existsSync(journal)) journals.push(journal);

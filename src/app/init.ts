@@ -1,11 +1,13 @@
 import { existsSync } from "node:fs";
 import { pathToFileURL } from "node:url";
-import { type BuiltInType, defaultSourceDir, detectSource } from "../config/detect.js";
-import { resolveConfig, validateConfig } from "../config/load.js";
+import { type ConfigFile, resolveConfig, validateConfig } from "../config/load.js";
 import { absolutePath, configPath, defaultJournalPath } from "../config/locations.js";
 import { probeContext } from "../fleet/measure.js";
 import { recogniseShape } from "../fleet/open-items.js";
-import type { Command, ConfigFile, Counter, Source } from "../model/config.js";
+import { type SourceFlags, type SourceKind, usualFolder } from "../fleet/source.js";
+import { detectSource, SOURCES } from "../fleet/sources.js";
+import type { Command, Counter } from "../model/config.js";
+import type { Source } from "../model/source.js";
 import type { Tick } from "../model/tick.js";
 import { packagePath } from "../system/installation.js";
 import { probeOutput } from "../system/probe.js";
@@ -14,14 +16,10 @@ import { writeFileWhole } from "../system/write-file.js";
 import { Failure } from "../util/failure.js";
 import { rehearseTick } from "./heartbeat.js";
 
-export interface InitChoices {
+export interface InitChoices extends SourceFlags {
   config?: string;
   force?: boolean;
-  source?: Source["type"];
-  dir?: string;
-  bridge?: Command;
-  health?: Command;
-  sessions?: Command;
+  source?: string;
   open?: Command;
   read?: Counter["read"];
   every: string;
@@ -32,6 +30,7 @@ export interface InitChoices {
 export interface Initialised {
   file: string;
   config: ConfigFile;
+  source?: Source;
   /** A trial measurement, which is not recorded. */
   tick: Tick;
 }
@@ -50,46 +49,44 @@ export async function initialise(choices: InitChoices, warn: (message: string) =
       journal: choices.journal ? absolutePath(choices.journal, cwd) : defaultJournalPath(),
       every: choices.every,
       cwd,
-      source: withTmuxSocket(chooseSource(choices, cwd)),
+      source: chooseSource(choices).setUp({
+        ...choices,
+        dir: choices.dir ? absolutePath(choices.dir, cwd) : undefined,
+      }),
       ...(choices.open !== undefined && { open: { run: choices.open, read: choices.read ?? "number" } }),
     },
     "options",
   );
+  const resolved = resolveConfig(config, cwd);
   if (config.open && !choices.read) {
-    const output = await probeOutput(config.open.run, probeContext(resolveConfig(config, cwd)));
+    const output = await probeOutput(config.open.run, probeContext(resolved));
     const shape = output.known ? recogniseShape(output.value) : undefined;
     if (shape) config.open.read = shape;
     else warn("--open gave no answer of a known shape, so it is taken to print a number. If not, give --read.");
   }
-  const tick = await rehearseTick(resolveConfig(config, cwd));
+  const tick = await rehearseTick(resolved);
   // A config that is a link into someone's dotfiles stays one.
   writeFileWhole(realPath(file), `${JSON.stringify(config, null, 2)}\n`);
-  return { file, config, tick };
+  return { file, config, source: resolved.source, tick };
 }
 
-function chooseSource({ source, dir, bridge, health, sessions }: InitChoices, cwd: string): Source {
+function chooseSource({ source, dir, bridge, health, sessions }: InitChoices): SourceKind {
   const hasCommands = [bridge, health, sessions].some((command) => command !== undefined);
-  if (source === "command" || (!source && hasCommands)) {
-    if (bridge && sessions && !dir) return { type: "command", bridge, ...(health && { health }), sessions };
-    throw new Failure("usage", "the command source takes --bridge and --sessions, and no --dir");
+  const implied = hasCommands ? SOURCES.find(({ schema }) => "bridge" in schema.shape) : undefined;
+  if (implied && source && source !== implied.type) {
+    throw new Failure("usage", `--bridge, --health and --sessions belong to --source ${implied.type}`);
   }
-  if (hasCommands) throw new Failure("usage", "--bridge, --health and --sessions belong to --source command");
-  if (source) return { type: source, dir: dir ? absolutePath(dir, cwd) : defaultSourceDir(source) };
-  if (dir) throw new Failure("usage", "--dir needs --source, to say which kind of fleet is there");
-  return detectSource() ?? noFleet();
-}
-
-// Inside tmux, $TMUX picks the server. Cron has no such variable, and would ask another one.
-function withTmuxSocket(source: Source): Source {
-  const tmuxSocket = process.env.TMUX?.replace(/,[^,]*,[^,]*$/, "");
-  return source.type === "firstmate" && tmuxSocket ? { ...source, tmuxSocket } : source;
+  const named = implied ?? SOURCES.find(({ type }) => type === source);
+  if (!named && dir) throw new Failure("usage", "--dir needs --source, to say which kind of fleet is there");
+  return named ?? detectSource() ?? noFleet();
 }
 
 function noFleet(): never {
-  const places = (["claude", "argus", "firstmate"] satisfies BuiltInType[]).map(defaultSourceDir);
+  const usual = SOURCES.flatMap(({ type, home }) => (home ? [{ type, folder: usualFolder(home) }] : []));
   throw new Failure(
     "usage",
-    `no fleet was found in ${places.join(", ")}.\n` +
-      "Name it with --source claude|argus|firstmate --dir DIR, or describe any other with --bridge CMD --sessions CMD.",
+    `no fleet was found in ${usual.map(({ folder }) => folder).join(", ")}.\n` +
+      `Name it with --source ${usual.map(({ type }) => type).join("|")} --dir DIR, ` +
+      "or describe any other with --bridge CMD --sessions CMD.",
   );
 }

@@ -1,5 +1,6 @@
 import { dirname, join } from "node:path";
 import type { Config } from "../model/config.js";
+import type { Examined } from "../model/facts.js";
 import type { KickReport, TriagedWorker, Verdict } from "../model/triage.js";
 import { actionsPath, appendAction } from "../store/actions.js";
 import { startAction } from "../system/action.js";
@@ -10,11 +11,10 @@ import { Failure } from "../util/failure.js";
 import { plural } from "../util/text.js";
 import { type Restart, restartOf } from "./triage/controls.js";
 import { examine } from "./triage/examine.js";
-import type { Examined } from "./triage/facts.js";
 import { doubtsAbout } from "./triage/rules.js";
 import { triageWorker } from "./triage/triage.js";
 
-/** firstmate gives the old agent 30 s to go, and the new one 90 s to come up. */
+/** A fleet may give the old agent 30 s to go, and the new one 90 s to come up. */
 const LONGEST_WAIT = 3 * MINUTE;
 
 const NEVER_KICKED: Partial<Record<Verdict, string>> = {
@@ -66,10 +66,10 @@ export async function kick(config: Config, id: string, options: KickOptions = {}
 }
 
 function reasonsToRefuse(facts: Examined, verdict: Verdict, { killJobs, force }: KickOptions): string[] {
-  const { jobs, busy, isSecondmate, life } = facts;
+  const { jobs, busy, specialKind, life } = facts;
   const never = NEVER_KICKED[verdict];
   if (never) return [`Its verdict is ${verdict}: ${never}. No flag overrides that.`];
-  if (isSecondmate) return ["It is a secondmate, which only its own command recovers. No flag overrides that."];
+  if (specialKind) return [`It is a ${specialKind}, which only its own command recovers. No flag overrides that.`];
   const doubts = doubtsAbout(facts);
   if (doubts.length > 0) return doubts.map((doubt) => `${doubt} No flag overrides that.`);
 

@@ -12,7 +12,7 @@ interface Flags {
 }
 
 const EXIT_CODES = { 3: "the crontab could not be read or written", 64: "usage, or an invalid config" };
-const screens = () => import("../report/status/schedule.js");
+const screens = () => import("../report/status/setup.js");
 
 export function cronCommand(): Command {
   const footer = helpFooter(["quietgap cron install", "quietgap cron status"], {
@@ -57,7 +57,7 @@ async function install(flags: Flags): Promise<void> {
   const config = loadConfig(flags.config);
   const installation = await installSchedule(config);
   if (flags.json) printJson(installation);
-  else printLines((await screens()).installationLines(installation, config.source?.type));
+  else printLines((await screens()).installationLines(installation, config.source));
 }
 
 async function status(flags: Flags): Promise<void> {

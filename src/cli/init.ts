@@ -1,6 +1,7 @@
 import { Command, Option } from "commander";
 import * as z from "zod/mini";
 import type { InitChoices } from "../app/init.js";
+import { SOURCES } from "../fleet/sources.js";
 import { COUNT_SHAPES } from "../model/config.js";
 import { shellLine } from "../system/shell-line.js";
 import { parseJsonAs } from "../util/validation.js";
@@ -20,12 +21,9 @@ export function initCommand(): Command {
   return new Command("init")
     .description("detect the fleet, write a config, and show a trial measurement")
     .addOption(
-      new Option("--source <type>", "the kind of fleet, if detection picks the wrong one").choices([
-        "claude",
-        "argus",
-        "firstmate",
-        "command",
-      ]),
+      new Option("--source <type>", "the kind of fleet, if detection picks the wrong one").choices(
+        SOURCES.map(({ type }) => type),
+      ),
     )
     .option("--dir <folder>", "that fleet's folder (default: its usual place)")
     .option("--bridge <command>", "for any other fleet: exits 0 for up, 1 for down", commandArgument)
@@ -41,7 +39,7 @@ export function initCommand(): Command {
     .addOption(jsonOption())
     .addHelpText(
       "after",
-      helpFooter(["quietgap init", "quietgap init --source claude --open 'gh issue list --limit 1000 --json number'"], {
+      helpFooter(["quietgap init", "quietgap init --open 'gh issue list --limit 1000 --json number'"], {
         0: "the config is written, with or without a ? in the trial",
         3: "the config or the journal cannot be written",
         64: "usage, no fleet was found, or a config exists and --force is not given",
@@ -49,10 +47,10 @@ export function initCommand(): Command {
     )
     .action(async (flags: InitChoices & { json?: boolean }) => {
       const { initialise } = await import("../app/init.js");
-      const { initLines } = await import("../report/status/init.js");
-      const result = await initialise(flags, warn);
+      const { initLines } = await import("../report/status/setup.js");
+      const { source, ...result } = await initialise(flags, warn);
       const next = shellLine(["quietgap", "cron", "install", ...(flags.config ? ["--config", result.file] : [])]);
       if (flags.json) printJson(result);
-      else printLines(initLines(result, next));
+      else printLines(initLines(result, source, next));
     });
 }

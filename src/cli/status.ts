@@ -35,7 +35,7 @@ export function statusCommand(): Command {
       const status = await checkStatus(config);
       if (flags.prometheus) write(prometheusText(status));
       else if (flags.json) printJson(statusJson(status));
-      else printLines(statusLines(status, config.source?.type));
+      else printLines(statusLines(status, config.source));
       conclude(status.outcome);
     });
 }

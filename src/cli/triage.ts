@@ -14,7 +14,7 @@ export function triageCommand(): Command {
   return new Command("triage")
     .description("give each worker a verdict, its evidence and the next command to run; changes nothing")
     .argument("[id]", "one worker (default: all)")
-    .option("--ask-fleet", "also run firstmate's state command, which finds validation runs and may open ssh")
+    .option("--ask-fleet", "also run the fleet's own state command, which finds validation runs and may open ssh")
     .addOption(jsonOption())
     .addOption(configOption())
     .addHelpText(

@@ -1,13 +1,16 @@
 import { dirname } from "node:path";
-import { type Config, type ConfigFile, configFileSchema, type Source } from "../model/config.js";
+import type * as z from "zod/mini";
+import { openSource, sourceSchema } from "../fleet/sources.js";
+import { type Config, configSchemaWith } from "../model/config.js";
 import { readSmallFile } from "../system/read-file.js";
 import { parseUserJson, USER_JSON_LIMIT } from "../system/read-json.js";
-import { isSocketPath } from "../system/tmux.js";
 import { MINUTE, parseDuration, SECOND } from "../util/duration.js";
 import { Failure } from "../util/failure.js";
 import { check, describeFault } from "../util/validation.js";
-import { defaultSourceDir, detectSource } from "./detect.js";
 import { absolutePath, defaultConfigPath, defaultJournalPath, namedConfigPath } from "./locations.js";
+
+export const configFileSchema = configSchemaWith(sourceSchema);
+export type ConfigFile = z.output<typeof configFileSchema>;
 
 /** Finds and validates the config. It never looks in the working directory, because a config names commands. */
 export function loadConfig(flag?: string): Config {
@@ -41,21 +44,11 @@ export function resolveConfig(written: ConfigFile, base: string): Config {
     everyMs: parseDuration(written.every ?? "") ?? 5 * MINUTE,
     timeoutMs: parseDuration(written.timeout ?? "") ?? 10 * SECOND,
     cwd: written.cwd && absolute(written.cwd),
-    source: written.source ? resolveSource(written.source, absolute) : detectSource(),
+    source: openSource(written.source, absolute),
     revive: revive && { ...revive, manifests: revive.manifests?.map(absolute) },
     host,
     ping,
     open,
     restart,
   };
-}
-
-function resolveSource(source: NonNullable<ConfigFile["source"]>, absolute: (path: string) => string): Source {
-  if (source.type === "command") return source;
-  const dir = source.dir ? absolute(source.dir) : defaultSourceDir(source.type);
-  if (source.type === "claude") return { ...source, dir, socketDir: source.socketDir && absolute(source.socketDir) };
-  if (source.type === "firstmate" && source.tmuxSocket && isSocketPath(source.tmuxSocket)) {
-    return { ...source, dir, tmuxSocket: absolute(source.tmuxSocket) };
-  }
-  return { ...source, dir };
 }

@@ -1,10 +1,10 @@
 import type { Config } from "../model/config.js";
-import { emptyRoster, type Observation, type ProbeContext, type Roster, type Session } from "../model/observation.js";
+import type { Observation, ProbeContext, Roster, Session } from "../model/observation.js";
 import { NOT_CONFIGURED } from "../model/tick.js";
 import { known, type Measured, unknown } from "../util/measured.js";
+import { rosterOf } from "./liveness.js";
 import { runCounter } from "./open-items.js";
 import { unobservable } from "./source.js";
-import { fleetOf } from "./sources.js";
 
 export const NO_SOURCE = "no fleet is configured or detected";
 
@@ -13,7 +13,7 @@ export const probeContext = ({ timeoutMs, cwd }: Config): ProbeContext => ({ tim
 /** One look at the configured fleet. Even a bug in a source comes out as unknown, and so never costs a tick. */
 export async function observeFleet(config: Config, context = probeContext(config)): Promise<Observation> {
   try {
-    return (await fleetOf(config)?.observe(context)) ?? unobservable(NO_SOURCE);
+    return (await config.source?.observe(context)) ?? unobservable(NO_SOURCE);
   } catch (error) {
     return unobservable(unexpected(error));
   }
@@ -23,7 +23,7 @@ export async function observeFleet(config: Config, context = probeContext(config
 export async function countOpenItems(config: Config, context = probeContext(config)): Promise<Measured<number>> {
   try {
     if (config.open) return await runCounter(config.open, context);
-    return (await fleetOf(config)?.countOpen?.(context)) ?? unknown(NOT_CONFIGURED);
+    return (await config.source?.countOpen?.(context)) ?? unknown(NOT_CONFIGURED);
   } catch (error) {
     return unknown(unexpected(error));
   }
@@ -31,7 +31,7 @@ export async function countOpenItems(config: Config, context = probeContext(conf
 
 /** The sessions that can hold a worktree without being in the roster. Most fleets have none. */
 export async function findOutsiders(config: Config): Promise<Measured<Roster>> {
-  return (await fleetOf(config)?.outsiders?.(probeContext(config))) ?? known(emptyRoster());
+  return (await config.source?.outsiders?.(probeContext(config))) ?? known(rosterOf());
 }
 
 /** The sessions proven alive. "None" is claimed only when every listed session was checked. */

@@ -1,26 +1,52 @@
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import type * as z from "zod/mini";
 import type { Command } from "../model/config.js";
-import type { Observation, ProbeContext, Roster } from "../model/observation.js";
+import type { Observation } from "../model/observation.js";
+import type { Source } from "../model/source.js";
 import { UNKNOWN } from "../model/tick.js";
-import { type Measured, unknown } from "../util/measured.js";
+import { unknown } from "../util/measured.js";
 
-/** One kind of fleet. Measuring changes nothing, and reports trouble as unknown. */
-export interface FleetSource {
-  observe(context: ProbeContext): Promise<Observation>;
-  /** The fleet's own count of open items, where it keeps one. */
-  countOpen?(context: ProbeContext): Promise<Measured<number>>;
-  /** Sessions that can hold a worktree without being in the roster, such as interactive ones. */
-  outsiders?(context: ProbeContext): Promise<Measured<Roster>>;
-  /** Set when the daemon brings a dead session back by itself: how long that can take. */
-  respawnsWithinMs?: number;
-  /** The logs that a bare `analyze` reads beside the journal. They need not exist. */
-  logs: string[];
-  /** The default for `revive.launch`. */
-  launch?: Command;
-  /** What the fleet's own commands need in their environment to reach this fleet, and not another. */
-  variables?(): Record<string, string>;
-  /** The default for `restart`. */
-  restart?: Command;
+/** How surely something on disk shows the fleet that this account runs, the surest first. */
+export const SIGNS = ["drives-other-fleets", "running", "used", "installed"] as const;
+export type Sign = (typeof SIGNS)[number];
+
+/** What `init` was told of the fleet. */
+export interface SourceFlags {
+  dir?: string;
+  bridge?: Command;
+  health?: Command;
+  sessions?: Command;
 }
+
+/** All that the rest of the program knows of one kind of fleet. `Written` is its part of the config. */
+export interface SourceKind<Written extends { type: string } = { type: string }> {
+  type: Written["type"];
+  schema: z.ZodMiniType<Written> & { shape: object };
+  /** Where the fleet usually is: what a variable names, or else a folder in the home folder. */
+  home?: Home;
+  /** The programs that it runs, and which cron must find. */
+  programs: string[];
+  /** Runs at every tick that has no configured source, so it only looks at files. */
+  detect?(): Sign | undefined;
+  /** What `init` writes. It must mean the same under cron as in this shell. */
+  setUp(flags: SourceFlags): Written;
+  /** Fills in the defaults. `absolute` resolves a path of the config. */
+  open(written: Written, absolute: (path: string) => string): Source;
+}
+
+interface Home {
+  variable?: string;
+  folder: string;
+}
+
+export const usualFolder = ({ variable, folder }: Home): string =>
+  resolve((variable && process.env[variable]) || join(homedir(), folder));
+
+/** The surest sign whose path exists in the fleet's usual folder. */
+export const findSign = (home: Home, paths: Partial<Record<Sign, string>>): Sign | undefined =>
+  SIGNS.find((sign) => paths[sign] && existsSync(join(usualFolder(home), paths[sign])));
 
 export const unobservable = (why: string): Observation => ({ bridge: { state: UNKNOWN, why }, roster: unknown(why) });
 

@@ -1,22 +1,31 @@
-import type { Config, Source, SourceOf } from "../model/config.js";
-import { argusSource } from "./argus/source.js";
-import { claudeSource } from "./claude/source.js";
-import { commandSource } from "./command/source.js";
-import { firstmateSource } from "./firstmate/source.js";
-import type { FleetSource } from "./source.js";
+import * as z from "zod/mini";
+import type { Source } from "../model/source.js";
+import { argus } from "./argus/source.js";
+import { claude } from "./claude/source.js";
+import { commands } from "./command/source.js";
+import { firstmate } from "./firstmate/source.js";
+import { SIGNS, type SourceKind } from "./source.js";
 
-const SOURCES: { [Type in Source["type"]]: (settings: SourceOf<Type>) => FleetSource } = {
-  argus: argusSource,
-  claude: claudeSource,
-  command: commandSource,
-  firstmate: firstmateSource,
-};
+// Of two that are detected by equal signs, the earlier is taken.
+const LIST = [claude, argus, firstmate, commands] as const;
 
-function openSource<Type extends Source["type"]>(settings: SourceOf<Type> & { type: Type }): FleetSource {
-  return SOURCES[settings.type](settings);
+export const SOURCES: readonly SourceKind[] = LIST;
+
+const [first, ...rest] = LIST;
+export const sourceSchema = z.discriminatedUnion("type", [first.schema, ...rest.map(({ schema }) => schema)]);
+
+/** The fleet that this account most likely runs. */
+export function detectSource(): SourceKind | undefined {
+  const found = SOURCES.map((kind) => kind.detect?.());
+  const surest = SIGNS.find((sign) => found.includes(sign));
+  return surest && SOURCES[found.indexOf(surest)];
 }
 
-/** The configured or detected fleet, if there is one. */
-export const fleetOf = ({ source }: Config): FleetSource | undefined => source && openSource(source);
-
-export const fleetVariables = (config: Config): Record<string, string> => fleetOf(config)?.variables?.() ?? {};
+/** The configured fleet, or else the detected one with its defaults. */
+export function openSource(
+  written: z.output<typeof sourceSchema> | undefined,
+  absolute: (path: string) => string,
+): Source | undefined {
+  const kind = written ? SOURCES.find(({ type }) => type === written.type) : detectSource();
+  return kind?.open(written ?? { type: kind.type }, absolute);
+}

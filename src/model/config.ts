@@ -1,10 +1,11 @@
 import * as z from "zod/mini";
 import { DAY, DURATION_PATTERN, parseDuration } from "../util/duration.js";
+import type { Source } from "./source.js";
 
 export const SHORTEST_CADENCE = 100;
 export const LONGEST_DURATION = 7 * DAY;
 
-const text = z.string().check(z.minLength(1));
+export const text = z.string().check(z.minLength(1));
 
 const A_DURATION = 'expected a duration with its unit, such as "10s" or "5m"';
 const duration = (least: number, message: string) =>
@@ -18,7 +19,7 @@ const duration = (least: number, message: string) =>
 
 const A_COMMAND = "expected a command: an array of arguments, or a string for bash";
 // bash runs a blank string with success and no output, which would read as up, or as none.
-const command = z.union(
+export const command = z.union(
   [z.string().check(z.regex(/\S/, A_COMMAND)), z.array(z.string()).check(z.minLength(1, A_COMMAND))],
   A_COMMAND,
 );
@@ -35,54 +36,42 @@ const template = command.check(
 export const COUNT_SHAPES = ["number", "lines", "json-array", "campaign"] as const;
 const counter = (run: typeof command) => z.strictObject({ run, read: z.enum(COUNT_SHAPES) });
 
-const dir = z.optional(text);
+/** The config file as users write it. The sources bring their own part. */
+export const configSchemaWith = <SourceSchema extends z.ZodMiniType>(source: SourceSchema) =>
+  z.partial(
+    z.strictObject({
+      $schema: z.string(),
+      fleet: text,
+      journal: text,
+      every: duration(SHORTEST_CADENCE, "expected between 100ms and 7d"),
+      timeout: duration(1, "expected between 1ms and 7d"),
+      host: text,
+      cwd: text,
+      ping: z.string().check(
+        z.regex(/^https?:\/\/\S+$/, { error: "expected an http or https URL", abort: true }),
+        z.refine((url) => URL.canParse(url), "expected a valid URL"),
+      ),
+      source,
+      open: counter(command),
+      revive: z.partial(
+        z.strictObject({
+          manifests: z.array(text),
+          open: counter(template),
+          launch: template,
+          maxPerDay: z.int().check(z.gte(0)),
+          coldStart: z.boolean(),
+        }),
+      ),
+      restart: template,
+    }),
+  );
 
-const source = z.discriminatedUnion("type", [
-  z.strictObject({ type: z.literal("claude"), dir, socketDir: z.optional(text) }),
-  z.strictObject({ type: z.literal("argus"), dir }),
-  z.strictObject({ type: z.literal("firstmate"), dir, tmuxSocket: z.optional(text) }),
-  z.strictObject({ type: z.literal("command"), bridge: command, health: z.optional(command), sessions: command }),
-]);
-
-/** The config file as users write it. */
-export const configFileSchema = z.partial(
-  z.strictObject({
-    $schema: z.string(),
-    fleet: text,
-    journal: text,
-    every: duration(SHORTEST_CADENCE, "expected between 100ms and 7d"),
-    timeout: duration(1, "expected between 1ms and 7d"),
-    host: text,
-    cwd: text,
-    ping: z.string().check(
-      z.regex(/^https?:\/\/\S+$/, { error: "expected an http or https URL", abort: true }),
-      z.refine((url) => URL.canParse(url), "expected a valid URL"),
-    ),
-    source,
-    open: counter(command),
-    revive: z.partial(
-      z.strictObject({
-        manifests: z.array(text),
-        open: counter(template),
-        launch: template,
-        maxPerDay: z.int().check(z.gte(0)),
-        coldStart: z.boolean(),
-      }),
-    ),
-    restart: template,
-  }),
-);
-
-export type ConfigFile = z.output<typeof configFileSchema>;
+type Written = z.output<ReturnType<typeof configSchemaWith>>;
 export type Command = z.output<typeof command>;
 export type Counter = z.output<ReturnType<typeof counter>>;
 
-type WithDir<Written> = Written extends { type: "command" } ? Written : Written & { dir: string };
-export type Source = WithDir<z.output<typeof source>>;
-export type SourceOf<Type extends Source["type"]> = Extract<Source, { type: Type }>;
-
 /** The config with its defaults filled in and its paths absolute. */
-export interface Config extends Pick<ConfigFile, "host" | "cwd" | "ping" | "open" | "revive" | "restart"> {
+export interface Config extends Pick<Written, "host" | "cwd" | "ping" | "open" | "revive" | "restart"> {
   /** Absent when no file was found. */
   file?: string;
   fleet: string;

@@ -31,8 +31,6 @@ export interface Roster {
   gone: Session[];
 }
 
-export const emptyRoster = (): Roster => ({ live: [], unchecked: [], gone: [] });
-
 /** One look at a fleet. */
 export interface Observation {
   /** `daemonGone` marks a `down` whose daemon is proven dead, and not merely hung or out of reach. */
@@ -46,5 +44,8 @@ export interface Observation {
 export interface ProbeContext {
   timeoutMs: number;
   cwd?: string;
-  env?: NodeJS.ProcessEnv;
+  env?: Record<string, string | undefined>;
 }
+
+export type Liveness<OfTheLiving = unknown> =
+  ({ state: "alive" } & OfTheLiving) | { state: "gone" | "unchecked"; why: string };

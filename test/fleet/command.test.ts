@@ -133,10 +133,10 @@ describe("a probe", () => {
     await eventually(() => !pids.some(isRunning));
   });
 
-  test("runs side by side with the others", async () => {
+  test("for the count runs side by side with the fleet's", async () => {
     const box = sandbox();
-    const meet = (name) => `touch ${name}; until [ -e a -a -e b -a -e c ]; do sleep 0.05; done`;
-    const source = { type: "command", bridge: meet("a"), sessions: meet("b") };
+    const meet = (name) => `touch ${name}; until [ -e a -a -e c ]; do sleep 0.05; done`;
+    const source = { type: "command", bridge: meet("a"), sessions: ["true"] };
     const tick = await record(box, { cwd: box.home, source, open: { run: meet("c"), read: "lines" } });
     expect(tick).toMatchObject({ bridge: "up", sessions: [], open: 0 });
   });

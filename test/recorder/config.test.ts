@@ -39,9 +39,9 @@ describe("the config", () => {
     expect(resolveConfig({ journal: "j", cwd: "~", source }, "/etc/fleet")).toMatchObject({
       journal: "/etc/fleet/j",
       cwd: expect.stringContaining(process.env.HOME),
-      source: { dir: "/etc/fleet/fm", tmuxSocket: join(process.env.HOME, "tmux.sock") },
+      source: { settings: { dir: "/etc/fleet/fm", tmuxSocket: join(process.env.HOME, "tmux.sock") } },
     });
-    expect(resolveConfig({ source: { ...source, tmuxSocket: "fleet" } }, "/").source.tmuxSocket).toBe("fleet");
+    expect(resolveConfig({ source: { ...source, tmuxSocket: "fleet" } }, "/").source.settings.tmuxSocket).toBe("fleet");
   });
 
   test.each([

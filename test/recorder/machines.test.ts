@@ -1,17 +1,23 @@
-import { existsSync, rmSync } from "node:fs";
-import { hostname } from "node:os";
-import { describe, expect, test, vi } from "vitest";
+import fs, { existsSync, rmSync } from "node:fs";
+import { syncBuiltinESMExports } from "node:module";
+import os from "node:os";
+import { afterEach, describe, expect, test, vi } from "vitest";
 import { recordTick } from "../../src/app/record.js";
 import { revive } from "../../src/app/revive/revive.js";
 import { resolveConfig } from "../../src/config/load.js";
 import { machineId } from "../../src/system/platform.js";
 import { sandbox } from "../support/sandbox.js";
 
-vi.mock("node:os", async (real) => ({ ...(await real()), hostname: vi.fn() }));
-vi.mock("../../src/system/platform.js", async (real) => ({ ...(await real()), machineId: vi.fn() }));
+const { openSync } = fs;
 
-const ALPHA = { name: "alpha", id: "a".repeat(32) };
-const BETA = { name: "beta", id: "b".repeat(32) };
+afterEach(() => {
+  vi.restoreAllMocks();
+  vi.unstubAllEnvs();
+  syncBuiltinESMExports();
+});
+
+const ALPHA = { name: "alpha", id: "aaaaaaaa-0000-4000-8000-000000000001" };
+const BETA = { name: "beta", id: "bbbbbbbb-0000-4000-8000-000000000002" };
 const ALPHA_RENAMED = { ...ALPHA, name: "cafe-wifi-17" };
 
 /** One state folder, used by several machines in turn. */
@@ -21,9 +27,15 @@ function sharedHome(settings = {}) {
   const config = resolveConfig({ source, journal: "state/heartbeat.ndjson", ...settings }, box.home);
   const lead = { role: "lead", kind: "coordinator", branch: "main", worktree: box.home, brief: "Go on.", items: [] };
   const plan = { revival: "docs", campaign: 1, not_before: "2020-01-01T00:00Z", tick_minutes: 20, roles: [lead] };
-  function become({ name, id }) {
-    hostname.mockReturnValue(name);
-    machineId.mockClear().mockReturnValue(id);
+  function become({ name, id = "" }) {
+    const idFile = box.write("machine-id", id.replaceAll("-", ""));
+    box.standIn("ioreg", `echo '"IOPlatformUUID" = "${id}"'`);
+    vi.stubEnv("PATH", box.env.PATH);
+    vi.spyOn(os, "hostname").mockReturnValue(name);
+    vi.spyOn(fs, "openSync")
+      .mockClear()
+      .mockImplementation((path, ...rest) => openSync(String(path).endsWith("/machine-id") ? idFile : path, ...rest));
+    syncBuiltinESMExports();
   }
   return {
     box,
@@ -56,7 +68,9 @@ describe("machines that share a home folder", () => {
     const { tickOn } = sharedHome();
     await tickOn(ALPHA);
     expect(await tickOn(ALPHA)).toBe("alpha");
-    expect(machineId).not.toHaveBeenCalled();
+    const opened = fs.openSync.mock.calls.map(([path]) => path);
+    expect(opened).toContainEqual(expect.stringContaining(".quietgap-machines"));
+    expect(opened).not.toContain("/etc/machine-id");
   });
 });
 
@@ -100,17 +114,16 @@ test("containers with a kept volume and no machine id keep one timeline, and pas
   expect(await sharedHome({ host: "3f2a" }).pinOn({ name: "9c1d" }, "3f2a")).toBe("passed");
 });
 
-test("the machine's id comes from the first file that holds one, or from ioreg on macOS", async () => {
-  const real = await vi.importActual("../../src/system/platform.js");
+test("the machine's id comes from the first file that holds one, or from ioreg on macOS", () => {
+  const id = "a".repeat(32);
   const box = sandbox();
-  const files = [box.path("none"), box.write("unbooted", "uninitialized\n"), box.write("id", `${ALPHA.id}\n`)];
-  expect(real.machineId("linux", files)).toBe(ALPHA.id);
-  expect(real.machineId("linux", files.slice(0, 2))).toBeUndefined();
+  const files = [box.path("none"), box.write("unbooted", "uninitialized\n"), box.write("id", `${id}\n`)];
+  expect(machineId("linux", files)).toBe(id);
+  expect(machineId("linux", files.slice(0, 2))).toBeUndefined();
   const uuid = "5427B2A2-0000-4000-8000-000000000001";
   box.standIn("ioreg", `echo '    "IOPlatformUUID" = "${uuid}"'`);
   vi.stubEnv("PATH", box.env.PATH);
-  expect(real.machineId("darwin")).toBe(uuid);
-  vi.unstubAllEnvs();
+  expect(machineId("darwin")).toBe(uuid);
 });
 
 test.each([

@@ -19,7 +19,7 @@ export async function checkFleet(attempt: Attempt): Promise<Observation> {
     throw new Stop("health", unhealthy.outcome, reason, unhealthy.why);
   }
   // A built-in source has no health command: its roster stands in for one.
-  if (!roster.known && attempt.run.config.source?.type !== "command") {
+  if (!roster.known && !attempt.run.config.source?.isUserDefined) {
     throw new Stop("health", "unreadable", "roster unreadable", `the roster is unreadable: ${roster.why}`);
   }
   pass(attempt, "health", "no fault found");

@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { observeFleet } from "../../fleet/measure.js";
-import { fleetVariables } from "../../fleet/sources.js";
 import type { Action } from "../../model/action.js";
 import type { Command } from "../../model/config.js";
 import type { Session } from "../../model/observation.js";
@@ -13,7 +12,7 @@ import { placeholdersOf } from "./campaign-checks.js";
 import { describeSession, findRole } from "./presence.js";
 import { noteFailure, Stop, type Verdict } from "./verdict.js";
 
-/** How long a launcher that is still running is given. `claude --bg` can take 45 s. */
+/** How long a launcher that is still running is given. One that starts a daemon first can take 45 s. */
 export const LAUNCHER_MS = 60 * SECOND;
 const AFTER_LAUNCHER_MS = 30 * SECOND;
 const POLL_MS = SECOND / 2;
@@ -25,7 +24,7 @@ export type LaunchCommand = NonNullable<Verdict["command"]>;
 
 export function launchCommand({ manifest, run }: Attempt, template: Command, handoff: string): LaunchCommand {
   const { command, variables } = fillCommand(template, { ...placeholdersOf(manifest), handoff });
-  const env = { ...fleetVariables(run.config), ...variables };
+  const env = { ...run.config.source?.variables, ...variables };
   return { arguments: argumentsOf(command), cwd: manifest.coordinator.worktree, env };
 }
 

@@ -1,7 +1,6 @@
 import { statSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { probeContext } from "../../fleet/measure.js";
-import { fleetOf } from "../../fleet/sources.js";
 import { readPause } from "../../store/pause.js";
 import { describeError } from "../../system/errors.js";
 import type { Lock } from "../../system/lock.js";
@@ -30,7 +29,7 @@ export async function relaunch(attempt: Attempt, lock?: Lock): Promise<void> {
   const rollCall = await checkCoordinator(attempt, observation);
   checkWorktree(attempt);
 
-  const source = fleetOf(config);
+  const source = config.source;
   const template = config.revive?.launch ?? source?.launch;
   if (!template) throw new Stop("launch", "findings", "no launch command", "set revive.launch in the config");
   const tips = await readTips(manifest, probeContext(config));

@@ -1,12 +1,18 @@
 import { existsSync } from "node:fs";
 import { homedir, userInfo } from "node:os";
 import { dirname, isAbsolute, join } from "node:path";
+import { SOURCES } from "../../fleet/sources.js";
 import type { Config } from "../../model/config.js";
 
 const SYSTEM_FOLDERS = ["/usr/bin", "/bin"];
 // These say where files and sockets are. Nothing else is copied, because a crontab is no place for a token.
-const CARRIED = ["XDG_CONFIG_HOME", "XDG_STATE_HOME", "CLAUDE_CONFIG_DIR", "FM_HOME", "TMUX_TMPDIR"];
-const BUILT_IN_PROGRAMS = ["bash", "claude", "git", "ps", "sqlite3", "tmux"];
+const CARRIED = [
+  "XDG_CONFIG_HOME",
+  "XDG_STATE_HOME",
+  ...SOURCES.flatMap(({ home }) => home?.variable ?? []),
+  "TMUX_TMPDIR",
+];
+const BUILT_IN_PROGRAMS = ["bash", "git", "ps", ...SOURCES.flatMap(({ programs }) => programs)];
 
 /** All that cron gives a job. */
 export function bareEnvironment(): Record<string, string> {
@@ -30,7 +36,7 @@ export function searchFolders(): string[] {
 /** Only the folders that supply a program which quietgap runs or the config names. */
 export function neededFolders({ source, open, revive, restart }: Config): string[] {
   const folders = searchFolders();
-  const words = JSON.stringify([source, open, revive, restart]).match(/\w[\w.+-]*/g) ?? [];
+  const words = JSON.stringify([source?.settings, open, revive, restart]).match(/\w[\w.+-]*/g) ?? [];
   const suppliers = [...BUILT_IN_PROGRAMS, ...words].map((word) => folders.find((at) => existsSync(join(at, word))));
   const needed = new Set([...suppliers, dirname(process.execPath), ...SYSTEM_FOLDERS]);
   return folders.filter((folder) => needed.has(folder));

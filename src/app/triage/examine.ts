@@ -1,7 +1,7 @@
-import { readTasks } from "../../fleet/firstmate/tasks.js";
 import { jobsOf, programName } from "../../fleet/jobs.js";
 import { observeFleet, probeContext } from "../../fleet/measure.js";
 import type { Config } from "../../model/config.js";
+import type { Examined, Facts, Life } from "../../model/facts.js";
 import type { Observation } from "../../model/observation.js";
 import type { Job } from "../../model/triage.js";
 import { type ProcessTree, readProcessTree } from "../../system/process-tree.js";
@@ -10,13 +10,12 @@ import { known, type Measured, unknown } from "../../util/measured.js";
 import { plural } from "../../util/text.js";
 import { measure } from "../record.js";
 import { ageOf } from "./ages.js";
-import type { Examined, Facts, Life } from "./facts.js";
+import { quietgapLine } from "./controls.js";
 import { chooseWorkers, doubtSurvivors } from "./listing.js";
 import { readPast } from "./past.js";
 import type { Clock } from "./rules.js";
 import { sessionFacts } from "./session-facts.js";
 import { sightingsOf } from "./sightings.js";
-import { addTaskFacts } from "./task-facts.js";
 
 export interface TriageOptions {
   /** One worker, by its whole id. */
@@ -34,20 +33,21 @@ export interface Examination {
 
 /** Gathers the facts about each worker. It writes nothing. */
 export async function examine(config: Config, { id, askFleet = false }: TriageOptions): Promise<Examination> {
-  const { source } = config;
   const { tick, observation: first } = await measure(config);
   const { sleeps, ticks, notes } = await readPast(config, tick);
   // Counting open items can take seconds, in which a worker can begin a turn.
   const observation = Date.now() - Date.parse(tick.at) > SECOND ? await observeFleet(config) : first;
   const listed = await doubtSurvivors(chooseWorkers(observation, id), config);
-  const home = source?.type === "firstmate" && { config, source, tasks: readTasks(source.dir), askFleet };
+  const context = probeContext(config);
+  const askFleetLine = (worker: string) => quietgapLine(config, ["triage", "--ask-fleet"], worker);
+  const addFacts = await config.source?.triage?.({ context, askFleet, askFleetLine });
   const gathered = await Promise.all(
     listed.map((worker): Facts | Promise<Facts> => {
       const facts = sessionFacts(config, worker, tick, sightingsOf(worker.session.id, tick, ticks));
-      return home ? addTaskFacts(facts, home) : facts;
+      return addFacts?.(facts, worker.session) ?? facts;
     }),
   );
-  const processes = await readProcessTree(probeContext(config));
+  const processes = await readProcessTree(context);
   const now = Date.now();
   const clock: Clock = { now, ageOf: (instant) => ageOf(instant, now, sleeps) };
   const workers = gathered.map((facts) => ({ ...facts, jobs: listJobs(facts.life, processes, clock) }));

@@ -1,10 +1,10 @@
 import { findOutsiders } from "../../fleet/measure.js";
 import type { Config } from "../../model/config.js";
+import type { Life } from "../../model/facts.js";
 import type { Observation, Roster, Session } from "../../model/observation.js";
 import { compareText } from "../../util/collections.js";
 import { Failure } from "../../util/failure.js";
 import { idWithName } from "../../wording/phrases.js";
-import type { Life } from "./facts.js";
 
 const MOST_IDS_SHOWN = 20;
 

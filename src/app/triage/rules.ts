@@ -1,9 +1,9 @@
+import type { Dated, Examined } from "../../model/facts.js";
 import type { Step, Verdict } from "../../model/triage.js";
 import { HOUR, MINUTE, SECOND } from "../../util/duration.js";
 import { plural } from "../../util/text.js";
 import { formatInstant } from "../../util/time.js";
 import { type Age, describeAge } from "./ages.js";
-import type { Dated, Examined } from "./facts.js";
 import * as steps from "./steps.js";
 
 const STARTING_FOR = 90 * SECOND;

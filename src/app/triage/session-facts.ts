@@ -1,16 +1,16 @@
 import { existsSync } from "node:fs";
 import type { Config } from "../../model/config.js";
+import type { Facts } from "../../model/facts.js";
 import { NOT_CONFIGURED, type Tick, UNKNOWN } from "../../model/tick.js";
 import { plural } from "../../util/text.js";
 import { sessionControls } from "./controls.js";
-import type { Facts } from "./facts.js";
 import type { Listed } from "./listing.js";
 import type { Sightings } from "./sightings.js";
 
 /** What any source tells of a worker. The journal supplies the instants that the source does not. */
 export function sessionFacts(config: Config, { session, life }: Listed, tick: Tick, seen: Sightings): Facts {
   const { idleSince, lastAlive, firstGone } = seen;
-  const { id, name, cwd, busy, launchedAt, status, statusSince } = session;
+  const { id, name, cwd, busy, launchedAt, statusSince } = session;
   const fromJournal = idleSince === undefined ? undefined : { at: idleSince, source: "the journal" };
   return {
     id,
@@ -21,9 +21,9 @@ export function sessionFacts(config: Config, { session, life }: Listed, tick: Ti
     firstGone,
     busy,
     lastProgress: statusSince === undefined ? fromJournal : { at: statusSince, source: "its own status" },
-    waits: status === "waiting" ? ["Its status is `waiting`: it has asked for an answer or a permission."] : [],
+    waits: [],
     openWork: describeOpenWork(tick),
-    // Sessions of these fleets share folders freely, so a folder settles no verdict.
+    // Sessions can share a folder freely, so a folder settles no verdict.
     notKnown: cwd && !existsSync(cwd) ? [`Whether it can be restarted: its folder, ${cwd}, is gone.`] : [],
     controls: sessionControls(config, id),
   };

@@ -1,6 +1,6 @@
+import type { Examined } from "../../model/facts.js";
 import type { Step } from "../../model/triage.js";
 import { formatDuration } from "../../util/duration.js";
-import type { Examined } from "./facts.js";
 
 const MOST_RELAUNCHES = 2;
 const NO_RESTART = "Restart it the fleet's own way; with `restart` in the config, `quietgap kick` can.";
@@ -57,18 +57,20 @@ export function forUnchecked({ life, failedProbe, controls }: Examined): Step[] 
   }
   return [
     { advice: "Do not restart it: a live agent may hold its worktree." },
-    ...ifAble("Check the socket; `source.tmuxSocket` in the config names another.", controls.checkEndpoint),
+    ...(controls.checkEndpoint ? [controls.checkEndpoint] : []),
     ...ifAble("Look at it.", controls.look),
   ];
 }
 
 const mayReturn = (ms: number) => `Ask again in ${formatDuration(ms)}: the daemon may bring it back by itself.`;
 
-export function forDead({ relaunches = 0, isSecondmate, fleetAnswered, controls }: Examined): Step[] {
+export function forDead({ relaunches = 0, specialKind, fleetAnswered, controls }: Examined): Step[] {
   if (relaunches >= MOST_RELAUNCHES) {
     return [{ advice: "Report it failed, and keep its worktree: another attempt is unlikely to last." }];
   }
-  const relaunch = isSecondmate ? "Recover it with a secondmate's own command." : "Relaunch it where it was working.";
+  const relaunch = specialKind
+    ? `Recover it with a ${specialKind}'s own command.`
+    : "Relaunch it where it was working.";
   return [
     ...ifAble("Confirm that no validation run accounts for it.", fleetAnswered ? undefined : controls.askFleet),
     ...(controls.respawnsWithinMs ? [{ advice: mayReturn(controls.respawnsWithinMs), command: controls.triage }] : []),
@@ -78,12 +80,12 @@ export function forDead({ relaunches = 0, isSecondmate, fleetAnswered, controls 
 
 export const forWaiting = ({ controls }: Examined): Step[] => [{ advice: "Answer it.", command: controls.answer }];
 
-export function forSuspect({ isSecondmate, controls }: Examined): Step[] {
+export function forSuspect({ specialKind, controls }: Examined): Step[] {
   const lastResort = "Only if all that fails, relaunch it. Whatever it is running dies with it.";
   return [
     { advice: "Look at what it is doing.", command: controls.look },
     { advice: "Answer it, if it is asking.", command: controls.answer },
     { advice: "Interrupt it, and send it a new direction.", command: controls.interrupt },
-    ...(isSecondmate ? [] : [{ advice: lastResort, command: controls.kick }]),
+    ...(specialKind ? [] : [{ advice: lastResort, command: controls.kick }]),
   ];
 }

@@ -1,9 +1,9 @@
 import type { Config } from "../../model/config.js";
+import type { Examined } from "../../model/facts.js";
 import type { TriagedWorker, TriageReport } from "../../model/triage.js";
 import type { Outcome } from "../../util/failure.js";
 import { valueOrUnknown } from "../../util/measured.js";
 import { examine, type TriageOptions } from "./examine.js";
-import type { Examined } from "./facts.js";
 import { type Clock, doubtsAbout, judge } from "./rules.js";
 
 /** A verdict for each worker, with its evidence and what to do next. It changes nothing. */

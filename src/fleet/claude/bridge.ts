@@ -1,20 +1,20 @@
 import { statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import type { SourceOf } from "../../model/config.js";
 import type { Observation, ProbeContext } from "../../model/observation.js";
 import { UNKNOWN } from "../../model/tick.js";
 import { describeError } from "../../system/errors.js";
 import { checkProcess } from "../liveness.js";
 import type { LockFile, RosterFile } from "./files.js";
+import type { Settings } from "./source.js";
 
-type Verdict = Observation["bridge"];
+type BridgeState = Observation["bridge"];
 
 export async function judgeBridge(
-  settings: SourceOf<"claude">,
+  settings: Settings,
   lock: LockFile,
   roster: RosterFile,
   context: ProbeContext,
-): Promise<Verdict> {
+): Promise<BridgeState> {
   if (!lock.known) return { state: UNKNOWN, why: lock.why };
   if (!lock.value) return judgeWithoutLock(roster);
   const { data, modifiedAt } = lock.value;
@@ -30,7 +30,7 @@ export async function defaultSocketDir(dir: string): Promise<string> {
   return `/tmp/cc-daemon-${process.getuid?.()}/${hash}`;
 }
 
-function judgeWithoutLock(roster: RosterFile): Verdict {
+function judgeWithoutLock(roster: RosterFile): BridgeState {
   if (!roster.known) return { state: UNKNOWN, why: `no daemon.lock, and ${roster.why}` };
   const listed = Object.keys(roster.value?.data.workers ?? {}).length;
   if (listed === 0) return { state: "idle" };
@@ -38,7 +38,7 @@ function judgeWithoutLock(roster: RosterFile): Verdict {
 }
 
 // Only stat: a client's connection would keep the daemon alive.
-function judgeSocket(folder: string): Verdict {
+function judgeSocket(folder: string): BridgeState {
   try {
     const exists = statSync(join(folder, "control.sock"), { throwIfNoEntry: false });
     return exists ? { state: "up" } : { state: "down", why: "the daemon is alive but has no control socket" };

@@ -1,9 +1,9 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { emptyRoster, type ProbeContext, type Roster } from "../../model/observation.js";
+import type { Liveness, ProbeContext, Roster, Session } from "../../model/observation.js";
 import { describeError, errorCode } from "../../system/errors.js";
 import { known, type Measured, unknown } from "../../util/measured.js";
-import { checkProcess } from "../liveness.js";
+import { checkProcess, rosterOf } from "../liveness.js";
 import { readRoster, readSessionFile } from "./files.js";
 
 /** The sessions that the daemon does not run: interactive ones, and agents that outlived their terminal host. */
@@ -11,7 +11,7 @@ export async function findOutsiders(dir: string, context: ProbeContext): Promise
   const pids = listSessionPids(dir);
   if (!pids.known) return pids;
   const hosted = await hostedAgents(dir, context);
-  const found = emptyRoster();
+  const found: [Session, Liveness][] = [];
   for (const pid of pids.value.filter((pid) => !hosted.has(pid))) {
     const file = readSessionFile(dir, pid);
     if (file.known && !file.value) continue;
@@ -19,11 +19,9 @@ export async function findOutsiders(dir: string, context: ProbeContext): Promise
     const { data, modifiedAt = Date.now() } = (file.known && file.value) || {};
     const session = { id: `pid ${pid}`, pid, name: data?.name, cwd: data?.cwd };
     const liveness = await checkProcess({ pid, procStart: data?.procStart, writtenAt: modifiedAt }, context);
-    if (liveness.state === "alive") found.live.push(session);
-    else if (liveness.state === "gone") found.gone.push(session);
-    else found.unchecked.push({ ...session, why: file.known ? liveness.why : file.why });
+    found.push([session, file.known || liveness.state !== "unchecked" ? liveness : { ...liveness, why: file.why }]);
   }
-  return known(found);
+  return known(rosterOf(found));
 }
 
 // The folder also holds keys, which are never opened.

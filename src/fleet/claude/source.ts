@@ -1,35 +1,56 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import type { SourceOf } from "../../model/config.js";
-import { emptyRoster, type Observation, type ProbeContext } from "../../model/observation.js";
+import * as z from "zod/mini";
+import { text } from "../../model/config.js";
+import type { Observation, ProbeContext } from "../../model/observation.js";
 import { SECOND } from "../../util/duration.js";
 import { known, unknown } from "../../util/measured.js";
-import { type FleetSource, missingFolder } from "../source.js";
+import { rosterOf } from "../liveness.js";
+import { findSign, missingFolder, type SourceKind, usualFolder } from "../source.js";
 import { judgeBridge } from "./bridge.js";
 import { readLock, readRoster } from "./files.js";
 import { findOutsiders } from "./outsiders.js";
 import { checkWorkers } from "./workers.js";
 
+const schema = z.strictObject({ type: z.literal("claude"), dir: z.optional(text), socketDir: z.optional(text) });
+const home = { variable: "CLAUDE_CONFIG_DIR", folder: ".claude" };
+
+export type Settings = z.output<typeof schema> & { dir: string };
+
 /** Claude Code's background daemon, read from its files. It is never contacted. */
-export function claudeSource(settings: SourceOf<"claude">): FleetSource {
-  return {
-    observe: (context) => observe(settings, context),
-    outsiders: (context) => findOutsiders(settings.dir, context),
-    respawnsWithinMs: 20 * SECOND,
-    logs: ["daemon.log.1", "daemon.log"].map((name) => join(settings.dir, name)),
-    launch: ["claude", "--bg", "--name", "{role}", "--model", "{model}", "--", "{handoff}"],
-    variables: () => variablesFor(settings.dir),
-    restart: ["claude", "respawn", "{session}"],
-  };
-}
+export const claude = {
+  type: "claude",
+  schema,
+  home,
+  programs: ["claude"],
+  // Most users of other fleets also have this folder, so alone it is the weakest sign.
+  detect: () => findSign(home, { running: "daemon.lock", used: "daemon", installed: "." }),
+  setUp: ({ dir = usualFolder(home) }) => ({ type: "claude", dir }),
+  open(written, absolute) {
+    const dir = absolute(written.dir ?? usualFolder(home));
+    const settings = { ...written, dir, socketDir: written.socketDir && absolute(written.socketDir) };
+    const variables = variablesFor(dir);
+    return {
+      settings,
+      variables,
+      observe: (context) => observe(settings, context),
+      outsiders: (context) => findOutsiders(dir, context),
+      triage: async () => (await import("./triage.js")).triage(variables),
+      respawnsWithinMs: 20 * SECOND,
+      logs: ["daemon.log.1", "daemon.log"].map((name) => join(dir, name)),
+      launch: ["claude", "--bg", "--name", "{role}", "--model", "{model}", "--", "{handoff}"],
+      restart: ["claude", "respawn", "{session}"],
+    };
+  },
+} satisfies SourceKind<z.output<typeof schema>>;
 
 // Naming the default folder is not the same to `claude` as naming none: it then looks elsewhere for its login.
 function variablesFor(dir: string): Record<string, string> {
-  return dir === join(homedir(), ".claude") && !process.env.CLAUDE_CONFIG_DIR ? {} : { CLAUDE_CONFIG_DIR: dir };
+  return dir === join(homedir(), home.folder) && !process.env.CLAUDE_CONFIG_DIR ? {} : { CLAUDE_CONFIG_DIR: dir };
 }
 
-async function observe(settings: SourceOf<"claude">, context: ProbeContext): Promise<Observation> {
+async function observe(settings: Settings, context: ProbeContext): Promise<Observation> {
   const { dir } = settings;
   if (!existsSync(dir)) return missingFolder(dir);
   const file = readRoster(dir);
@@ -41,7 +62,7 @@ async function observe(settings: SourceOf<"claude">, context: ProbeContext): Pro
   if (workers) return { bridge, roster: known(workers) };
   const isTrulyEmpty = bridge.state === "up" || bridge.state === "idle";
   const roster = isTrulyEmpty
-    ? known(emptyRoster())
+    ? known(rosterOf())
     : unknown("there is no roster, and no working daemon to vouch for that");
   return { bridge, roster };
 }

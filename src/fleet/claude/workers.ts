@@ -1,5 +1,5 @@
-import { emptyRoster, type ProbeContext, type Roster, type Session } from "../../model/observation.js";
-import { checkProcess } from "../liveness.js";
+import type { ProbeContext, Roster, Session } from "../../model/observation.js";
+import { checkProcess, rosterOf } from "../liveness.js";
 import { readJob, readSessionFile, type Worker } from "./files.js";
 
 const BUSY_BY_STATUS = new Map([
@@ -16,21 +16,13 @@ export async function checkWorkers(
   writtenAt: number,
   context: ProbeContext,
 ): Promise<Roster> {
-  const roster = emptyRoster();
-  const checked = await Promise.all(
-    Object.entries(workers).map(async ([id, worker]) => ({
-      session: describe(dir, id, worker),
-      liveness: await checkProcess({ ...worker, writtenAt }, context),
-      worker,
-    })),
-  );
-  for (const { session, liveness, worker } of checked) {
-    if (!session) continue;
-    if (liveness.state === "alive") roster.live.push({ ...session, ...activity(dir, worker) });
-    else if (liveness.state === "gone") roster.gone.push(session);
-    else roster.unchecked.push({ ...session, why: liveness.why });
-  }
-  return roster;
+  const checked = Object.entries(workers).map(async ([id, worker]) => {
+    const session = describe(dir, id, worker);
+    if (!session) return [];
+    const liveness = await checkProcess({ ...worker, writtenAt }, context);
+    return [[{ ...session, ...(liveness.state === "alive" && activity(dir, worker)) }, liveness] as const];
+  });
+  return rosterOf((await Promise.all(checked)).flat());
 }
 
 /** Gives nothing for a spare that no job has claimed, which is a placeholder and no session. */

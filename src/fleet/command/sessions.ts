@@ -1,8 +1,9 @@
 import type { Command } from "../../model/config.js";
-import { emptyRoster, type ProbeContext, type Roster, type Session } from "../../model/observation.js";
+import type { Liveness, ProbeContext, Roster, Session } from "../../model/observation.js";
 import { probeOutput } from "../../system/probe.js";
 import { processStart } from "../../system/process-start.js";
 import { known, type Measured, unknown } from "../../util/measured.js";
+import { rosterOf } from "../liveness.js";
 
 // An id holds no space, which is what tells a list from an error text printed with exit 0.
 const LINE = /^([^\s\p{Cc}\uFFFD{["<][^\s\p{Cc}\uFFFD]{0,255}) *(?:\t([^\t]{0,256})(?:\t *([1-9]\d{0,8}))?)?$/u;
@@ -13,16 +14,15 @@ export async function listSessions(command: Command, context: ProbeContext): Pro
   const output = await probeOutput(command, context);
   const listed = output.known ? parseSessions(output.value) : output;
   if (!listed.known) return listed;
-  const roster = emptyRoster();
-  const starts = await Promise.all(listed.value.map(({ pid }) => (pid ? processStart(pid, context) : undefined)));
-  for (const [index, session] of listed.value.entries()) {
-    const start = starts[index];
-    if (!start) roster.live.push(session);
-    else if (!start.known) roster.unchecked.push({ ...session, why: start.why });
-    else if (start.value === null) roster.gone.push(session);
-    else roster.live.push({ ...session, started: start.value });
-  }
-  return known(roster);
+  return known(rosterOf(await Promise.all(listed.value.map((session) => checkSession(session, context)))));
+}
+
+async function checkSession(session: Session, context: ProbeContext): Promise<[Session, Liveness]> {
+  if (!session.pid) return [session, { state: "alive" }];
+  const start = await processStart(session.pid, context);
+  if (!start.known) return [session, { state: "unchecked", why: start.why }];
+  if (start.value === null) return [session, { state: "gone", why: `pid ${session.pid} is gone` }];
+  return [{ ...session, started: start.value }, { state: "alive" }];
 }
 
 function parseSessions(output: string): Measured<Session[]> {

@@ -1,28 +1,51 @@
-import type { Command, SourceOf } from "../../model/config.js";
+import * as z from "zod/mini";
+import { type Command, command } from "../../model/config.js";
 import type { Observation, ProbeContext } from "../../model/observation.js";
 import { UNKNOWN } from "../../model/tick.js";
 import { describeExit, runProbe } from "../../system/probe.js";
+import { Failure } from "../../util/failure.js";
 import { unknown } from "../../util/measured.js";
-import type { FleetSource } from "../source.js";
+import type { SourceKind } from "../source.js";
 import { listSessions } from "./sessions.js";
 
+const schema = z.strictObject({
+  type: z.literal("command"),
+  bridge: command,
+  health: z.optional(command),
+  sessions: command,
+});
+type Settings = z.output<typeof schema>;
+
 /** Any fleet that three commands can describe. */
-export function commandSource(commands: SourceOf<"command">): FleetSource {
-  return {
+export const commands = {
+  type: "command",
+  schema,
+  programs: [],
+  setUp({ dir, bridge, health, sessions }) {
+    if (bridge && sessions && !dir) return { type: "command", bridge, ...(health && { health }), sessions };
+    throw new Failure("usage", "the command source takes --bridge and --sessions, and no --dir");
+  },
+  open: (settings) => ({
+    settings,
+    observe: (context) => observe(settings, context),
+    isUserDefined: true,
     logs: [],
-    observe: (context) => observe(commands, context),
-  };
-}
+    advice: [
+      [/ID\[<tab>/, "Make the sessions command print one id a line, with tabs before the name and the pid."],
+      [/^the bridge is/, "Sessions are believed only while the bridge command exits 0."],
+    ],
+  }),
+} satisfies SourceKind<Settings>;
 
 // Behind a dead bridge or a sick daemon a list is stale or falsely empty, and asking for one can start the daemon.
-async function observe(commands: SourceOf<"command">, context: ProbeContext): Promise<Observation> {
-  const bridge = await askBridge(commands.bridge, context);
+async function observe(settings: Settings, context: ProbeContext): Promise<Observation> {
+  const bridge = await askBridge(settings.bridge, context);
   if (bridge.state !== "up") {
     return { bridge, roster: unknown(`the bridge is ${bridge.state === "down" ? "down" : "unknown"}`) };
   }
-  const unhealthy = commands.health ? await askHealth(commands.health, context) : undefined;
+  const unhealthy = settings.health ? await askHealth(settings.health, context) : undefined;
   if (unhealthy) return { bridge, unhealthy, roster: unknown(unhealthy.why) };
-  return { bridge, roster: await listSessions(commands.sessions, context) };
+  return { bridge, roster: await listSessions(settings.sessions, context) };
 }
 
 async function askBridge(command: Command, context: ProbeContext): Promise<Observation["bridge"]> {

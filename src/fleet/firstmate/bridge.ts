@@ -1,8 +1,7 @@
 import type { Observation, ProbeContext } from "../../model/observation.js";
 import { UNKNOWN } from "../../model/tick.js";
 import { formatDuration, SECOND } from "../../util/duration.js";
-import { touchedAt } from "./home.js";
-import { checkLock } from "./lock.js";
+import { checkLock, touchedAt } from "./home.js";
 
 const FRESH_FOR = 300 * SECOND;
 

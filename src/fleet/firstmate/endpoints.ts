@@ -1,8 +1,7 @@
-import type { ProbeContext } from "../../model/observation.js";
+import type { Liveness, ProbeContext } from "../../model/observation.js";
 import { familyOf, type ProcessTree, type RunningProcess, readProcessTree } from "../../system/process-tree.js";
 import { listPanes, type Pane } from "../../system/tmux.js";
 import { type Measured, unknown } from "../../util/measured.js";
-import type { Liveness } from "../liveness.js";
 import { isAgent, isShell, isShellName, shellTask } from "../programs.js";
 import type { Task, TaskRecord } from "./tasks.js";
 

@@ -1,11 +1,9 @@
 import { join } from "node:path";
-import type { SourceOf } from "../../model/config.js";
 import type { ProbeContext } from "../../model/observation.js";
 import { probeOutput } from "../../system/probe.js";
 import { isSocketPath } from "../../system/tmux.js";
 import { known, type Measured, unknown } from "../../util/measured.js";
-
-type Settings = SourceOf<"firstmate">;
+import type { Settings } from "./source.js";
 
 /** The fleet's own word on a task. */
 export interface CrewState {

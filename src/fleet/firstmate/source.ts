@@ -1,47 +1,67 @@
-import type { SourceOf } from "../../model/config.js";
-import { emptyRoster, type Observation, type ProbeContext, type Session } from "../../model/observation.js";
+import * as z from "zod/mini";
+import { text } from "../../model/config.js";
+import type { Observation, ProbeContext, Session } from "../../model/observation.js";
 import { UNKNOWN } from "../../model/tick.js";
+import { isSocketPath } from "../../system/tmux.js";
 import { known } from "../../util/measured.js";
-import type { FleetSource } from "../source.js";
+import { rosterOf } from "../liveness.js";
+import { findSign, type SourceKind, usualFolder } from "../source.js";
 import { latest, readActivity } from "./activity.js";
-import { countBacklog } from "./backlog.js";
 import { judgeBridge } from "./bridge.js";
 import { checkEndpoints } from "./endpoints.js";
 import { scriptPath, scriptVariables } from "./scripts.js";
-import { readTasks, type Task } from "./tasks.js";
+import { countBacklog, readTasks, type Task } from "./tasks.js";
 
-/** A firstmate home, read from its files and from tmux. Its scripts are never run: they can open ssh. */
-export function firstmateSource(settings: SourceOf<"firstmate">): FleetSource {
-  return {
-    observe: (context) => observe(settings, context),
-    countOpen: async () => countBacklog(settings.dir),
-    logs: [],
-    variables: () => scriptVariables(settings),
-    restart: [scriptPath(settings, "fm-control.sh"), "{session}", "relaunch", "--note", "{note}"],
-  };
-}
+const schema = z.strictObject({ type: z.literal("firstmate"), dir: z.optional(text), tmuxSocket: z.optional(text) });
+const home = { variable: "FM_HOME", folder: "firstmate" };
 
-async function observe({ dir, tmuxSocket }: SourceOf<"firstmate">, context: ProbeContext): Promise<Observation> {
+export type Settings = z.output<typeof schema> & { dir: string };
+
+/** A firstmate home, read from its files and from tmux. A tick never runs its scripts: they can open ssh. */
+export const firstmate = {
+  type: "firstmate",
+  schema,
+  home,
+  programs: ["tmux"],
+  detect: () => findSign(home, { "drives-other-fleets": "state" }),
+  setUp({ dir = usualFolder(home) }) {
+    // Inside tmux, $TMUX picks the server. Cron has no such variable, and would ask another one.
+    const tmuxSocket = process.env.TMUX?.replace(/,[^,]*,[^,]*$/, "");
+    return { type: "firstmate", dir, ...(tmuxSocket && { tmuxSocket }) };
+  },
+  open(written, absolute) {
+    const settings = { ...written, dir: absolute(written.dir ?? usualFolder(home)) };
+    if (settings.tmuxSocket && isSocketPath(settings.tmuxSocket)) settings.tmuxSocket = absolute(settings.tmuxSocket);
+    return {
+      settings,
+      variables: scriptVariables(settings),
+      observe: (context) => observe(settings, context),
+      countOpen: async () => countBacklog(settings.dir),
+      triage: async (request) => (await import("./triage.js")).triage(settings, request),
+      logs: [],
+      restart: [scriptPath(settings, "fm-control.sh"), "{session}", "relaunch", "--note", "{note}"],
+      advice: [
+        [/backlog\.md/, 'Keep open items under "## In flight" or "## Queued" there, or set "open" in the config.'],
+        [/long turn/, "This passes when firstmate's watcher next runs."],
+        [/tmux (server|exited|printed)/, `Start the fleet's tmux server, or set "source.tmuxSocket" in the config.`],
+      ],
+    };
+  },
+} satisfies SourceKind<z.output<typeof schema>>;
+
+async function observe({ dir, tmuxSocket }: Settings, context: ProbeContext): Promise<Observation> {
   const tasks = readTasks(dir);
   if (!tasks.known) return { bridge: { state: UNKNOWN, why: tasks.why }, roster: tasks };
   const [bridge, checked] = await Promise.all([
     judgeBridge(dir, tasks.value.length > 0, context),
     checkEndpoints(tasks.value, tmuxSocket, context),
   ]);
-  const roster = emptyRoster();
-  for (const { endpoint, ...task } of checked) {
-    const session = describe(task);
-    if (endpoint.state === "alive") {
-      roster.live.push({
-        ...session,
-        ...activity(dir, task.id),
-        pid: endpoint.agent.pid,
-        started: endpoint.agent.start,
-      });
-    } else if (endpoint.state === "gone") roster.gone.push(session);
-    else roster.unchecked.push({ ...session, why: endpoint.why });
-  }
-  return { bridge, roster: known(roster) };
+  const sessions = checked.map(({ endpoint, ...task }) => {
+    if (endpoint.state !== "alive") return [describe(task), endpoint] as const;
+    const { pid, start } = endpoint.agent;
+    return [{ ...describe(task), ...activity(dir, task.id), pid, started: start }, endpoint] as const;
+  });
+  return { bridge, roster: known(rosterOf(sessions)) };
 }
 
 function describe({ id, record }: Task): Session {

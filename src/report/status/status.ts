@@ -1,4 +1,4 @@
-import type { Source } from "../../model/config.js";
+import type { Source } from "../../model/source.js";
 import type { Standing } from "../../model/standing.js";
 import type { Status } from "../../model/status.js";
 import { formatDuration, SECOND } from "../../util/duration.js";
@@ -6,7 +6,7 @@ import { formatInstant } from "../../util/time.js";
 import { adviceLines, describeAge, paragraph, row, tickLines } from "./tick.js";
 
 /** The status screen: the answer, then what it rests on. */
-export function statusLines({ tick, journal, standing }: Status, source: Source["type"] | undefined): string[] {
+export function statusLines({ tick, journal, standing }: Status, source: Source | undefined): string[] {
   const now = Date.parse(tick.at);
   const record = standing.known ? standing.value : undefined;
   return [

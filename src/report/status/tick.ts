@@ -1,4 +1,4 @@
-import type { Source } from "../../model/config.js";
+import type { Advice, Source } from "../../model/source.js";
 import { type Probe, type Tick, UNKNOWN, unknownProbes } from "../../model/tick.js";
 import { formatDuration } from "../../util/duration.js";
 import { formatCount } from "../../util/text.js";
@@ -38,35 +38,28 @@ function someOf(names: string[]): string {
   return `${names.slice(0, NAMED_SESSIONS).join(", ")}${rest > 0 ? ` and ${formatCount(rest)} more` : ""}`;
 }
 
-// The first pattern that matches the reason gives the advice.
-const ADVICE: [RegExp, string][] = [
+// The first pattern that matches the reason gives the advice. The source's own come before these.
+const ADVICE: Advice[] = [
   [/^not configured/, 'Set "open" in the config, so that finished work can be told from a stop.'],
   [/no fleet is configured/, "Run `quietgap init`."],
-  [/sqlite3 was not found/, 'Install sqlite3, or set "open" in the config to count another way.'],
   [/not found/, "Install the program that it runs, or give its absolute path in the config."],
   [/timed out/, 'Raise "timeout" in the config, or find out why it hangs.'],
   [/working folder/, 'Correct "cwd" in the config.'],
-  [/data\.sql does not exist/, 'Start argus once, or point "source.dir" in the config at its folder.'],
-  [/backlog\.md/, 'Keep open items under "## In flight" or "## Queued" there, or set "open" in the config.'],
-  [/long turn/, "This passes when firstmate's watcher next runs."],
   [/does not exist/, 'Point "source.dir" in the config at the fleet\'s folder.'],
   [
     /^the output is not|^printed nothing/,
     'Set "open.read" to what the command prints: number, lines, json-array or campaign.',
   ],
-  [/ID\[<tab>/, "Make the sessions command print one id a line, with tabs before the name and the pid."],
-  [/^the bridge is/, "Sessions are believed only while the bridge command exits 0."],
-  [/tmux/, 'Start the fleet\'s tmux server, or set "source.tmuxSocket" in the config.'],
 ];
 
 /** What to do about each `?` in a tick. */
-export function adviceLines(tick: Tick, source: Source["type"] | undefined, except: Probe[] = []): string[] {
+export function adviceLines(tick: Tick, source: Source | undefined, except: Probe[] = []): string[] {
   const probesByAdvice = new Map<string, Probe[]>();
   for (const probe of unknownProbes(tick)) {
     if (except.includes(probe)) continue;
-    const isOwnCommand = source === "command" || probe === "open";
+    const isOwnCommand = source?.isUserDefined || probe === "open";
     const advice =
-      ADVICE.find(([pattern]) => pattern.test(tick.why?.[probe] ?? ""))?.[1] ??
+      [...(source?.advice ?? []), ...ADVICE].find(([pattern]) => pattern.test(tick.why?.[probe] ?? ""))?.[1] ??
       (isOwnCommand
         ? 'Run its command by hand in the config\'s "cwd" to see its error.'
         : "Check that the fleet is running, and that this account can read its files.");

@@ -1,5 +1,6 @@
-import type { Source } from "../../model/config.js";
 import type { Installation, Removal, ScheduleHealth } from "../../model/schedule.js";
+import type { Source } from "../../model/source.js";
+import { PROBES, type Tick, unknownProbes } from "../../model/tick.js";
 import { formatDuration } from "../../util/duration.js";
 import { plural } from "../../util/text.js";
 import { adviceLines, describeAge, paragraph, row, tickLines } from "./tick.js";
@@ -7,7 +8,7 @@ import { adviceLines, describeAge, paragraph, row, tickLines } from "./tick.js";
 const TRIAL = "Under cron, a tick would record this now:";
 const entries = (count: number) => plural(count, "entry", "entries");
 
-export function installationLines(installation: Installation, source: Source["type"] | undefined): string[] {
+export function installationLines(installation: Installation, source: Source | undefined): string[] {
   const { changed, tick, unknownOnlyUnderCron } = installation;
   const cronOnly = [
     `Only under cron is there a "?" for ${unknownOnlyUnderCron.join(", ")}. This shell gets an answer.`,
@@ -45,5 +46,29 @@ export function scheduleLines(health: ScheduleHealth, now: number): string[] {
     ...(otherEntries > 0 ? [row("others", `${entries(otherEntries)} of other configs (see --config)`)] : []),
     ...paragraph(tick ? [TRIAL, ...tickLines(tick)] : []),
     ...paragraph(problems),
+  ];
+}
+
+interface Written {
+  file: string;
+  config: { journal?: string; every?: string };
+  tick: Tick;
+}
+
+/** What `init` wrote and measured. `next` is the command that starts the schedule. */
+export function initLines(written: Written, source: Source | undefined, next: string): string[] {
+  const { file, config, tick } = written;
+  const { type, dir } = source?.settings ?? {};
+  const isBlind = unknownProbes(tick).length === PROBES.length;
+  return [
+    `Wrote ${file}`,
+    row("source", source?.isUserDefined ? "your commands" : `${type}${dir ? `, in ${dir}` : ""}`),
+    row("journal", `${config.journal}, a tick every ${config.every}`),
+    "",
+    "A tick would record this now:",
+    ...tickLines(tick),
+    ...paragraph(adviceLines(tick, source)),
+    "",
+    isBlind ? `The record would be all "?". Mend that first, then run: ${next}` : `To start recording, run: ${next}`,
   ];
 }

@@ -1,30 +1,35 @@
 import { existsSync } from "node:fs";
-import { latest, readActivity } from "../../fleet/firstmate/activity.js";
-import { countRelaunches, mergeNotice, oldestSteer } from "../../fleet/firstmate/history.js";
-import { checkLock } from "../../fleet/firstmate/lock.js";
-import { askCrewState, type CrewState } from "../../fleet/firstmate/scripts.js";
-import { readStatusLog, type StatusLine, type StatusLog } from "../../fleet/firstmate/status-log.js";
-import { metaPath, type Task, type TaskRecord } from "../../fleet/firstmate/tasks.js";
-import { probeContext } from "../../fleet/measure.js";
-import type { Config, SourceOf } from "../../model/config.js";
+import type { Controls, Facts } from "../../model/facts.js";
+import type { AddFacts, TriageRequest } from "../../model/source.js";
 import { realPath } from "../../system/same-file.js";
+import { shellLine } from "../../system/shell-line.js";
+import { tmuxCommand } from "../../system/tmux.js";
 import type { Measured } from "../../util/measured.js";
-import { taskControls } from "./controls.js";
-import type { Facts } from "./facts.js";
+import { latest, readActivity } from "./activity.js";
+import { countRelaunches, mergeNotice, oldestSteer } from "./history.js";
+import { checkLock } from "./home.js";
 import { checkLanding } from "./landing.js";
+import { askCrewState, type CrewState, scriptPath, scriptVariables } from "./scripts.js";
+import type { Settings } from "./source.js";
+import { readStatusLog, type StatusLine, type StatusLog } from "./status-log.js";
+import { metaPath, readTasks, type Task, type TaskRecord } from "./tasks.js";
 
 const LONGEST_QUOTE = 200;
+const CHECK_SOCKET = "Check the socket; `source.tmuxSocket` in the config names another.";
 
-export interface Home {
-  config: Config;
-  source: SourceOf<"firstmate">;
+interface Home extends TriageRequest {
+  source: Settings;
   tasks: Measured<Task[]>;
-  askFleet: boolean;
 }
 
-/** Adds to what every source tells what a firstmate home and the task's repository know. */
-export async function addTaskFacts(general: Facts, home: Home): Promise<Facts> {
-  const { config, source, tasks } = home;
+/** What a firstmate home and each task's repository know. The tasks are read once, for all workers. */
+export function triage(source: Settings, request: TriageRequest): AddFacts {
+  const home = { ...request, source, tasks: readTasks(source.dir) };
+  return (general) => addTaskFacts(general, home);
+}
+
+async function addTaskFacts(general: Facts, home: Home): Promise<Facts> {
+  const { context, source, tasks } = home;
   const { id } = general;
   const unreadable = (why: string) => ({ ...general, unreadable: `Its record could not be read: ${why}.` });
   if (!tasks.known) return unreadable(tasks.why);
@@ -34,7 +39,6 @@ export async function addTaskFacts(general: Facts, home: Home): Promise<Facts> {
   const notice = mergeNotice(source.dir, id, task.pullRequest);
   if (!notice.known) return unreadable(notice.why);
 
-  const context = probeContext(config);
   const isSecondmate = task.kind === "secondmate";
   const onThisHost = task.remoteHost ? { ...task, worktree: undefined, project: undefined } : task;
   const [answer, landing] = await Promise.all([
@@ -58,7 +62,7 @@ export async function addTaskFacts(general: Facts, home: Home): Promise<Facts> {
     }),
     ...ownAccount(general, status.value, source.dir),
     ...worktreeFacts(id, onThisHost, tasks.value),
-    isSecondmate,
+    specialKind: isSecondmate ? task.kind : undefined,
     isRemote: task.remoteHost !== undefined,
     landed: landing?.landed,
     failedProbe: landing?.failedProbe,
@@ -73,9 +77,30 @@ export async function addTaskFacts(general: Facts, home: Home): Promise<Facts> {
     notKnown: [landing?.notKnown, !relaunches.known && `How often it was relaunched: ${relaunches.why}.`].filter(
       (text) => typeof text === "string",
     ),
-    controls: taskControls(config, source, id, task),
+    controls: taskControls(general, home, task),
   };
   return { ...facts, ...(task.remoteHost ? remoteFacts(facts, task.remoteHost, answer) : fleetFacts(answer)) };
+}
+
+function taskControls({ id, controls }: Facts, { source, askFleetLine }: Home, task: TaskRecord): Controls {
+  const script = (name: string, ...args: string[]) =>
+    shellLine([scriptPath(source, name), id, ...args], scriptVariables(source));
+  const tmux = (...args: string[]) => shellLine([...tmuxCommand(source.tmuxSocket), ...args]);
+  const isLocal = !task.remoteHost;
+  const window = isLocal && task.backend === "tmux" ? task.window : undefined;
+  return {
+    ...controls,
+    ...(task.kind === "secondmate" && { kick: undefined, relaunch: script("fm-spawn.sh", "--secondmate") }),
+    relaunchIsSafeUnchecked: isLocal && task.backend === "herdr" && task.kind !== "secondmate",
+    askFleet: askFleetLine(id),
+    checkEndpoint: window ? { advice: CHECK_SOCKET, command: tmux("list-windows", "-a") } : undefined,
+    // Each `=` asks tmux for that very name, and not for one that starts with it.
+    look: window ? tmux("capture-pane", "-p", "-t", `=${window.replace(":", ":=")}`) : script("fm-crew-state.sh"),
+    answer: script("fm-send.sh", "YOUR MESSAGE"),
+    interrupt: isLocal ? script("fm-control.sh", "interrupt") : undefined,
+    teardown: script("fm-teardown.sh"),
+    review: isLocal && task.worktree ? shellLine(["git", "-C", task.worktree, "status", "--branch"]) : undefined,
+  };
 }
 
 function ownAccount({ id, life, launchedAt }: Facts, status: StatusLog, home: string) {

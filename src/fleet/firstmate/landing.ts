@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
-import type { Mark } from "../../fleet/firstmate/history.js";
-import type { TaskRecord } from "../../fleet/firstmate/tasks.js";
+import type { Facts } from "../../model/facts.js";
 import type { ProbeContext } from "../../model/observation.js";
 import { runGit } from "../../system/git.js";
 import { canFindSquashes, commitOf, findMerge } from "../../system/git-merged.js";
 import { inspectRepository, type Repository } from "../../system/git-repository.js";
 import { SECOND } from "../../util/duration.js";
 import { plural } from "../../util/text.js";
-import type { Facts } from "./facts.js";
+import type { Mark } from "./history.js";
+import type { TaskRecord } from "./tasks.js";
 
 type Landing = Pick<Facts, "landed" | "failedProbe"> & { notKnown?: string };
 

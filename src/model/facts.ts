@@ -1,8 +1,6 @@
-import type { Liveness } from "../../fleet/liveness.js";
-import type { Job } from "../../model/triage.js";
-import type { Measured } from "../../util/measured.js";
-import type { Controls } from "./controls.js";
-import type { Sightings } from "./sightings.js";
+import type { Measured } from "../util/measured.js";
+import type { Liveness } from "./observation.js";
+import type { Job, Step } from "./triage.js";
 
 /** `by` is the evidence, where that is not its own process. */
 export type Life = Liveness<{ pid?: number; by?: string }>;
@@ -14,10 +12,14 @@ export interface Dated {
 }
 
 /** All that is known of one worker. A source fills in what it has evidence for. Texts are whole sentences. */
-export interface Facts extends Pick<Sightings, "lastAlive" | "firstGone"> {
+export interface Facts {
   id: string;
   name?: string;
   life: Life;
+  /** The last recorded tick that has it alive. */
+  lastAlive?: number;
+  /** The first recorded tick after that which proves it gone. */
+  firstGone?: number;
   /** Its own record could not be read. */
   unreadable?: string;
   /** A check failed, so a verdict that would forbid a restart cannot be ruled out. */
@@ -41,7 +43,8 @@ export interface Facts extends Pick<Sightings, "lastAlive" | "firstGone"> {
   /** Why it should have something to do. Absent when resting is in order. */
   openWork?: string;
   isRemote?: boolean;
-  isSecondmate?: boolean;
+  /** The fleet's word for its kind of worker, if that kind is never kicked and has a recovery of its own. */
+  specialKind?: string;
   relaunches?: number;
   notKnown: string[];
   controls: Controls;
@@ -49,3 +52,23 @@ export interface Facts extends Pick<Sightings, "lastAlive" | "firstGone"> {
 
 /** The facts with the worker's jobs, which are listed last so that they are fresh when a kick relies on them. */
 export type Examined = Facts & { jobs: Measured<Job[]> };
+
+/** The commands that a person can run on one worker, ready to paste. A fleet has only some of them. */
+export interface Controls {
+  triage: string;
+  askFleet?: string;
+  kick?: string;
+  /** The fleet's own restart, with none of `kick`'s checks. */
+  relaunch?: string;
+  /** Its relaunch proves by itself that no agent is left. */
+  relaunchIsSafeUnchecked?: boolean;
+  /** Set when its daemon brings a dead worker back by itself. */
+  respawnsWithinMs?: number;
+  /** How to find out why its place could not be checked. */
+  checkEndpoint?: Step;
+  look?: string;
+  answer?: string;
+  interrupt?: string;
+  teardown?: string;
+  review?: string;
+}

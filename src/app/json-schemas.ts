@@ -1,9 +1,9 @@
 import * as z from "zod/mini";
-import { actionSchema } from "./action.js";
-import { type ConfigFile, configFileSchema } from "./config.js";
-import { manifestSchema } from "./manifest.js";
-import { reportSchema } from "./report-schema.js";
-import { tickSchema } from "./tick.js";
+import { type ConfigFile, configFileSchema } from "../config/load.js";
+import { actionSchema } from "../model/action.js";
+import { manifestSchema } from "../model/manifest.js";
+import { reportSchema } from "../model/report-schema.js";
+import { tickSchema } from "../model/tick.js";
 
 // Kept apart from the zod schema, which the recorder loads at every tick.
 const CONFIG_HINTS: Record<keyof ConfigFile, string> = {
