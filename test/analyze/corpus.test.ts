@@ -1,12 +1,15 @@
 // Real public logs, which are not part of this repository. $QUIETGAP_CORPUS names their folder.
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { needBuild } from "../support/built.js";
 import { pairsIn } from "../support/logs.js";
 import { sandbox } from "../support/sandbox.js";
 
 const corpus = process.env.QUIETGAP_CORPUS;
 
 async function reportOf(name, ...flags) {
+  // A large log is read by threads.
+  needBuild();
   const env = { TZ: "Asia/Kolkata" };
   return JSON.parse((await sandbox().run(["analyze", "--json", join(corpus, name), ...flags], { env })).stdout);
 }

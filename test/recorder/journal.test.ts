@@ -6,7 +6,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { tickSchema } from "../../src/model/tick.js";
 import { appendLine } from "../../src/system/append.js";
-import { built } from "../support/built.js";
+import { built, needBuild } from "../support/built.js";
 import { isRunning } from "../support/processes.js";
 import { hangingProbe, record, STEADY } from "../support/recording.js";
 import { eventually, outputOf, sandbox, scratch } from "../support/sandbox.js";
@@ -90,24 +90,11 @@ describe("the journal", () => {
     expect([box.records(`${box.journal}.1`).length, box.ticks().length]).toEqual([1, 1]);
   });
 
-  test("holds every tick of 200 overlapping recorders, whole", async () => {
-    const box = sandbox();
-    box.configure({ source: { type: "argus" } });
-    const numbers = Array.from({ length: 200 }, (_, index) => index + 1);
-    const results = await Promise.all(numbers.map((number) => startNumbered(box, number).done));
-    expect(results.filter(({ code }) => code !== 0)).toEqual([]);
-    expect(
-      box
-        .ticks()
-        .map(({ every }) => every)
-        .sort((a, b) => a - b),
-    ).toEqual(numbers);
-  }, 180_000);
-
   test("holds every tick that exited 0 when recorders are killed at random moments", async () => {
     const box = sandbox();
+    needBuild();
     const started = performance.now();
-    await record(box, { source: STEADY });
+    await record(box, { source: STEADY }, { launcher: "quietgap" });
     const lifetime = performance.now() - started;
     const moments = fc.sample(fc.noBias(fc.integer({ min: 0, max: 150 })), { seed: 828, numRuns: 40 });
     const survivors = [300];

@@ -1,8 +1,8 @@
 import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
-import { expect, test } from "vitest";
-import { needBuild } from "../support/built.js";
+import { describe, expect, test } from "vitest";
 import { installCopy } from "../support/crontab.mjs";
 import { record, STEADY } from "../support/recording.js";
 import { PROJECT, sandbox } from "../support/sandbox.js";
@@ -30,17 +30,54 @@ test("a tick with no ping loads no HTTP code", async () => {
   expect(box.read("loaded")).not.toMatch(/^NativeModule (https?|tls)$/m);
 });
 
-test("V8 accepts the bytecode that the build saved", () => {
-  needBuild();
-  const script = 'require("./bin/load.cjs").compile("heartbeat").cachedDataRejected';
-  expect(execFileSync(process.execPath, ["-p", script], { cwd: PROJECT, encoding: "utf8" })).toContain("false");
+describe("the bytecode that the build saved", () => {
+  function copy() {
+    const box = sandbox();
+    box.configure({ source: STEADY });
+    const quietgap = installCopy(box, "copy");
+    const ask = (expression) =>
+      execFileSync(process.execPath, ["-p", `require("./bin/load.cjs").${expression}`], {
+        cwd: box.path("copy"),
+        env: box.env,
+        encoding: "utf8",
+      }).trim();
+    return { box, quietgap, ask };
+  }
+
+  test.each(["heartbeat", "analyze", "quietgap"])("for %s is accepted by V8, wherever it is installed", (name) => {
+    expect(copy().ask(`compile("${name}").cachedDataRejected`)).toBe("false");
+  });
+
+  test.each([
+    ["is from another V8", (cache) => cache.fill("another version", 0, 64), "true"],
+    ["is cut short", (cache) => cache.subarray(0, 1000), "undefined"],
+  ])("costs no tick if it %s", async (_, damage, rejected) => {
+    const { box, quietgap, ask } = copy();
+    const path = ask('cachePath("heartbeat")');
+    box.write(path, damage(readFileSync(path)));
+    expect(ask('compile("heartbeat").cachedDataRejected')).toBe(rejected);
+    expect(await quietgap(["heartbeat", "--once"])).toMatchObject({ code: 0, stderr: "" });
+    expect(box.ticks()).toHaveLength(1);
+  });
+
+  test("is not run after an edit of the bundle, even one of the same length", async () => {
+    const { box, quietgap } = copy();
+    const bundle = "copy/dist/bundles/heartbeat.cjs";
+    box.write(bundle, box.read(bundle).replace("append one tick and exit", "APPEND ONE TICK AND EXIT"));
+    expect((await quietgap(["heartbeat", "--help"])).stdout).toContain("APPEND ONE TICK AND EXIT");
+  });
 });
 
-test("bytecode that V8 cannot use, as after an upgrade of Node, costs no tick", async () => {
+test("an unexpected error is one line, and with QUIETGAP_DEBUG a stack that names the source line", async () => {
   const box = sandbox();
-  const quietgap = installCopy(box, "copy");
-  box.write("copy/dist/bundles/heartbeat.cache", "from another version".repeat(100));
   box.configure({ source: STEADY });
-  expect(await quietgap(["heartbeat", "--once"])).toMatchObject({ code: 0, stderr: "" });
-  expect(box.ticks()).toHaveLength(1);
+  const nodeFlags = ["--require", box.write("fault.cjs", 'JSON.stringify = () => { throw new Error("planted"); };')];
+  const fail = (env) => box.spawn(["heartbeat", "--dry-run"], { nodeFlags, env });
+  expect(await fail({})).toMatchObject({ code: 3, stderr: "quietgap: unexpected error: planted\n" });
+
+  const { code, stderr } = await fail({ QUIETGAP_DEBUG: "1" });
+  expect(code).toBe(3);
+  expect(stderr).toMatch(/\/src\/.*\.ts:\d+/);
+  const [, file, line] = stderr.match(/(\/[^\s()]+\.ts):(\d+)/);
+  expect(readFileSync(file, "utf8").split("\n")[line - 1]).toContain("JSON.stringify");
 });

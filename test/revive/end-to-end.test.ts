@@ -1,8 +1,9 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { claudeCampaign } from "../support/campaign.js";
 
-// No wait is skipped here, so this test takes the 20 s of revive's second look.
 test("a killed fleet's coordinator comes back once, and analyze finds the gap and the launch", async () => {
+  vi.useFakeTimers({ toFake: ["Date"], shouldAdvanceTime: true, advanceTimeDelta: 1 });
+  onTestFinished(() => void vi.useRealTimers());
   const box = await claudeCampaign();
   box.configure({}, { open: { run: ["cat", box.path("open")], read: "number" } });
   const tick = () => box.run(["heartbeat", "--once"]);
@@ -15,8 +16,12 @@ test("a killed fleet's coordinator comes back once, and analyze finds the gap an
 
   await Promise.all(agents.map((agent) => agent.kill()));
   await tick();
-  const overlapping = await Promise.all([box.spawn(["revive"]), box.spawn(["revive"])]);
-  expect(overlapping.map(({ code }) => code)).toEqual([0, 0]);
+  let overlapping: unknown;
+  const first = await box.reviveWhile(async (ms) => {
+    overlapping = await box.spawn(["revive"]);
+    vi.setSystemTime(Date.now() + ms);
+  });
+  expect([first, overlapping]).toMatchObject([{ code: 0 }, { code: 0 }]);
   await tick();
   expect(await box.run(["revive"])).toMatchObject({ code: 1, stdout: expect.stringContaining("writer is absent") });
   expect(box.launches()).toHaveLength(1);

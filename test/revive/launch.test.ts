@@ -1,8 +1,10 @@
 import { execFileSync, spawn } from "node:child_process";
-import { existsSync, readdirSync, rmSync, statSync, symlinkSync, utimesSync } from "node:fs";
+import { once } from "node:events";
+import { existsSync, readdirSync, statSync, symlinkSync, utimesSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { built } from "../support/built.js";
 import { ACTIONS, claudeCampaign, commandCampaign, NOTE_THE_CALL, STATE } from "../support/campaign.js";
+import { fastStopwatch } from "../support/clocks.js";
 import { firstmateHome } from "../support/firstmate-home.js";
 import { isRunning } from "../support/processes.js";
 import { eventually, outputOf } from "../support/sandbox.js";
@@ -59,7 +61,7 @@ describe("a launch", () => {
 
   test("does not happen when the fleet is paused meanwhile", async () => {
     const box = await claudeCampaign();
-    const result = await box.reviveWhile(() => box.run(["pause"]));
+    const result = await box.reviveWhile(() => box.spawn(["pause"]));
     expect(result).toMatchObject({ code: 0, stdout: expect.stringContaining("paused") });
     expect(box.launches()).toEqual([]);
   });
@@ -125,8 +127,7 @@ describe("a launch", () => {
   ])("fails when the launcher %s and no coordinator appears", async (_, script) => {
     const box = commandCampaign();
     box.standIn("launcher", script);
-    box.write("hurry", "");
-    expect((await box.revive()).code).toBe(1);
+    expect((await box.run(["revive"], { replacing: fastStopwatch() })).code).toBe(1);
     expect(box.deeds()).toEqual(["launch", "launch-failed: the coordinator did not appear"]);
     box.write("go", "");
   });
@@ -227,7 +228,7 @@ describe("overlapping and interrupted ticks", () => {
     const box = commandCampaign();
     box.saveManifest({ roles: [box.roles[0]] });
     box.standIn("launcher", `${NOTE_THE_CALL}; sleep 1; ${APPEAR}`);
-    const results = await Promise.all(Array.from({ length: 6 }, () => box.revive()));
+    const results = await Promise.all(Array.from({ length: 6 }, () => box.spawn(["revive"])));
     expect(results.map(({ code }) => code)).toEqual([0, 0, 0, 0, 0, 0]);
     expect(box.launches()).toHaveLength(1);
     expect(box.deeds()).toEqual(["launch", "launched"]);
@@ -235,13 +236,11 @@ describe("overlapping and interrupted ticks", () => {
 
   test("a killed tick's lock lapses", async () => {
     const box = await claudeCampaign();
-    box.write("hold", "");
-    const { child, done } = box.startRevive();
-    await eventually(() => box.waits().length > 0);
+    const { child, done } = box.start(["revive"]);
+    expect(String(await once(child.stdout, "data"))).toContain("looking again");
     expect(await box.revive()).toMatchObject({ code: 0, stdout: expect.stringContaining("another revive") });
     child.kill("SIGKILL");
     await done;
-    rmSync(box.path("hold"));
     const elevenSecondsAgo = new Date(Date.now() - 11_000);
     utimesSync(box.path(STATE, box.locks()[0]), elevenSecondsAgo, elevenSecondsAgo);
     expect((await box.revive()).code).toBe(0);
@@ -254,7 +253,7 @@ describe("overlapping and interrupted ticks", () => {
       { open: { run: "echo $$ > ~/draft; mv ~/draft ~/probe; exec sleep 600", read: "number" } },
       { timeout: "5m" },
     );
-    const { child, done } = box.startRevive();
+    const { child, done } = box.start(["revive"]);
     await eventually(() => existsSync(box.path("probe")));
     expect(box.locks()).toHaveLength(1);
     child.kill("SIGINT");

@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, mkdirSync, statSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { argusDaemon, argusSession } from "../support/argus-daemon.mjs";
+import { needBuild } from "../support/built.js";
 import { record } from "../support/recording.js";
 import { sandbox } from "../support/sandbox.js";
 
@@ -17,6 +18,7 @@ test("init detects the fleet, writes absolute paths, shows a trial, and records 
   expect(stdout).toContain("quietgap cron install");
   const source = { type: "argus", dir: box.path(".argus") };
   expect(written(box)).toMatchObject({ source, cwd: box.home, journal: box.journal, every: "2m" });
+  needBuild();
   expect(existsSync(new URL(written(box).$schema))).toBe(true);
   expect(statSync(box.path(CONFIG)).mode & 0o777).toBe(0o600);
   expect(existsSync(box.journal)).toBe(false);

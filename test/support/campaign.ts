@@ -1,10 +1,10 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, mkdirSync, readdirSync } from "node:fs";
 import { onTestFinished } from "vitest";
 import { claudeFleet } from "./claude-fleet.js";
+import { longSleeps } from "./clocks.js";
 import { isRunning, procStartOf } from "./processes.js";
-import { eventually, sandbox } from "./sandbox.js";
+import { sandbox } from "./sandbox.js";
 
 export const STATE = ".local/state/quietgap";
 export const ACTIONS = `${STATE}/actions.ndjson`;
@@ -42,8 +42,12 @@ function campaign() {
   mkdirSync(box.path("calls"));
 
   const recordsIfAny = (name) => (existsSync(box.path(name)) ? box.records(name) : []);
-  const nodeFlags = ["--require", join(import.meta.dirname, "skip-waits.cjs")];
-  const startRevive = (...args) => box.start(["revive", ...args], { nodeFlags });
+  const waits = [];
+  /** Runs revive. Each long wait is noted, and lasts as long as `meanwhile(ms)`, which may alter the world. */
+  function reviveWhile(meanwhile, args = []) {
+    const replacing = longSleeps((ms) => waits.push(ms) && meanwhile(ms));
+    return box.run(["revive", ...args], { replacing });
+  }
   return {
     ...box,
     app,
@@ -51,18 +55,9 @@ function campaign() {
     roles,
     manifest,
     saveManifest,
-    startRevive,
-    revive: (...args) => startRevive(...args).done,
-    /** Runs revive, and lets `change` alter the world during its first long wait. */
-    async reviveWhile(change) {
-      box.write("hold", "");
-      const { done } = startRevive();
-      await eventually(() => existsSync(box.path("waits")));
-      await change();
-      rmSync(box.path("hold"));
-      return done;
-    },
-    waits: () => recordsIfAny("waits"),
+    revive: (...args) => reviveWhile(() => {}, args),
+    reviveWhile,
+    waits: () => waits,
     actions: () => recordsIfAny(ACTIONS),
     /** Such as `refuse: bridge down`. */
     deeds: () => recordsIfAny(ACTIONS).map(({ action, reason }) => (reason ? `${action}: ${reason}` : action)),

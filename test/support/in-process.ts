@@ -1,23 +1,23 @@
 import fs from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
-import { vi } from "vitest";
 import { needBuild } from "./built.js";
 
-/** The page's script and the threads' worker exist only as bundles. */
-const NEEDS_A_BUNDLE = /^--(html|threads)\b/;
+/** The page's script and the threads' worker exist only as bundles, and a crontab names the built command. */
+const NEEDS_A_BUNDLE = /^(--html|--threads|cron$)/;
 
 let lastRun: Promise<unknown> = Promise.resolve();
 
 /**
  * Runs `quietgap ARGS…` from src in this process, and resolves to its exit code and output.
+ * `replacing` lists `[object, key, value]` entries that hold for the run.
  * A process has one environment and one working folder, so runs take turns.
  */
-export function runFromSource(args, { env, cwd }) {
+export function runFromSource(args, { env, cwd, replacing = [] }) {
   if (args.some((arg) => NEEDS_A_BUNDLE.test(arg))) needBuild();
   const run = lastRun.then(async () => {
     const { main } = await import("../../src/cli/main.js");
     const output = { stdout: "", stderr: "" };
-    const undo = [moveTo(cwd), replaceEnvironment(env), captureInto(output)];
+    const undo = [moveTo(cwd), replaceEnvironment(env), replace([...writersInto(output), ...replacing])];
     try {
       await main(args);
       return { code: process.exitCode ?? 0, signal: null, ...output };
@@ -46,24 +46,24 @@ function replaceEnvironment(env) {
   return () => void replaceEnvironment(before);
 }
 
-// The commands write to the descriptors, and commander to the streams.
-function captureInto(output) {
-  const { writeSync } = fs;
-  const spies = ["stdout", "stderr"].map((name) =>
-    vi.spyOn(process[name], "write").mockImplementation((text) => {
-      output[name] += text;
-      return true;
-    }),
-  );
-  fs.writeSync = (fd, bytes, ...rest) => {
-    if (fd !== 1 && fd !== 2) return writeSync(fd, bytes, ...rest);
-    output[fd === 1 ? "stdout" : "stderr"] += bytes;
-    return Buffer.byteLength(bytes);
-  };
+function replace(entries) {
+  const before = entries.map(([object, key]) => [object, key, object[key]]);
+  for (const [object, key, value] of entries) object[key] = value;
   syncBuiltinESMExports();
-  return () => {
-    for (const spy of spies) spy.mockRestore();
-    fs.writeSync = writeSync;
-    syncBuiltinESMExports();
-  };
+  return () => void replace(before);
+}
+
+// The commands write to the descriptors, and commander to the streams.
+function writersInto(output) {
+  const { writeSync } = fs;
+  const names = { 1: "stdout", 2: "stderr" };
+  function write(fd, bytes, ...rest) {
+    if (!names[fd]) return writeSync(fd, bytes, ...rest);
+    output[names[fd]] += bytes;
+    return Buffer.byteLength(bytes);
+  }
+  return [
+    [fs, "writeSync", write],
+    ...[1, 2].map((fd) => [process[names[fd]], "write", (text) => write(fd, text) > 0]),
+  ];
 }

@@ -42,9 +42,9 @@ export function sandbox() {
 
   /** Runs `quietgap ARGS…` from src, unless an option such as `input` or `nodeFlags` calls for a process. */
   function run(args, options = {}) {
-    const { cwd = home, env: changes, ...forAProcess } = options;
+    const { cwd = home, env: changes, replacing, ...forAProcess } = options;
     if (Object.keys(forAProcess).length > 0) return start(args, options).done;
-    return runFromSource(args, { cwd, env: { ...env, ...changes } });
+    return runFromSource(args, { cwd, env: { ...env, ...changes }, replacing });
   }
 
   const read = (name) => readFileSync(path(name), "utf8");

@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { expect } from "vitest";
 import { startAgent } from "./agent.mjs";
+import { hostClocks } from "./clocks.js";
 import { firstmateHome } from "./firstmate-home.js";
 import { startProcess } from "./processes.js";
 import { eventually, sandbox } from "./sandbox.js";
@@ -8,25 +9,19 @@ import { eventually, sandbox } from "./sandbox.js";
 export const MINUTES = 60;
 export const HOURS = 3600;
 
-// Whether the machine that runs the tests has slept must not matter, so the command gets clocks of its own.
-const CLOCKS = `
-const fs = require("node:fs");
-const { openSync } = fs;
-fs.openSync = (path, ...rest) => openSync(path === "/proc/uptime" ? __dirname + "/uptime" : path, ...rest);
-const awake = Number(fs.readFileSync(__dirname + "/awake", "utf8"));
-process.hrtime = Object.assign(() => [awake, 0], { bigint: process.hrtime.bigint });
-`;
-
 /** A sandbox that runs `triage` and `kick` on a host that booted ten days ago. */
 export function triageBox() {
   const box = sandbox();
   const uptime = 240 * HOURS;
-  const nodeFlags = ["--require", box.write("clocks/preload.cjs", CLOCKS)];
-  const hostSlept = (seconds) => void box.write("clocks/awake", String(uptime - seconds));
-  box.write("clocks/uptime", `${uptime}.00 0.00\n`);
-  hostSlept(0);
+  // Whether the machine that runs the tests has slept must not matter, so the command gets clocks of its own.
+  const uptimeFile = box.write("uptime", `${uptime}.00 0.00\n`);
+  let awake = uptime;
+  function hostSlept(seconds) {
+    awake = uptime - seconds;
+  }
 
-  const run = (args, options) => box.run(args, { nodeFlags, ...options });
+  const run = (args, { replacing = [], ...options } = {}) =>
+    box.run(args, { ...options, replacing: [...hostClocks(uptimeFile, awake), ...replacing] });
   async function json(...args) {
     const { code, stdout, stderr } = await run([...args, "--json"]);
     expect(stderr).toBe("");

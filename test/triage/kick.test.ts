@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { claudeFleet } from "../support/claude-fleet.js";
+import { instantMinutes } from "../support/clocks.js";
 import { isRunning, startProcess } from "../support/processes.js";
 import { eventually } from "../support/sandbox.js";
 import { firstmateFleet, gitProject, triageBox } from "../support/triage.js";
@@ -109,9 +110,7 @@ describe("a kick", () => {
 
   test("whose restart outlasts the wait is unconfirmed, and leaves it running", async () => {
     const box = commandFleet(UNTIL_GO);
-    const hurry = "const real = setTimeout; globalThis.setTimeout = (task, ms) => real(task, ms >= 60000 ? 1 : ms);";
-    const nodeFlags = ["--require", box.write("hurry.cjs", hurry)];
-    const { code, stdout } = await box.run(["kick", "w1", "--kill-jobs"], { nodeFlags });
+    const { code, stdout } = await box.run(["kick", "w1", "--kill-jobs"], { replacing: instantMinutes() });
     expect([code, stdout]).toEqual([1, expect.stringContaining("unconfirmed")]);
     expect(box.records(ACTIONS)).toMatchObject([{ action: "kick" }]);
     box.write("go", "");
@@ -181,7 +180,7 @@ describe("a kick is refused", () => {
 
   test("while another kick is restarting the worker", async () => {
     const box = commandFleet(UNTIL_GO);
-    const first = box.run(["kick", "w1", "--kill-jobs"]);
+    const first = box.spawn(["kick", "w1", "--kill-jobs"]);
     await eventually(() => existsSync(box.path("begun")));
     expect(await box.json("kick", "w1", "--kill-jobs")).toMatchObject({ code: 1, result: "refused" });
     box.write("go", "");
