@@ -2,18 +2,18 @@ import { maxBy } from "../util/collections.js";
 import { known, type Measured, unknown } from "../util/measured.js";
 import type { Dialect, LogFormat, Patterns } from "./format.js";
 import { actions } from "./formats/actions.js";
-import { countDated, DATE_ORDERS, guessStamps } from "./formats/dated/guess-stamps.js";
 import { dated } from "./formats/dated.js";
 import { FORMATS } from "./formats.js";
 import { journal } from "./journal/format.js";
 import { whyMisshapen, whyUnreadable } from "./refusals.js";
 import { stripColours } from "./scan/colours.js";
+import { countDated, ends, guessStamps, MARGIN } from "./time/guess-stamps.js";
+import { DATE_ORDERS } from "./time/spellings.js";
+import type { LogHeader } from "./time/year.js";
 
-const LINES_FROM_EACH_END = 100;
 const LONGEST_SAMPLED_LINE = 32 * 1024;
-const MARGIN = /^[ \t>]+/;
 
-/** The values of `--format`. The last two settle a date such as 01/02/2026. */
+/** The values of `--format`. The last three settle a date such as 01/02/2026. */
 export const FORMAT_CHOICES = [...FORMATS.map(({ name }) => name), ...DATE_ORDERS];
 
 export interface Wishes {
@@ -36,35 +36,26 @@ export function detect(samples: Buffer[], wishes: Wishes): Measured<Detected> {
 
   const asked = FORMATS.find(({ name }) => name === wishes.format);
   const order = DATE_ORDERS.find((style) => style === wishes.format);
-  const guess = asked ?? (order ? dated : guessFormat(lines));
+  const likeliest = guessFormat(lines);
+  const guess = asked ?? (order ? dated : likeliest);
   // quietgap's own files are what they are, whatever is asked of the logs beside them.
-  const own = [journal, actions].find(({ signature }) => lines.some((line) => signature.test(line)));
-  const format = own && (asked || order || wishes.patterns) ? own : wishes.patterns ? dated : guess;
+  const isOwn = likeliest === journal || likeliest === actions;
+  const format = isOwn ? likeliest : wishes.patterns ? dated : guess;
   if (format !== dated) {
     const shape = format.shape ?? format.signature;
     // Indented lines under unindented ones continue a message, and may quote anything.
     const margin = count(plain, shape) < count(lines, shape) / 2;
     return known({ format: format.name, margin });
   }
-  const flush = plain.filter((line) => !MARGIN.test(line));
-  let stamps = order ? known(order) : guessStamps(ends(flush), flush);
-  // Only where the lines at the edge hold no log, bar the first line of a paste, are the indented ones the log.
-  const datedAtEdge = stamps.known && stamps.value ? countDated(flush.slice(0, 200), stamps.value) : 0;
-  const isPaste =
-    datedAtEdge === 0 ||
-    (datedAtEdge === 1 && flush.length === 1 && lines.length > 1 && lines.every((line) => /^\W?\d/.test(line)));
-  const margin = flush.length < plain.length && isPaste;
-  if (margin && !order) stamps = guessStamps(ends(lines), lines);
-  if (!stamps.known) return stamps;
-  if (!stamps.value) return unknown(whyUnreadable(samples[0] ?? Buffer.alloc(0)));
-  return known({
-    format: dated.name,
-    margin,
-    stamps: stamps.value,
-    patterns: wishes.patterns,
-    promptMark: guess.promptMark,
-  });
+  const guessed = guessStamps(plain, order);
+  if (!guessed.known) return guessed;
+  if (!guessed.value) return unknown(whyUnreadable(samples[0] ?? Buffer.alloc(0)));
+  return known({ format: dated.name, ...guessed.value, patterns: wishes.patterns, promptMark: guess.promptMark });
 }
+
+/** Every format is asked, since a log keeps its header when it is read by the user's own rules. */
+export const headerOf = (head: string): LogHeader | undefined =>
+  FORMATS.map((format) => format.header?.(head)).find((header) => header !== undefined);
 
 function cleaned(line: string): string {
   const start = Math.max(line.lastIndexOf("\0"), line.startsWith("\uFEFF") ? 0 : -1) + 1;
@@ -72,11 +63,6 @@ function cleaned(line: string): string {
 }
 
 const count = (lines: string[], pattern: RegExp) => lines.reduce((sum, line) => sum + Number(pattern.test(line)), 0);
-
-const ends = (lines: string[]) =>
-  lines.length <= 2 * LINES_FROM_EACH_END
-    ? lines
-    : [...lines.slice(0, LINES_FROM_EACH_END), ...lines.slice(-LINES_FROM_EACH_END)];
 
 function guessFormat(lines: string[]): LogFormat {
   const few = ends(lines);
@@ -87,6 +73,6 @@ function guessFormat(lines: string[]): LogFormat {
     maxBy(shaped.filter(isSigned), shapeCount) ?? shaped.find(({ shapeSuffices }) => shapeSuffices && !isSigned(dated));
   if (!best) return dated;
   // A few quoted lines of a known format do not make some other program's log one of its kind.
-  const isMost = shapeCount(best) >= few.length / 2 || shapeCount(best) >= countDated(few, "calendar") / 2;
+  const isMost = shapeCount(best) >= few.length / 2 || shapeCount(best) >= countDated(few) / 2;
   return isMost ? best : dated;
 }

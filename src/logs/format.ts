@@ -1,8 +1,9 @@
 import type { FormatTraits } from "../model/event.js";
 import type { EventTable } from "../model/event-table.js";
 import type { TextPool } from "../model/text-pool.js";
-import type { StampStyle } from "./formats/dated/stamps.js";
 import type { RangeSummary } from "./scan/range-summary.js";
+import type { StampLayout } from "./time/stamp-finder.js";
+import type { LogHeader } from "./time/year.js";
 
 /** The user's own rules, as sources of regular expressions. */
 export interface Patterns {
@@ -17,13 +18,13 @@ export interface Dialect {
   /** The lines are indented or quoted, as in a ticket. */
   margin: boolean;
   /** How a log of no known format writes its times. */
-  stamps?: StampStyle;
+  stamps?: StampLayout;
   patterns?: Patterns;
   /** The patterns see nothing of a line from this text on. */
   promptMark?: string;
   /** The value of `--session`. */
   session?: string;
-  /** Runs of lines break at a step of this length. */
+  /** Streaks of lines break at a step of this length. */
   longestStep: number;
 }
 
@@ -46,6 +47,8 @@ export interface LogFormat extends FormatTraits {
   oneStoryPerFolder?: boolean;
   /** What is wrong with a line, for a file of which none could be read. */
   faultOf?(line: string): string | undefined;
+  /** Reads what the start of a file tells of its year and zone. */
+  header?(head: string): LogHeader | undefined;
   reader(summary: RangeSummary, dialect: Dialect): LineReader;
   /** Runs on each file's events, in the order of its lines. */
   settleFile?(events: EventTable): void;

@@ -11,18 +11,17 @@ import type { TimeOptions } from "./assemble/date-files.js";
 import { Notes } from "./assemble/notes.js";
 import { mergeFiles } from "./assemble/records.js";
 import { ScannedFile } from "./assemble/scanned-file.js";
-import { detect, type Wishes } from "./detect.js";
+import { detect, headerOf, type Wishes } from "./detect.js";
 import type { Dialect } from "./format.js";
 import { journal } from "./journal/format.js";
 import { RangeScanner } from "./scan/range-scanner.js";
 import { type RangeResult, type RangeTask, scanRange } from "./scan/ranges.js";
 import { scanRanges } from "./scan/threads.js";
-import { readHeader } from "./time/header.js";
 
 const RANGE_SIZE = 8 * MIB;
 /** A smaller file is read at once, so that thousands of them never stand open together. */
 const QUEUED_FROM = MIB;
-/** Short enough for a change of the clocks always to break a run of lines. */
+/** Short enough for a change of the clocks always to break a streak of lines. */
 const LONGEST_STEP = 30 * MINUTE;
 
 export interface FileRequest {
@@ -142,15 +141,15 @@ class Reading {
       session: this.options.session,
       longestStep: Math.min(LONGEST_STEP, this.options.minSilenceMs),
     };
-    if (dialect.stamps?.endsWith("-first"))
-      this.notes.add("order", `Dates in ${name} are read as ${dialect.stamps} (--format).`);
+    const [order] = dialect.stamps?.orders ?? [];
+    if (order) this.notes.add("order", `Dates in ${name} are read as ${order} (--format).`);
     const facts = {
       name,
       named,
       dialect,
       modifiedAt: input.modifiedAt,
       firstLine: head.trim().split("\n")[0] ?? "",
-      header: readHeader(head),
+      header: headerOf(head),
     };
     return new ScannedFile(facts, this.texts);
   }

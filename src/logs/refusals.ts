@@ -31,5 +31,5 @@ export function whyUnreadable(head: Buffer): string {
     return "it is UTF-16; convert it with iconv -f UTF-16LE -t UTF-8";
   if (start.includes("\0") || /\uFFFD.*\uFFFD.*\uFFFD/s.test(head.toString("utf8", 0, 64)))
     return "it is binary, not text";
-  return "no line has a date and a time in its first 64 characters";
+  return "no line has a date and a time of its own: near its start, under a key such as `time`, or in a column";
 }

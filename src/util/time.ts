@@ -13,7 +13,9 @@ export function findZone(name: string): Zone | undefined {
 }
 
 export function systemZoneName(): string {
-  const name: string | undefined = process.env.TZ === "UTC" ? "UTC" : SystemZone.instance.name;
+  // The C library takes a zone's file as well as its name, and ICU does not.
+  const [, inPath] = /^:?\/.*\/zoneinfo[^/]*\/(?:posix\/|right\/)?(.+)/.exec(process.env.TZ ?? "") ?? [];
+  const name: string | undefined = inPath ?? (process.env.TZ === "UTC" ? "UTC" : SystemZone.instance.name);
   // ICU has no name for a POSIX rule such as `TZ=XYZ-3`, though Node applies its offset.
   return name && findZone(name) ? name : FixedOffsetZone.instance(-new Date().getTimezoneOffset()).name;
 }

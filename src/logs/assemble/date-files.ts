@@ -5,10 +5,10 @@ import { groupBy } from "../../util/collections.js";
 import { formatDuration } from "../../util/duration.js";
 import { plural } from "../../util/text.js";
 import { findZone } from "../../util/time.js";
-import { YEARLESS, ZONED } from "../time/clock.js";
-import { Dating, type PlacedRun } from "../time/dating.js";
+import { Dating, type PlacedStreak } from "../time/dating.js";
 import { LocalTimes } from "../time/local-times.js";
-import { DISORDER, type Run } from "../time/runs.js";
+import { YEARLESS, ZONED } from "../time/stamp-reader.js";
+import { DISORDER, type Streak } from "../time/streaks.js";
 import { findYear, yearsIntoSet } from "../time/year.js";
 import type { Notes } from "./notes.js";
 import type { ScannedFile } from "./scanned-file.js";
@@ -37,18 +37,18 @@ export function dateFiles(files: ScannedFile[], options: TimeOptions, notes: Not
   const timesByZone = new Map<string, LocalTimes>();
   return files.map((file) => {
     const { name, header, modifiedAt } = file.facts;
-    const { runs } = file.dated;
+    const { streaks } = file.dated;
     const headerZone = options.zoneIsGiven ? undefined : header?.zone;
     const zone = headerZone ?? options.zone;
     const times = timesByZone.get(zone) ?? new LocalTimes(findZone(zone) ?? FixedOffsetZone.utcInstance);
     timesByZone.set(zone, times);
-    if (runs.some(({ clock }) => clock !== ZONED)) {
+    if (streaks.some(({ clock }) => clock !== ZONED)) {
       notes.add("zone", `No zone in ${name}: read as ${zone}${headerZone ? ", from its header" : ""} (--tz).`);
     }
 
-    const dateFrom = (year: number) => new Dating(runs, times, year, options.now);
+    const dateFrom = (year: number) => new Dating(streaks, times, year, options.now);
     let year = givenYears.get(file);
-    if (runs.some(({ clock }) => clock === YEARLESS)) {
+    if (streaks.some(({ clock }) => clock === YEARLESS)) {
       const found = year === undefined ? findYear(dateFrom, { header, modifiedAt, now: options.now }) : undefined;
       year ??= found?.year;
       notes.add(
@@ -62,11 +62,11 @@ export function dateFiles(files: ScannedFile[], options: TimeOptions, notes: Not
     const { events } = file;
     if (dating.isNewestFirst)
       events.reorder(Int32Array.from({ length: events.length }, (_, row) => events.length - 1 - row));
-    const dated = spansOf(runs, dating, name);
+    const dated = spansOf(streaks, dating, name);
     return {
       file,
       dated,
-      activity: file.format.isFleet ? spansOf(file.activity.runs, dating, name) : dated,
+      activity: file.format.isFleet ? spansOf(file.activity.streaks, dating, name) : dated,
       first: dated.reduce((least, span) => Math.min(least, span.first.at), Number.POSITIVE_INFINITY),
       last: dated.reduce((most, span) => Math.max(most, span.last.at), Number.NEGATIVE_INFINITY),
     };
@@ -77,9 +77,12 @@ export function dateFiles(files: ScannedFile[], options: TimeOptions, notes: Not
 function spreadGivenYear(files: ScannedFile[], year: number | undefined): Map<ScannedFile, number> {
   const years = new Map<ScannedFile, number>();
   if (year === undefined) return years;
-  const yearless = files.filter(({ dated }) => dated.runs[0]?.clock === YEARLESS);
+  const yearless = files.filter(({ dated }) => dated.streaks[0]?.clock === YEARLESS);
   for (const set of groupBy(yearless, ({ format }) => format).values()) {
-    const ends = set.map(({ dated }) => ({ first: dated.runs[0]?.first ?? 0, last: dated.runs.at(-1)?.latest ?? 0 }));
+    const ends = set.map(({ dated }) => ({
+      first: dated.streaks[0]?.first ?? 0,
+      last: dated.streaks.at(-1)?.latest ?? 0,
+    }));
     const later = yearsIntoSet(ends);
     for (const [index, file] of set.entries()) years.set(file, year + (later[index] ?? 0));
   }
@@ -88,29 +91,29 @@ function spreadGivenYear(files: ScannedFile[], year: number | undefined): Map<Sc
 
 function dateEvents({ events }: ScannedFile, dating: Dating): void {
   const { placed } = dating;
-  if (events.isInOrder && placed.every(({ run, stray }) => run.clock === ZONED && !stray)) return;
+  if (events.isInOrder && placed.every(({ streak, stray }) => streak.clock === ZONED && !stray)) return;
   events.isInOrder = true;
   let index = 0;
   for (let row = 0; row < events.length; row++) {
     const line = events.get(row, LINE);
-    while (index + 1 < placed.length && (placed[index + 1] as PlacedRun).run.firstLine <= line) index++;
-    const run = placed[index] as PlacedRun;
+    while (index + 1 < placed.length && (placed[index + 1] as PlacedStreak).streak.firstLine <= line) index++;
+    const streak = placed[index] as PlacedStreak;
     const raw = events.time(row);
     if (Number.isNaN(raw))
-      events.at[row] = run.run.firstLine > line ? run.first : (placed[index + 1]?.first ?? run.last);
-    else if (run.stray && events.rule(row).kind !== "hint") events.drop(row);
-    else if (run.run.clock !== ZONED) events.at[row] = dating.instant(raw, run);
+      events.at[row] = streak.streak.firstLine > line ? streak.first : (placed[index + 1]?.first ?? streak.last);
+    else if (streak.stray && events.rule(row).kind !== "hint") events.drop(row);
+    else if (streak.streak.clock !== ZONED) events.at[row] = dating.instant(raw, streak);
     if (row > 0 && events.time(row) < events.time(row - 1)) events.isInOrder = false;
   }
 }
 
-function spansOf(runs: readonly Run[], dating: Dating, file: string): Span[] {
-  return runs.flatMap((run) => {
-    const [first, last] = [run.earliestLine, run.latestLine].map((line) => dating.placed[dating.indexAt(line)]);
+function spansOf(streaks: readonly Streak[], dating: Dating, file: string): Span[] {
+  return streaks.flatMap((streak) => {
+    const [first, last] = [streak.earliestLine, streak.latestLine].map((line) => dating.placed[dating.indexAt(line)]);
     if (!first || !last || first.stray || last.stray) return [];
     return {
-      first: { at: dating.instant(run.earliest, first), file, line: run.earliestLine },
-      last: { at: dating.instant(run.latest, last), file, line: run.latestLine },
+      first: { at: dating.instant(streak.earliest, first), file, line: streak.earliestLine },
+      last: { at: dating.instant(streak.latest, last), file, line: streak.latestLine },
     };
   });
 }
@@ -118,20 +121,20 @@ function spansOf(runs: readonly Run[], dating: Dating, file: string): Span[] {
 function noteOddTimes(name: string, { placed, isNewestFirst }: Dating, notes: Notes): void {
   if (isNewestFirst)
     notes.add("order", `The lines of ${name} run from newest to oldest, and are read the other way round.`);
-  let before: PlacedRun | undefined;
-  for (const run of placed) {
-    const place = `${name}:${run.run.firstLine}`;
-    if (run.stray) {
-      const date = new Date(run.first).toISOString().slice(run.run.clock === YEARLESS ? 5 : 0, 10);
+  let before: PlacedStreak | undefined;
+  for (const streak of placed) {
+    const place = `${name}:${streak.streak.firstLine}`;
+    if (streak.stray) {
+      const date = new Date(streak.first).toISOString().slice(streak.streak.clock === YEARLESS ? 5 : 0, 10);
       notes.add(
         "stray",
-        `Set aside ${plural(run.run.count, "line")} dated ${date}, far from the lines around (${place}).`,
+        `Set aside ${plural(streak.streak.count, "line")} dated ${date}, far from the lines around (${place}).`,
       );
       continue;
     }
-    const stepBack = (before?.last ?? run.first) - run.first;
+    const stepBack = (before?.last ?? streak.first) - streak.first;
     if (stepBack >= DISORDER && !isNewestFirst)
       notes.add("step back", `The time steps back by ${formatDuration(stepBack)} at ${place}.`);
-    before = run;
+    before = streak;
   }
 }

@@ -1,5 +1,5 @@
 import { DETAIL, EventTable, FILE, NUMBER, RULE } from "../../model/event-table.js";
-import { DISORDER } from "../time/runs.js";
+import { DISORDER } from "../time/streaks.js";
 import type { DatedFile } from "./date-files.js";
 
 /** Puts the events of one story into one table, in the order of their logging, with shared lines counted once. */

@@ -23,7 +23,7 @@ export function mergeFiles(files: ScannedFile[], texts: TextPool, options: TimeO
     noteSkipped(file, notes);
   }
   const logFiles = dateFiles(
-    files.filter(({ dated }) => dated.runs.length > 0),
+    files.filter(({ dated }) => dated.streaks.length > 0),
     options,
     notes,
   );

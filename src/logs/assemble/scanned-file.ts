@@ -7,8 +7,8 @@ import type { Dialect, LogFormat } from "../format.js";
 import { formatNamed } from "../formats.js";
 import { TickCollector } from "../journal/collector.js";
 import { type PackedSummary, SKIPS_LOCATED } from "../scan/range-summary.js";
-import type { LogHeader } from "../time/header.js";
-import { RunTracker } from "../time/runs.js";
+import { StreakTracker } from "../time/streaks.js";
+import type { LogHeader } from "../time/year.js";
 
 const MOST_RESERVED = 2 ** 24;
 
@@ -28,8 +28,8 @@ export class ScannedFile {
   readonly format: LogFormat;
   readonly input: Input;
   readonly events: EventTable;
-  readonly dated: RunTracker;
-  readonly activity: RunTracker;
+  readonly dated: StreakTracker;
+  readonly activity: StreakTracker;
   readonly ticks = new TickCollector();
   overlong = 0;
 
@@ -40,8 +40,8 @@ export class ScannedFile {
     this.format = formatNamed(facts.dialect.format);
     this.input = { file: facts.name, format: this.format.name, lines: 0, skipped: 0, skippedAt: [], rules: {} };
     this.events = new EventTable(this.format.rules, 0);
-    this.dated = new RunTracker(facts.dialect.longestStep);
-    this.activity = new RunTracker(facts.dialect.longestStep);
+    this.dated = new StreakTracker(facts.dialect.longestStep);
+    this.activity = new StreakTracker(facts.dialect.longestStep);
   }
 
   get isBlank(): boolean {
@@ -50,7 +50,7 @@ export class ScannedFile {
 
   get hasRecords(): boolean {
     return (
-      this.dated.runs.length > 0 ||
+      this.dated.streaks.length > 0 ||
       this.ticks.pack().size > 0 ||
       (this.format.name === "actions" && this.events.length > 0)
     );

@@ -6,7 +6,7 @@ import { CLOSE_BRACE, OPEN_BRACE, QUOTE, readDigits, seek } from "../scan/ascii.
 import { Finder } from "../scan/finder.js";
 import { Literal } from "../scan/literal.js";
 import type { RangeSummary } from "../scan/range-summary.js";
-import { ZONED } from "../time/clock.js";
+import { ZONED } from "../time/stamp-reader.js";
 import { SUPERVISED_OUT_OF_ORDER } from "./supervised.js";
 import { readKernelMessage, readManagerMessage } from "./systemd/messages.js";
 import { CLOCK_READING, RULES } from "./systemd/rules.js";

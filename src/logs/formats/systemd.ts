@@ -3,6 +3,7 @@ import { isDigit, readDigits, SPACE, seek } from "../scan/ascii.js";
 import { Literal } from "../scan/literal.js";
 import type { RangeSummary } from "../scan/range-summary.js";
 import { SUPERVISED_OUT_OF_ORDER } from "./supervised.js";
+import { readHeader } from "./systemd/header.js";
 import { readKernelMessage, readManagerMessage } from "./systemd/messages.js";
 import { REBOOT, RULES } from "./systemd/rules.js";
 import { settleSystemd } from "./systemd/settle.js";
@@ -23,6 +24,7 @@ export const systemd: LogFormat = {
   signature: new RegExp(String.raw`${LINE_START}(?:systemd(?:\[\d+\])?|kernel): `),
   shape: new RegExp(String.raw`${LINE_START}[^\s:]+\[\d+\]: |${LINE_START}(?:kernel|sudo|systemd): `),
   shapeSuffices: true,
+  header: readHeader,
 
   reader(summary) {
     const { stamp } = summary;

@@ -4,7 +4,7 @@ import { CLOCK_SLACK, clockStep } from "../../model/tick-clock.js";
 import { firstPassing } from "../../util/collections.js";
 import { DAY, formatDuration } from "../../util/duration.js";
 import type { Notes } from "../assemble/notes.js";
-import { FEW_LINES, isLoneOutlier, isOutOfPlace } from "../time/strays.js";
+import { FEW_LINES, isLoneOutlier, isOutOfPlace } from "../time/dating.js";
 import { areSameFacts } from "./reading.js";
 
 type Neighbour = TickRow | undefined;

@@ -2,8 +2,8 @@ import { FLEET_EVENT_KINDS, type Rule } from "../../model/event.js";
 import { EventTable, type PackedEvents } from "../../model/event-table.js";
 import { type PackedTexts, TextPool } from "../../model/text-pool.js";
 import { type PackedTicks, TickCollector } from "../journal/collector.js";
-import { type PackedRuns, RunTracker } from "../time/runs.js";
 import { StampReader } from "../time/stamp-reader.js";
+import { type PackedStreaks, StreakTracker } from "../time/streaks.js";
 
 export const SKIPS_LOCATED = 5;
 
@@ -14,8 +14,8 @@ export interface PackedSummary {
   overlong: number;
   events: PackedEvents;
   texts: PackedTexts;
-  dated: PackedRuns;
-  activity: PackedRuns;
+  dated: PackedStreaks;
+  activity: PackedStreaks;
   ticks: PackedTicks;
 }
 
@@ -30,14 +30,14 @@ export class RangeSummary {
   private skipped = 0;
   private overlong = 0;
   private readonly skippedAt: number[] = [];
-  private readonly dated: RunTracker;
-  private readonly activity: RunTracker;
+  private readonly dated: StreakTracker;
+  private readonly activity: StreakTracker;
   private readonly cuts: boolean[];
 
   constructor(rules: readonly Rule[], longestStep: number, expectedEvents: number) {
     this.events = new EventTable(rules, expectedEvents);
-    this.dated = new RunTracker(longestStep);
-    this.activity = new RunTracker(longestStep);
+    this.dated = new StreakTracker(longestStep);
+    this.activity = new StreakTracker(longestStep);
     this.cuts = rules.map(({ kind }) => FLEET_EVENT_KINDS.some((fleetKind) => fleetKind === kind));
   }
 
@@ -54,7 +54,7 @@ export class RangeSummary {
   /** Adds an event, and returns its row. A marker with no time of its own passes NaN, and gets the next line's. */
   event(rule: number, at = this.stamp.at): number {
     if (this.cuts[rule]) {
-      // The lines on either side of a fleet event bound it, so both must survive as the ends of runs.
+      // The lines on either side of a fleet event bound it, so both must survive as the ends of streaks.
       this.dated.cut();
       this.activity.cut();
     }

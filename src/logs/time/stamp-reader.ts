@@ -11,16 +11,41 @@ import {
   readDigits,
   SLASH,
   SPACE,
+  seek,
   skipDigits,
   UPPER_T,
   UPPER_Z,
   ZERO,
 } from "../scan/ascii.js";
-import { Literal } from "../scan/literal.js";
-import { type Clock, calendarDay, LEAP_YEAR, LOCAL, YEARLESS, ZONED } from "./clock.js";
+import { MONTH_NAME, monthNumber, UNCLEAR_ZONES, ZONE_OFFSETS } from "./names.js";
 
-const UTC = new Literal("UTC");
-const GMT = new Literal("GMT");
+/**
+ * How much a stamp says. While scanning, a time is "raw": a local one counts as if it were UTC,
+ * and a year-less one as if it were in LEAP_YEAR too. Zones and years are settled at the merge.
+ */
+export const ZONED = 0;
+export const LOCAL = 1;
+export const YEARLESS = 2;
+export type Clock = typeof ZONED | typeof LOCAL | typeof YEARLESS;
+
+export const LEAP_YEAR = 2000;
+
+/** Midnight UTC of a day, or NaN if the calendar has no such day. */
+export function calendarDay(year: number, month: number, day: number): number {
+  const midnight = Date.UTC(year, month - 1, day);
+  return month >= 1 && month <= 12 && day >= 1 && midnight < Date.UTC(year, month, 1) ? midnight : Number.NaN;
+}
+
+export const textAt = (view: DataView, start: number, end: number): string =>
+  Buffer.from(view.buffer, view.byteOffset + start, Math.max(0, end - start)).toString();
+
+/** The methods of StampReader that read a whole stamp. */
+export type StampStyle = "iso" | "syslog" | "weekday" | "epoch";
+
+const FOREIGN_MONTH = new RegExp(String.raw`^ ?(${MONTH_NAME}) (?=[ \d]?\d \d\d:)`);
+const ZONE_NAMES = new Map(
+  [...ZONE_OFFSETS.keys(), ...UNCLEAR_ZONES].map((name) => [Buffer.from(name).readUIntBE(0, name.length), name]),
+);
 const LOWER_CASE = 0x202020;
 const MONTH_KEYS = MONTHS.map((name) => Buffer.from(name.toLowerCase()).readUIntLE(0, 3));
 /** A number is taken for an epoch time only between 2001 and 2100. */
@@ -33,6 +58,8 @@ const EPOCH_RANGE = [1e12, 4.1e12] as const;
 export class StampReader {
   at = 0.5;
   clock: Clock = ZONED;
+  /** Whether a word such as `CET`, or a bare `+03`, after a time is its zone. `UTC` and `GMT` always are. */
+  readsZoneNames = true;
   private hour = 0.5;
   private hourHead = Number.NaN;
   private hourTail = Number.NaN;
@@ -101,11 +128,26 @@ export class StampReader {
     return stampEnd;
   }
 
-  /** `Feb  4 09:34:04`, with or without a fraction. */
+  /** `Mon 2026-11-02 09:01:00 UTC`, with the day's name in any language. */
+  weekday(view: DataView, start: number, end: number): number {
+    const space = seek(view, SPACE, start, Math.min(end, start + 12));
+    return isDigit(view.getUint8(start)) ? -1 : this.iso(view, space + 1, end);
+  }
+
+  /** `Feb  4 09:34:04` or `févr. 04 09:34:04`, with or without a fraction. */
   syslog(view: DataView, start: number, end: number): number {
-    if (start + 14 > end || view.getUint8(start + 3) !== SPACE) return -1;
+    if (start + 14 > end) return -1;
     const month = MONTH_KEYS.indexOf((view.getInt32(start, true) & 0xffffff) | LOWER_CASE) + 1;
-    const dayStart = view.getUint8(start + 4) === SPACE ? start + 5 : start + 4;
+    if (month > 0 && view.getUint8(start + 3) === SPACE) return this.readPastMonth(view, start + 4, end, month);
+    // Most words that are tried are no month, and a day must follow one that is.
+    const next = seek(view, SPACE, start + 1, Math.min(end, start + 24)) + 1;
+    if (view.getUint8(next + 2) !== SPACE || view.getUint8(next + 5) !== COLON) return -1;
+    const name = FOREIGN_MONTH.exec(textAt(view, start, Math.min(end, next + 6)))?.[1];
+    return name ? this.readPastMonth(view, next, end, monthNumber(name)) : -1;
+  }
+
+  private readPastMonth(view: DataView, start: number, end: number, month: number): number {
+    const dayStart = view.getUint8(start) === SPACE ? start + 1 : start;
     const dayEnd = skipDigits(view, dayStart, dayStart + 2);
     if (month === 0 || view.getUint8(dayEnd) !== SPACE) return -1;
     const hour = this.dayOf(LEAP_YEAR, month, readDigits(view, dayStart, dayEnd)) + hourOfDay(view, dayEnd + 1);
@@ -137,19 +179,30 @@ export class StampReader {
       const minutes = minutesAt + 2 <= end ? twoDigits(view, minutesAt) : -1;
       const next = minutes < 0 ? at + 3 : minutesAt + 2;
       // Apart from the time, "-12" or "+1000ms" is more likely a message.
-      const isOffset = isApart ? minutes % 15 === 0 && !isLetter(view.getUint8(next)) : minutes < 60;
+      const isOffset = isApart
+        ? (minutes % 15 === 0 || (minutes < 0 && this.readsZoneNames)) && !isLetter(view.getUint8(next))
+        : minutes < 60;
       if (isOffset && hours >= 0 && hours <= 14 && (next === at + 6 || !isDigit(view.getUint8(next)))) {
         this.at -= (sign === PLUS ? 1 : -1) * (hours * HOUR + Math.max(0, minutes) * MINUTE);
         return next;
       }
     }
-    if ((UTC.isAt(view, at, end) || GMT.isAt(view, at, end)) && !isLetter(view.getUint8(at + 3))) {
-      const hasOffset = view.getUint8(at + 3) === PLUS || view.getUint8(at + 3) === MINUS;
-      return hasOffset ? this.readZone(view, at + 3, end) : at + 3;
-    }
     if (sign === UPPER_Z + 32 && !isApart) return at + 1;
+    return this.readZoneName(view, start, at, end);
+  }
+
+  private readZoneName(view: DataView, timeEnd: number, start: number, end: number): number {
     this.clock = LOCAL;
-    return start;
+    let [at, key] = [start, 0];
+    for (; at < start + 4 && isLetter(view.getUint8(at)); at++) key = (key << 8) | view.getUint8(at);
+    const name = isLetter(view.getUint8(at)) ? undefined : ZONE_NAMES.get(key);
+    const isUniversal = name === "UTC" || name === "GMT";
+    if (!name || !(isUniversal || this.readsZoneNames)) return timeEnd;
+    if (isUniversal && (view.getUint8(at) === PLUS || view.getUint8(at) === MINUS)) return this.readZone(view, at, end);
+    const offset = ZONE_OFFSETS.get(name);
+    if (offset !== undefined) this.clock = ZONED;
+    this.at -= offset ?? 0;
+    return at;
   }
 
   private readHour(view: DataView, start: number): boolean {

@@ -1,9 +1,18 @@
-import { DAY, MINUTE } from "../../util/duration.js";
-import { calendarDay, LEAP_YEAR, YEARLESS } from "./clock.js";
+import { DAY, HOUR, MINUTE } from "../../util/duration.js";
 import type { Dating } from "./dating.js";
-import { HEADER_SLACK, type LogHeader } from "./header.js";
+import { calendarDay, LEAP_YEAR, YEARLESS } from "./stamp-reader.js";
 
 const LEAP_DAY = Date.UTC(LEAP_YEAR, 1, 29);
+/** A header and a year-less line can be an hour apart around a change of the clocks. */
+const HEADER_SLACK = 2 * HOUR;
+
+/** What a log's first line tells of the rest. Times are the wall clock's, as if it were UTC. */
+export interface LogHeader {
+  begins: number;
+  ends?: number;
+  /** Absent when its abbreviation could mean several zones. */
+  zone?: string;
+}
 
 export interface YearClues {
   header?: LogHeader;
@@ -32,10 +41,10 @@ export function findYear(dateFrom: (year: number) => Dating, { header, modifiedA
   if (kept(year).some(({ last }) => last > limit)) year--;
   const hasNoLeapDay = (from: number) =>
     kept(from).some(
-      ({ run, year: inYear }) =>
-        run.clock === YEARLESS &&
-        run.latest >= LEAP_DAY &&
-        run.earliest < LEAP_DAY + DAY &&
+      ({ streak, year: inYear }) =>
+        streak.clock === YEARLESS &&
+        streak.latest >= LEAP_DAY &&
+        streak.earliest < LEAP_DAY + DAY &&
         Number.isNaN(calendarDay(inYear, 2, 29)),
     );
   return { year: [0, 1, 2, 3].map((back) => year - back).find((from) => !hasNoLeapDay(from)) ?? year, source };
