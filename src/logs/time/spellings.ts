@@ -26,7 +26,7 @@ const HALF = /^\s?[ap](?:\.\s?m\.?|m)/i;
 
 const SPELLINGS = [
   String.raw`${YEAR}[-/.年] ?(?<month>\d\d?|${MONTH_NAME})[-/.月] ?${DAY}日?${TIME}`,
-  String.raw`${DAY}\.?[ /-]?${MONTH}[ /-]?(?<year>(?:19|20)?\d\d)${TIME}`,
+  String.raw`${DAY}\.?[ /-]?${MONTH}[ /-]?(?<year>(?:19|20)\d\d|\d\d(?!:))${TIME}`,
   `${MONTH}[ /-]{1,2}${DAY}(?:st|nd|rd|th)?,?[ /-]${YEAR}${TIME}`,
   // syslog, and ctime with its year last
   String.raw`${MONTH} {1,2}${DAY}${TIME}(?=(?: [A-Z]{2,4}[TCK]| [+-]\d{2,4})? (?<year>20[0-3]\d)\b|)`,
