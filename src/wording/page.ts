@@ -86,34 +86,27 @@ export function readingNotes({ timelines, session, lanes }: Report): string[] {
   ].filter((note) => note !== false);
 }
 
-type Share = [shown: number, total: number];
+const CUTS = {
+  strips: (share: string) => `${share} timelines are drawn: those longest in gaps.`,
+  counts: (share: string) => `Sessions and open items are drawn for ${share} timelines.`,
+  gaps: (share: string) => `${share} gaps have a bracket; the rest show in the strip.`,
+  lanes: (share: string) => `${share} sessions have a lane: those that matter most.`,
+  evidence: (share: string) => `For ${share} gaps: the gravest and longest.`,
+};
 
-/** What was left out of the chart, and the grain within which things were merged, or 0. */
-export interface ChartCuts {
-  shown: Record<"strips" | "counts" | "gaps" | "lanes", Share>;
-  grains: Record<"states" | "levels" | "kicks" | "runs" | "marks", number>;
-  areMarksDescribed: boolean;
-}
+const MERGES = {
+  states: (grain: string) => `Stretches of one state less than ${grain} apart are joined, with gaps on top.`,
+  levels: (grain: string) => `Counts that change within ${grain} are drawn as a range.`,
+  kicks: (grain: string) => `Kicks are counted per ${grain} at the finest.`,
+  runs: (grain: string) => `On busy lanes, runs less than ${grain} apart are joined.`,
+  marks: (grain: string) => `On busy lanes, events are counted per ${grain} at the finest.`,
+};
 
-export const ifCut = ([shown, total]: Share, say: (share: string) => string): string[] =>
-  shown < total ? [say(`${formatCount(shown)} of ${formatCount(total)}`)] : [];
+export const UNDESCRIBED_MARKS = "The events on the lanes are too many to carry their file and line.";
+export const HOW_TO_SEE_MORE = "A narrower report (--since, --until, --session) shows more.";
 
-export function describeCuts({ shown, grains, areMarksDescribed }: ChartCuts): string[] {
-  const ifMerged = (grain: number, say: (grain: string) => string) => (grain > 0 ? [say(formatDuration(grain))] : []);
-  const cuts = [
-    ...ifCut(shown.strips, (share) => `${share} timelines are drawn: those longest in gaps.`),
-    ...ifCut(shown.counts, (share) => `Sessions and open items are drawn for ${share} timelines.`),
-    ...ifCut(shown.gaps, (share) => `${share} gaps have a bracket; the rest show in the strip.`),
-    ...ifCut(shown.lanes, (share) => `${share} sessions have a lane: those that matter most.`),
-    ...ifMerged(
-      grains.states,
-      (grain) => `Stretches of one state less than ${grain} apart are joined, with gaps on top.`,
-    ),
-    ...ifMerged(grains.levels, (grain) => `Counts that change within ${grain} are drawn as a range.`),
-    ...ifMerged(grains.kicks, (grain) => `Kicks are counted per ${grain} at the finest.`),
-    ...ifMerged(grains.runs, (grain) => `On busy lanes, runs less than ${grain} apart are joined.`),
-    ...ifMerged(grains.marks, (grain) => `On busy lanes, events are counted per ${grain} at the finest.`),
-    ...(areMarksDescribed ? [] : ["The events on the lanes are too many to carry their file and line."]),
-  ];
-  return cuts.length > 0 ? [...cuts, "A narrower report (--since, --until, --session) shows more."] : [];
-}
+export const describeCut = (what: keyof typeof CUTS, shown: number, total: number): string[] =>
+  shown < total ? [CUTS[what](`${formatCount(shown)} of ${formatCount(total)}`)] : [];
+
+export const describeMerge = (what: keyof typeof MERGES, grain: number): string[] =>
+  grain > 0 ? [MERGES[what](formatDuration(grain))] : [];

@@ -132,40 +132,6 @@ export function delayTable({ kicks }: Report): Table {
   return table(bands, bands.length, { Delay: text(({ name }) => name), Kicks: kickTally });
 }
 
-const exitTable = (report: Report, face: ClockFace, limit: number): Table =>
-  table(chiefExits(report, limit), report.exits.length, {
-    "Exited at": stamp(({ at }) => face.stamp(at, true)),
-    Worker: text(labelOf),
-    Kind: text(({ kind }) => kind),
-    Status: text(({ status }) => status),
-    Evidence: code(placeOf),
-  });
-
-const crashLoopTable = (report: Report, face: ClockFace, limit: number): Table =>
-  table(chiefLoops(report, limit), report.crashLoops.length, {
-    From: stamp(({ from }) => face.stamp(from, true)),
-    Worker: text(labelOf),
-    Crashes: amount(({ crashes }) => formatCount(crashes)),
-    Within: amount(({ from, to }) => formatDuration(to - from)),
-    Evidence: code(placeOf),
-  });
-
-const restartTable = ({ restarts }: Report, face: ClockFace, limit: number): Table =>
-  table(restarts.slice(0, limit), restarts.length, {
-    After: stamp(({ after }) => face.stamp(after)),
-    By: stamp(({ by }) => face.stamp(by)),
-    Worker: text(labelOf),
-    Evidence: code(placeOf),
-  });
-
-/** The newest are kept when the list has to be cut. */
-const actionTable = ({ actions }: Report, face: ClockFace, limit: number): Table =>
-  table(actions.slice(-limit), actions.length, {
-    At: stamp(({ at }) => face.stamp(at, true)),
-    Action: text(({ says }) => says),
-    Evidence: code(placeOf),
-  });
-
 /** The lines behind the given gaps. */
 export function evidenceTable(gaps: readonly Gap[], face: ClockFace, limit?: number): Table {
   const lines = [...new Map(gaps.flatMap(({ evidence }) => evidence).map((line) => [placeOf(line), line])).values()];
@@ -198,9 +164,42 @@ export const tableSections = (report: Report, face: ClockFace, rows: { few: numb
     id: "exits",
     title: "Exits that no kick explains",
     intro: exitSentence(report.pairing),
-    table: exitTable(report, face, rows.few),
+    table: table(chiefExits(report, rows.few), report.exits.length, {
+      "Exited at": stamp(({ at }) => face.stamp(at, true)),
+      Worker: text(labelOf),
+      Kind: text(({ kind }) => kind),
+      Status: text(({ status }) => status),
+      Evidence: code(placeOf),
+    }),
   },
-  { id: "crash-loops", title: "Crash loops", table: crashLoopTable(report, face, rows.few) },
-  { id: "restarts", title: "Restarts that only the journal shows", table: restartTable(report, face, rows.few) },
-  { id: "actions", title: "What quietgap did", table: actionTable(report, face, rows.many) },
+  {
+    id: "crash-loops",
+    title: "Crash loops",
+    table: table(chiefLoops(report, rows.few), report.crashLoops.length, {
+      From: stamp(({ from }) => face.stamp(from, true)),
+      Worker: text(labelOf),
+      Crashes: amount(({ crashes }) => formatCount(crashes)),
+      Within: amount(({ from, to }) => formatDuration(to - from)),
+      Evidence: code(placeOf),
+    }),
+  },
+  {
+    id: "restarts",
+    title: "Restarts that only the journal shows",
+    table: table(report.restarts.slice(0, rows.few), report.restarts.length, {
+      After: stamp(({ after }) => face.stamp(after)),
+      By: stamp(({ by }) => face.stamp(by)),
+      Worker: text(labelOf),
+      Evidence: code(placeOf),
+    }),
+  },
+  {
+    id: "actions",
+    title: "What quietgap did",
+    table: table(report.actions.slice(-rows.many), report.actions.length, {
+      At: stamp(({ at }) => face.stamp(at, true)),
+      Action: text(({ says }) => says),
+      Evidence: code(placeOf),
+    }),
+  },
 ];

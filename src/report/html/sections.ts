@@ -3,7 +3,7 @@
 import type { Report } from "../../model/report.js";
 import { formatCount, plural } from "../../util/text.js";
 import type { ClockFace } from "../../util/time.js";
-import { describePeriod, figuresOf, ifCut } from "../../wording/page.js";
+import { describeCut, describePeriod, figuresOf } from "../../wording/page.js";
 import { groupNoun } from "../../wording/phrases.js";
 import { chiefGaps, keyEvidence, leadGap } from "../../wording/select.js";
 import { describeWindow, kickSentences, longJobAdvice, placeOf } from "../../wording/sentences.js";
@@ -62,10 +62,7 @@ function kickParts(report: Report, face: ClockFace): Content {
 
 export function sectionsOf(report: Report, face: ClockFace): Content {
   const evidenced = chiefGaps(report, MOST_EVIDENCED_GAPS);
-  const [whose] = ifCut(
-    [evidenced.length, report.gaps.length],
-    (share) => `For ${share} gaps: the gravest and longest.`,
-  );
+  const [whose] = describeCut("evidence", evidenced.length, report.gaps.length);
   const evidence = tables.evidenceTable(evidenced, face, 2 * MOST_ROWS);
   return [
     section("gaps", "Gaps", tableOf(tables.gapTable(report, face, MOST_ROWS), report)),

@@ -3,7 +3,7 @@
 import type { Gap, Report, Timeline } from "../../model/report.js";
 import { formatDuration } from "../../util/duration.js";
 import { plural } from "../../util/text.js";
-import { describeCuts, readingNotes } from "../../wording/page.js";
+import { readingNotes } from "../../wording/page.js";
 import { sharesOf, stateName } from "../../wording/sentences.js";
 import { type Chart, extentOf } from "./chart/chart.js";
 import { MARK_KINDS, type RowData, type SessionLane, type Strip } from "./chart/data.js";
@@ -47,8 +47,8 @@ function laneRows(lanes: SessionLane[]): Content {
     ${first}${rest.length > 0 && fold(plural(rest.length, "more session"), rest)}</div>`;
 }
 
-const button = (command: string, name: string, face = name) =>
-  html`<button type="button" data-command="${command}" aria-label="${name}" title="${name}">${face}</button>`;
+const button = (key: string, name: string, face = name) =>
+  html`<button type="button" data-key="${key}" aria-label="${name}" title="${name}">${face}</button>`;
 
 export function timelineSection(report: Report, { data: { rows }, cuts }: Chart): Markup {
   const whose = (index: number) => (report.timelines.length > 1 ? report.timelines[index]?.label : undefined);
@@ -56,13 +56,13 @@ export function timelineSection(report: Report, { data: { rows }, cuts }: Chart)
     if (row.kind === "strip") return stripRow(row, report);
     return row.kind !== "lane" && rowOf(row, row.kind === "kicks" ? "" : whose(row.timeline));
   });
-  const notes = [...readingNotes(report), ...describeCuts(cuts)];
+  const notes = [...readingNotes(report), ...cuts];
   return html`<section id="timeline" aria-labelledby="timeline-title">
     <div class="timeline-head"><h2 id="timeline-title">Timeline</h2><output id="view"></output>
       <div class="controls">
-        ${report.gaps.length > 0 && html`<span>${button("previous-gap", "Previous gap", "‹ Gap")}${button("next-gap", "Next gap", "Gap ›")}</span>`}
-        <span>${button("earlier", "Earlier", "←")}${button("zoom-out", "Zoom out", "−")}${button("zoom-in", "Zoom in", "+")}${button("later", "Later", "→")}</span>
-        <span>${button("reset", "Reset")}</span>
+        ${report.gaps.length > 0 && html`<span>${button("p", "Previous gap", "‹ Gap")}${button("n", "Next gap", "Gap ›")}</span>`}
+        <span>${button("Shift+ArrowLeft", "Earlier", "←")}${button("-", "Zoom out", "−")}${button("+", "Zoom in", "+")}${button("Shift+ArrowRight", "Later", "→")}</span>
+        <span>${button("0", "Reset")}</span>
       </div></div>
     <p class="undrawn">The chart is drawn by this page's script, which has not run. The text and tables do not need it.</p>
     <div id="stage" tabindex="0" role="application" aria-label="Timeline chart" aria-describedby="help">

@@ -21,7 +21,11 @@ const LOOKS: Record<Cell, { mark: string; format: Format }> = {
   silent: { mark: "·", format: "yellow" },
   interrupted: { mark: "▄", format: "red" },
 };
-const LANE_FORMATS: Record<string, Format> = { k: "yellow", x: "red", r: "magenta", "─": "dim" };
+const markOf = (cell: Cell) => LOOKS[cell].mark;
+const FORMATS = new Map<string, Format>([
+  ...Object.values(LOOKS).map(({ mark, format }) => [mark, format] as const),
+  ...Object.entries({ k: "yellow", x: "red", r: "magenta" } as const),
+]);
 const MOST_TIMELINES = 8;
 const MOST_LANES = 6;
 const WIDEST_LABEL = 18;
@@ -37,6 +41,7 @@ export function chart(report: Report, face: ClockFace, width: number, style: Sty
   const columns = new Columns(window, width - gutter - 2);
   const row = (label: string, edge: string, cells: string) =>
     `${padEnd(shorten(label, gutter), gutter)} ${style("dim", edge)}${cells}`.trimEnd();
+  const marked = (label: string, marks: string[]) => row(label, "│", paintRuns(marks, style));
   const plotted = (title: string, values: (number | null)[], height: number, format: Format) => [
     style("bold", shorten(title, width)),
     ...plot(values, height).map(({ label, cells }) =>
@@ -51,83 +56,69 @@ export function chart(report: Report, face: ClockFace, width: number, style: Sty
   const main = report.timelines[leadGap(report)?.timeline ?? 0];
   const where = timelines.length > 1 ? ` on ${main?.label}` : "";
   const { rule, labels } = axis(columns, face);
-  const strips = timelines.map((timeline) => columns.states(timeline.segments));
-  const laneCells = drawLanes(lanes, report, columns);
+  const strips = new Map(timelines.map((timeline) => [timeline, columns.states(timeline.segments)]));
   return [
     ...stepPlot(`live sessions${where}`, main?.sessions ?? [], 5, "green"),
     ...stepPlot(`open items${where}`, main?.open ?? [], 3, "cyan"),
     ...(kicks.length > 0
       ? plotted(`kicks per ${formatDuration(columns.columnMs)}`, columns.tally(kicks), 4, "yellow")
       : []),
-    ...timelines.map(({ label }, index) => {
-      const cells = (strips[index] ?? []).map((state) => LOOKS[state]);
-      return row(timelines.length > 1 ? label : "state", "│", paintRuns(cells, style));
-    }),
-    ...lanes.map((lane, index) => {
-      const cells = (laneCells[index] ?? []).map((mark) => ({ mark, format: LANE_FORMATS[mark] ?? "dim" }));
-      return row(labelOf(lane), "│", paintRuns(cells, style));
-    }),
+    ...[...strips].map(([{ label }, cells]) => marked(strips.size > 1 ? label : "state", cells.map(markOf))),
+    ...[...drawLanes(lanes, report, columns)].map(([lane, marks]) => marked(labelOf(lane), marks)),
     row("", "└", style("dim", rule)),
     row("", " ", style("dim", labels)),
-    ...legend(report, timelines, strips, lanes)
+    ...legend(report, strips, lanes)
       .flatMap((text) => wrap(text, width))
       .map((line) => style("dim", line.replaceAll("\u00a0", " "))),
   ];
 }
 
-function drawLanes(lanes: Lane[], { kicks, exits, restarts, window }: Report, columns: Columns): string[][] {
-  const cells = lanes.map(({ runs }) => {
-    const own = new Array<string>(columns.count).fill(" ");
-    for (const { from, to } of runs) {
-      // A run whose start is not on record is known only at its end.
-      const end = to ?? window.to;
-      own.fill("─", columns.of(from ?? end), columns.of(end) + 1);
-    }
-    return own;
-  });
+function drawLanes(lanes: Lane[], { kicks, exits, restarts, window }: Report, columns: Columns): Map<Lane, string[]> {
+  const drawn = new Map(lanes.map((lane) => [lane, new Array<string>(columns.count).fill(" ")]));
+  for (const [{ runs }, cells] of drawn) {
+    // A run whose start is not on record is known only at its end.
+    for (const { from, to } of runs)
+      cells.fill("─", columns.of(from ?? to ?? window.to), columns.of(to ?? window.to) + 1);
+  }
   const laneOf = laneFinder(lanes);
   // A lane's counts say when it has all its marks, which among millions of sessions is long before the end.
-  const markUpTo = <Item extends Who>(
+  function markUpTo<Item extends Who>(
     count: number,
     items: Item[],
-    character: string,
-    timeOf: (item: Item) => number | undefined,
-  ) => {
+    mark: string,
+    timeOf: (item: Item) => number | null,
+  ) {
     for (let index = 0, left = count; left > 0 && index < items.length; index++) {
       const at = timeOf(items[index] as Item);
-      const lane = at === undefined ? undefined : laneOf(items[index] as Item);
-      if (!lane || at === undefined) continue;
-      (cells[lanes.indexOf(lane)] as string[])[columns.of(at)] = character;
+      const lane = at !== null && laneOf(items[index] as Item);
+      if (!lane) continue;
+      (drawn.get(lane) as string[])[columns.of(at)] = mark;
       left--;
     }
-  };
+  }
   const sum = (key: "kicks" | "crashes") => lanes.reduce((total, lane) => total + lane[key], 0);
   markUpTo(restarts.length, restarts, "r", ({ by }) => by);
   markUpTo(sum("kicks"), kicks, "k", ({ at }) => at);
-  markUpTo(sum("crashes"), exits, "x", ({ at, kind }) => (kind === "crashed" ? at : undefined));
-  return cells;
+  markUpTo(sum("crashes"), exits, "x", ({ at, kind }) => (kind === "crashed" ? at : null));
+  return drawn;
 }
 
-function paintRuns(cells: { mark: string; format: Format }[], style: Style): string {
-  const formats = new Map(cells.map(({ mark, format }) => [mark, format]));
-  const text = cells.map(({ mark }) => mark).join("");
-  return text.replace(/(\S)\1*/g, (run, mark: string) => style(formats.get(mark) ?? "reset", run));
-}
+const paintRuns = (marks: string[], style: Style): string =>
+  marks.join("").replace(/(\S)\1*/g, (run, mark: string) => style(FORMATS.get(mark) ?? "dim", run));
 
-function legend(report: Report, timelines: Timeline[], strips: Cell[][], lanes: Lane[]): string[] {
+function legend(report: Report, strips: Map<Timeline, Cell[]>, lanes: Lane[]): string[] {
   const { gaps, kicks, pairing, restarts, sessionCount } = report;
   const line = (entries: (string | false)[]) =>
     entries.flatMap((entry) => (entry ? entry.replaceAll(" ", "\u00a0") : [])).join("  ");
-  const shares = timelines.map((timeline, index) => {
-    const strip = strips[index] ?? [];
+  const shares = [...strips].map(([timeline, strip]) => {
     const entries = sharesOf(timeline).map(({ state, share }) => {
-      const mark = state === "unobserved" ? "(blank)" : LOOKS[state].mark;
+      const mark = state === "unobserved" ? "(blank)" : markOf(state);
       return (strip.includes(state) || gaps.length > 0) && `${mark} ${stateName(state, timeline, report)} ${share}`;
     });
     const brief = strip.includes("interrupted") && `${LOOKS.interrupted.mark} a gap too short to draw`;
-    return `${timelines.length > 1 ? `${timeline.label}: ` : ""}${line([...entries, brief])}`;
+    return `${strips.size > 1 ? `${timeline.label}: ` : ""}${line([...entries, brief])}`;
   });
-  const hidden = report.timelines.length - timelines.length;
+  const hidden = report.timelines.length - strips.size;
   const marks = line([
     "─ running",
     kicks.length > 0 && "k kick",

@@ -3,7 +3,7 @@ import { GAP_STATES, isGapState, STATES } from "../../../model/state.js";
 import { groupBy } from "../../../util/collections.js";
 import { formatDuration } from "../../../util/duration.js";
 import { inZone } from "../../../util/time.js";
-import type { ChartCuts } from "../../../wording/page.js";
+import { describeCut, describeMerge, HOW_TO_SEE_MORE, UNDESCRIBED_MARKS } from "../../../wording/page.js";
 import { describeCause, explainGap } from "../../../wording/phrases.js";
 import { chiefGaps, chiefTimelines, leadGap } from "../../../wording/select.js";
 import { stateName } from "../../../wording/sentences.js";
@@ -12,37 +12,31 @@ import type { ChartData, ChartGap, Counts, Level, Mark, Range, RowData, Span, St
 import { lanesOf } from "./lanes.js";
 import { Budget, countMarks, joinSpans, mergeLevels } from "./merge.js";
 
-// Together these keep the page under 2 MB, even with every one of them reached.
-const MOST = {
-  strips: 60,
-  counted: 6,
-  gaps: 2000,
-  states: 15_000,
-  levels: 40_000,
-  kicks: 25_000,
-  runs: 8000,
-  marks: 40_000,
-};
+const MOST_STRIPS = 60;
+const MOST_COUNTED = 6;
+const MOST_GAPS = 2000;
 
 export interface Chart {
   data: ChartData;
-  cuts: ChartCuts;
+  /** Sentences that own up to whatever was left out or merged. */
+  cuts: string[];
 }
 
 /** The report's rows, in a size that does not grow with the report. */
 export function chartOf(report: Report): Chart {
   const { zone, window, timelines } = report;
   const origin = inZone(window.from, zone).startOf("day").toMillis();
-  const states = new Budget<Span>(MOST.states, joinSpans);
-  const levels = new Budget<Level>(MOST.levels, mergeLevels);
-  const runs = new Budget<Span>(MOST.runs, joinSpans);
-  const marks = new Budget<Mark>(MOST.marks, countMarks);
-  const kicks = new Budget<Mark>(MOST.kicks, countMarks);
+  // With the limits above, these numbers of items keep the page under 2 MB, even when all are reached.
+  const states = new Budget<Span>(15_000, joinSpans);
+  const levels = new Budget<Level>(40_000, mergeLevels);
+  const runs = new Budget<Span>(8000, joinSpans);
+  const marks = new Budget<Mark>(40_000, countMarks);
+  const kicks = new Budget<Mark>(25_000, countMarks);
 
   const ticked = timelines.filter(({ basis }) => basis === "ticks");
-  const striped = chiefTimelines(report, MOST.strips);
-  const counted = chiefTimelines(report, MOST.counted, ticked);
-  const gaps = chiefGaps(report, MOST.gaps);
+  const striped = chiefTimelines(report, MOST_STRIPS);
+  const counted = chiefTimelines(report, MOST_COUNTED, ticked);
+  const gaps = chiefGaps(report, MOST_GAPS);
   const lanes = lanesOf(report, runs, marks);
   const rows: RowData[] = [
     ...striped.map((timeline) => stripOf(report, timeline, gaps, states)),
@@ -52,22 +46,19 @@ export function chartOf(report: Report): Chart {
     rows.push({ kind: "kicks", label: "Kicks", kicks: kicks.track(report.kicks.map(({ at }) => ({ at }))) });
   rows.push(...lanes.rows);
 
-  const cuts: ChartCuts = {
-    shown: {
-      strips: [striped.length, timelines.length],
-      counts: [counted.length, ticked.length],
-      gaps: [gaps.length, report.gaps.length],
-      lanes: [lanes.rows.length, report.sessionCount],
-    },
-    grains: {
-      states: states.fit(origin),
-      levels: levels.fit(origin),
-      kicks: kicks.fit(origin),
-      runs: runs.fit(origin),
-      marks: marks.fit(origin),
-    },
-    areMarksDescribed: lanes.isDescribed,
-  };
+  const cuts = [
+    ...describeCut("strips", striped.length, timelines.length),
+    ...describeCut("counts", counted.length, ticked.length),
+    ...describeCut("gaps", gaps.length, report.gaps.length),
+    ...describeCut("lanes", lanes.rows.length, report.sessionCount),
+    ...describeMerge("states", states.fit(origin)),
+    ...describeMerge("levels", levels.fit(origin)),
+    ...describeMerge("kicks", kicks.fit(origin)),
+    ...describeMerge("runs", runs.fit(origin)),
+    ...describeMerge("marks", marks.fit(origin)),
+    ...(lanes.isDescribed ? [] : [UNDESCRIBED_MARKS]),
+  ];
+  if (cuts.length > 0) cuts.push(HOW_TO_SEE_MORE);
   return { data: { zone, window, origin, rows }, cuts };
 }
 

@@ -4,22 +4,7 @@ import { clamp } from "./dom.js";
 
 const STRIDES_TO_A_VIEW = 10;
 
-const KEYS: Record<string, string> = {
-  ArrowLeft: "step-back",
-  ArrowRight: "step-on",
-  ArrowUp: "row-up",
-  ArrowDown: "row-down",
-  "Shift+ArrowLeft": "earlier",
-  "Shift+ArrowRight": "later",
-  "+": "zoom-in",
-  "=": "zoom-in",
-  "-": "zoom-out",
-  n: "next-gap",
-  p: "previous-gap",
-  "0": "reset",
-  Escape: "reset",
-};
-
+/** Each command goes by its key. A button names the key that it stands for. */
 function commandsFor(chart: Chart, cursor: Cursor): Record<string, () => void> {
   const { view, gaps } = chart;
   let framed: { index: number; middle: number } | undefined;
@@ -65,17 +50,19 @@ function commandsFor(chart: Chart, cursor: Cursor): Record<string, () => void> {
   }
 
   return {
-    "step-back": () => step(-1),
-    "step-on": () => step(1),
-    "row-up": () => changeRow(-1),
-    "row-down": () => changeRow(1),
-    earlier: () => view.pan(-1 / 3),
-    later: () => view.pan(1 / 3),
-    "zoom-in": () => zoom(2),
-    "zoom-out": () => zoom(1 / 2),
-    "previous-gap": () => visitGap(-1),
-    "next-gap": () => visitGap(1),
-    reset: () => view.reset(),
+    ArrowLeft: () => step(-1),
+    ArrowRight: () => step(1),
+    ArrowUp: () => changeRow(-1),
+    ArrowDown: () => changeRow(1),
+    "Shift+ArrowLeft": () => view.pan(-1 / 3),
+    "Shift+ArrowRight": () => view.pan(1 / 3),
+    "+": () => zoom(2),
+    "=": () => zoom(2),
+    "-": () => zoom(1 / 2),
+    p: () => visitGap(-1),
+    n: () => visitGap(1),
+    "0": () => view.reset(),
+    Escape: () => view.reset(),
   };
 }
 
@@ -84,13 +71,13 @@ export function takeCommands(chart: Chart, cursor: Cursor): void {
   const commands = commandsFor(chart, cursor);
   chart.stage.addEventListener("keydown", (event) => {
     const { key, shiftKey, ctrlKey, metaKey, altKey } = event;
-    const command = commands[(shiftKey ? KEYS[`Shift+${key}`] : undefined) ?? KEYS[key] ?? ""];
+    const command = (shiftKey && commands[`Shift+${key}`]) || commands[key];
     if (!command || ctrlKey || metaKey || altKey) return;
     event.preventDefault();
     command();
   });
-  for (const button of document.querySelectorAll<HTMLElement>("[data-command]"))
-    button.addEventListener("click", () => commands[button.dataset.command ?? ""]?.());
+  for (const button of document.querySelectorAll<HTMLElement>("[data-key]"))
+    button.addEventListener("click", () => commands[button.dataset.key ?? ""]?.());
   for (const link of document.querySelectorAll<HTMLElement>("a.gap")) {
     link.addEventListener("click", (event) => {
       event.preventDefault();

@@ -1,6 +1,6 @@
 import { isGapState } from "../../../model/state.js";
 import { capitalise } from "../../../wording/phrases.js";
-import type { ChartGap, Strip } from "../chart/data.js";
+import type { ChartGap, Range, Strip } from "../chart/data.js";
 import { path, shape, surfaceIn } from "./dom.js";
 import { describeLength, describeRange, endsOf, type Row, type Setting } from "./row.js";
 import { type Box, LEAST_TEXTURED, nearest, rectangle, type Scale, touching } from "./scale.js";
@@ -23,9 +23,9 @@ function plate(text: string, { left, width }: Box, y: number, className: string)
 /** The leading gap is named even when it is too narrow to hold its name. */
 function flag({ length }: ChartGap, { left, width }: Box, scale: Scale): SVGElement[] {
   const middle = left + width / 2;
-  const side = middle + textWidth(length) > scale.width ? "before" : "after";
-  const x = middle + (side === "before" ? -5 : 5);
-  return [path("bracket", [`M${middle} ${TOP - 10}v-13`]), shape("text", { class: side, x, y: TOP - 19 }, length)];
+  const [anchor, x] = middle + textWidth(length) > scale.width ? ["end", middle - 5] : ["start", middle + 5];
+  const label = shape("text", { "text-anchor": anchor, x, y: TOP - 19 }, length);
+  return [path("bracket", [`M${middle} ${TOP - 10}v-13`]), label];
 }
 
 function bracket(gap: ChartGap, scale: Scale): SVGElement[] {
@@ -63,16 +63,16 @@ export function stripRow(track: HTMLElement, strip: Strip, { face }: Setting): R
       );
     },
     read(at, scale) {
-      const gravestFirst = strip.states.toReversed();
-      const holding = gravestFirst.flatMap(({ spans, ...rest }) =>
-        touching(spans.items, { from: at, to: at }).map((span) => ({ ...rest, span })),
-      );
+      const spansIn = (range: Range) =>
+        strip.states
+          .toReversed()
+          .flatMap((layer) => touching(layer.spans.items, range).map((span) => ({ ...layer, span })));
+      const holding = spansIn({ from: at, to: at });
       // A gap narrower than a pixel could never be pointed at exactly.
-      const slivers = gravestFirst
-        .filter(({ state }) => isGapState(state))
-        .flatMap(({ spans, ...rest }) => touching(spans.items, scale.around(at, 1)).map((span) => ({ ...rest, span })))
-        .filter(({ span }) => span.to - span.from < 2 * scale.msPerPixel && span.from > scale.from);
-      const found = slivers[0] ?? holding.find(({ span }) => at < span.to) ?? holding[0];
+      const sliver = spansIn(scale.around(at, 1)).find(
+        ({ state, span }) => isGapState(state) && span.to - span.from < 2 * scale.msPerPixel && span.from > scale.from,
+      );
+      const found = sliver ?? holding.find(({ span }) => at < span.to) ?? holding[0];
       const gap = gapNear(strip, at, scale);
       const ofGap = gap ? [`Gap: ${gap.length}. ${gap.why && `${capitalise(gap.why)}.`}`] : [];
       if (!found) return { value: "no time on record", details: ofGap };
