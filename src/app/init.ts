@@ -1,7 +1,13 @@
 import { existsSync } from "node:fs";
 import { pathToFileURL } from "node:url";
-import { type ConfigFile, resolveConfig, validateConfig } from "../config/load.js";
-import { absolutePath, configPath, defaultJournalPath } from "../config/locations.js";
+import {
+  absolutePath,
+  type ConfigFile,
+  configPath,
+  defaultJournalPath,
+  resolveConfig,
+  validateConfig,
+} from "../config/load.js";
 import { probeContext } from "../fleet/measure.js";
 import { recogniseShape } from "../fleet/open-items.js";
 import { type SourceFlags, type SourceKind, usualFolder } from "../fleet/source.js";
@@ -9,7 +15,7 @@ import { detectSource, SOURCES } from "../fleet/sources.js";
 import type { Command, Counter } from "../model/config.js";
 import type { Source } from "../model/source.js";
 import type { Tick } from "../model/tick.js";
-import { packagePath } from "../system/installation.js";
+import { packagePath } from "../system/platform.js";
 import { probeOutput } from "../system/probe.js";
 import { realPath } from "../system/same-file.js";
 import { writeFileWhole } from "../system/write-file.js";

@@ -1,15 +1,8 @@
 import { Command } from "commander";
-import { loadConfig } from "../config/load.js";
-import { configPath } from "../config/locations.js";
-import { configOption, helpFooter, jsonOption } from "./options.js";
+import { configPath, loadConfig } from "../config/load.js";
+import { type CommonFlags, fleetCommand, helpFooter } from "./options.js";
 import { printJson, printLines } from "./output.js";
 import { conclude } from "./run.js";
-
-interface Flags {
-  config?: string;
-  json?: boolean;
-  all?: boolean;
-}
 
 const EXIT_CODES = { 3: "the crontab could not be read or written", 64: "usage, or an invalid config" };
 const screens = () => import("../report/status/setup.js");
@@ -44,15 +37,10 @@ export function cronCommand(): Command {
     );
 }
 
-function subcommand(name: string, description: string, exitCodes: Record<number, string>): Command {
-  return new Command(name)
-    .description(description)
-    .addOption(configOption())
-    .addOption(jsonOption())
-    .addHelpText("after", helpFooter([`quietgap cron ${name}`], { ...EXIT_CODES, ...exitCodes }));
-}
+const subcommand = (name: string, description: string, exitCodes: Record<number, string>): Command =>
+  fleetCommand(name, [`quietgap cron ${name}`], { ...EXIT_CODES, ...exitCodes }).description(description);
 
-async function install(flags: Flags): Promise<void> {
+async function install(flags: CommonFlags): Promise<void> {
   const { installSchedule } = await import("../app/schedule/install.js");
   const config = loadConfig(flags.config);
   const installation = await installSchedule(config);
@@ -60,7 +48,7 @@ async function install(flags: Flags): Promise<void> {
   else printLines((await screens()).installationLines(installation, config.source));
 }
 
-async function status(flags: Flags): Promise<void> {
+async function status(flags: CommonFlags): Promise<void> {
   const { inspectSchedule } = await import("../app/schedule/inspect.js");
   const health = await inspectSchedule(loadConfig(flags.config));
   if (flags.json) printJson(health);
@@ -68,8 +56,8 @@ async function status(flags: Flags): Promise<void> {
   conclude(health.problems.length > 0 ? "findings" : "ok");
 }
 
-async function remove(flags: Flags): Promise<void> {
-  const { removeSchedule } = await import("../app/schedule/remove.js");
+async function remove(flags: CommonFlags & { all?: boolean }): Promise<void> {
+  const { removeSchedule } = await import("../app/schedule/install.js");
   const removal = await removeSchedule(flags.all ? undefined : configPath(flags.config));
   if (flags.json) printJson(removal);
   else printLines((await screens()).removalLines(removal));

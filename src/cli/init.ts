@@ -1,11 +1,11 @@
-import { Command, Option } from "commander";
+import { type Command, Option } from "commander";
 import * as z from "zod/mini";
 import type { InitChoices } from "../app/init.js";
 import { SOURCES } from "../fleet/sources.js";
 import { COUNT_SHAPES } from "../model/config.js";
 import { shellLine } from "../system/shell-line.js";
 import { parseJsonAs } from "../util/validation.js";
-import { cadenceArgument, configOption, helpFooter, jsonOption } from "./options.js";
+import { type CommonFlags, cadenceArgument, fleetCommand } from "./options.js";
 import { printJson, printLines, warn } from "./output.js";
 
 /** A command is a string for bash, or a JSON array of arguments, as in the config. */
@@ -18,7 +18,11 @@ function cadenceText(text: string): string {
 }
 
 export function initCommand(): Command {
-  return new Command("init")
+  return fleetCommand("init", ["quietgap init", "quietgap init --open 'gh issue list --limit 1000 --json number'"], {
+    0: "the config is written, with or without a ? in the trial",
+    3: "the config or the journal cannot be written",
+    64: "usage, no fleet was found, or a config exists and --force is not given",
+  })
     .description("detect the fleet, write a config, and show a trial measurement")
     .addOption(
       new Option("--source <type>", "the kind of fleet, if detection picks the wrong one").choices(
@@ -35,17 +39,7 @@ export function initCommand(): Command {
     .option("--fleet <name>", "the name that ticks carry")
     .option("--journal <file>", "where ticks go (default: ~/.local/state/quietgap/heartbeat.ndjson)")
     .option("--force", "replace an existing config")
-    .addOption(configOption())
-    .addOption(jsonOption())
-    .addHelpText(
-      "after",
-      helpFooter(["quietgap init", "quietgap init --open 'gh issue list --limit 1000 --json number'"], {
-        0: "the config is written, with or without a ? in the trial",
-        3: "the config or the journal cannot be written",
-        64: "usage, no fleet was found, or a config exists and --force is not given",
-      }),
-    )
-    .action(async (flags: InitChoices & { json?: boolean }) => {
+    .action(async (flags: InitChoices & CommonFlags) => {
       const { initialise } = await import("../app/init.js");
       const { initLines } = await import("../report/status/setup.js");
       const { source, ...result } = await initialise(flags, warn);

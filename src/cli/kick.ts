@@ -1,20 +1,21 @@
-import { Command } from "commander";
+import type { Command } from "commander";
+import type { KickOptions } from "../app/kick.js";
 import { loadConfig } from "../config/load.js";
-import { configOption, helpFooter, jsonOption } from "./options.js";
+import { type CommonFlags, fleetCommand } from "./options.js";
 import { printJson, printLines } from "./output.js";
 import { conclude } from "./run.js";
 
-interface Flags {
-  note?: string;
-  killJobs?: boolean;
-  force?: boolean;
-  dryRun?: boolean;
-  json?: boolean;
-  config?: string;
-}
-
 export function kickCommand(): Command {
-  return new Command("kick")
+  return fleetCommand(
+    "kick",
+    ["quietgap kick a1b2c3d4 --dry-run", 'quietgap kick cart-tax-k4 --note "Tests pass; open the PR."'],
+    {
+      0: "restarted, or a dry run that would restart",
+      1: "refused, or the restart failed",
+      3: "the kick could not be recorded",
+      64: "usage, an id that the fleet does not list, no restart command, or an invalid config",
+    },
+  )
     .summary("the last resort: restart one worker; its running jobs die with it")
     .description(
       "The last resort: restart one worker with the fleet's own restart command. Its running jobs die with the " +
@@ -25,18 +26,7 @@ export function kickCommand(): Command {
     .option("--kill-jobs", "go ahead though it has running jobs, or they cannot be listed")
     .option("--force", "go ahead though it is mid-turn")
     .option("--dry-run", "say what would be run and killed, and stop there")
-    .addOption(jsonOption())
-    .addOption(configOption())
-    .addHelpText(
-      "after",
-      helpFooter(["quietgap kick a1b2c3d4 --dry-run", 'quietgap kick cart-tax-k4 --note "Tests pass; open the PR."'], {
-        0: "restarted, or a dry run that would restart",
-        1: "refused, or the restart failed",
-        3: "the kick could not be recorded",
-        64: "usage, an id that the fleet does not list, no restart command, or an invalid config",
-      }),
-    )
-    .action(async (id: string, { json, config, ...options }: Flags) => {
+    .action(async (id: string, { json, config, ...options }: CommonFlags & KickOptions) => {
       const { kick } = await import("../app/kick.js");
       const { kickPlanLines, kickResultLines } = await import("../report/triage.js");
       const report = await kick(loadConfig(config), id, {

@@ -9,7 +9,7 @@ import { manifestCommand } from "./manifest.js";
 import { helpFooter } from "./options.js";
 import { pauseCommand, resumeCommand } from "./pause.js";
 import { reviveCommand } from "./revive.js";
-import { run } from "./run.js";
+import { runCommandLine } from "./run.js";
 import { statusCommand } from "./status.js";
 import { triageCommand } from "./triage.js";
 
@@ -43,5 +43,5 @@ export function main(args: string[]): Promise<void> {
       }),
     );
   for (const command of COMMANDS) program.addCommand(command());
-  return run(program, args);
+  return runCommandLine(program, args);
 }

@@ -1,4 +1,4 @@
-import { InvalidArgumentError, Option } from "commander";
+import { Command, InvalidArgumentError, Option } from "commander";
 import { LONGEST_DURATION, SHORTEST_CADENCE } from "../model/config.js";
 import { parseDuration } from "../util/duration.js";
 
@@ -26,4 +26,17 @@ export function helpFooter(examples: string[], exitCodes: Record<number, string>
   const codes = Object.entries(exitCodes).map(([code, meaning]) => `${code.padEnd(3)} ${meaning}`);
   const section = (title: string, lines: string[]) => `\n${title}:\n${lines.map((line) => `  ${line}`).join("\n")}`;
   return `${section(examples.length > 1 ? "Examples" : "Example", examples)}\n${section("Exit codes", codes)}`;
+}
+
+export interface CommonFlags {
+  config?: string;
+  json?: boolean;
+}
+
+/** A command that reads the config and can answer in JSON. */
+export function fleetCommand(name: string, examples: string[], exitCodes: Record<number, string>): Command {
+  return new Command(name)
+    .addOption(configOption())
+    .addOption(jsonOption())
+    .addHelpText("after", helpFooter(examples, { 64: "usage, or an invalid config", ...exitCodes }));
 }

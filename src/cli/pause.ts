@@ -1,26 +1,17 @@
-import { Command } from "commander";
+import type { Command } from "commander";
 import { loadConfig } from "../config/load.js";
 import type { Pause } from "../store/pause.js";
 import { Failure } from "../util/failure.js";
-import { configOption, helpFooter, jsonOption } from "./options.js";
+import { type CommonFlags, fleetCommand } from "./options.js";
 import { printJson, printLines } from "./output.js";
 
-interface Flags {
-  until?: string;
-  json?: boolean;
-  config?: string;
-}
-
-const EXIT_CODES = { 0: "done", 3: "the state folder could not be written", 64: "usage, or an invalid config" };
+const EXIT_CODES = { 0: "done", 3: "the state folder could not be written" };
 
 export function pauseCommand(): Command {
-  return new Command("pause")
+  return fleetCommand("pause", ["quietgap pause", "quietgap pause --until 36h"], EXIT_CODES)
     .description("stop the fleet on purpose: revive stands down, and ticks go on, marked as paused")
     .option("--until <time>", "when it ends by itself: a span such as 2h, a date, or an ISO time")
-    .addOption(jsonOption())
-    .addOption(configOption())
-    .addHelpText("after", helpFooter(["quietgap pause", "quietgap pause --until 36h"], EXIT_CODES))
-    .action(async (flags: Flags) => {
+    .action(async (flags: CommonFlags & { until?: string }) => {
       const { pauseFleet } = await import("../app/pause.js");
       const until = flags.until === undefined ? null : await readUntil(flags.until);
       const pause = pauseFleet(loadConfig(flags.config), until);
@@ -30,12 +21,9 @@ export function pauseCommand(): Command {
 }
 
 export function resumeCommand(): Command {
-  return new Command("resume")
+  return fleetCommand("resume", ["quietgap resume"], EXIT_CODES)
     .description("end a pause, and let revive try again after launches that changed nothing")
-    .addOption(jsonOption())
-    .addOption(configOption())
-    .addHelpText("after", helpFooter(["quietgap resume"], EXIT_CODES))
-    .action(async (flags: Flags) => {
+    .action(async (flags: CommonFlags) => {
       const { resumeFleet } = await import("../app/pause.js");
       const { wasPaused } = resumeFleet(loadConfig(flags.config));
       const news = wasPaused ? "Resumed." : "The fleet was not paused.";

@@ -18,7 +18,7 @@ export function conclude(outcome: Outcome): void {
 }
 
 /** Runs a command line. No error leaves here: each becomes a message and an exit code. */
-export async function run(program: Command, args: string[]): Promise<void> {
+export async function runCommandLine(program: Command, args: string[]): Promise<void> {
   try {
     await throwInsteadOfExiting(program).parseAsync(args, { from: "user" });
   } catch (error) {

@@ -1,4 +1,5 @@
-import { dirname } from "node:path";
+import { homedir } from "node:os";
+import { dirname, isAbsolute, join, resolve } from "node:path";
 import type * as z from "zod/mini";
 import { openSource, sourceSchema } from "../fleet/sources.js";
 import { type Config, configSchemaWith } from "../model/config.js";
@@ -7,7 +8,6 @@ import { parseUserJson, USER_JSON_LIMIT } from "../system/read-json.js";
 import { MINUTE, parseDuration, SECOND } from "../util/duration.js";
 import { Failure } from "../util/failure.js";
 import { check, describeFault } from "../util/validation.js";
-import { absolutePath, defaultConfigPath, defaultJournalPath, namedConfigPath } from "./locations.js";
 
 export const configFileSchema = configSchemaWith(sourceSchema);
 export type ConfigFile = z.output<typeof configFileSchema>;
@@ -51,4 +51,28 @@ export function resolveConfig(written: ConfigFile, base: string): Config {
     open,
     restart,
   };
+}
+
+// The XDG specification says to ignore a relative path, which also keeps the working directory out of it.
+function xdgFolder(variable: string, fallback: string): string {
+  const value = process.env[variable];
+  return join(value && isAbsolute(value) ? value : join(homedir(), fallback), "quietgap");
+}
+
+export const defaultConfigPath = (): string => join(xdgFolder("XDG_CONFIG_HOME", ".config"), "config.json");
+
+export const defaultJournalPath = (): string => join(xdgFolder("XDG_STATE_HOME", ".local/state"), "heartbeat.ndjson");
+
+/** The config that the user named, by flag or by variable. */
+export function namedConfigPath(flag: string | undefined): string | undefined {
+  const path = flag ?? (process.env.QUIETGAP_CONFIG || undefined);
+  return path === undefined ? undefined : resolve(path);
+}
+
+/** Where the config is, or would be. */
+export const configPath = (flag: string | undefined): string => namedConfigPath(flag) ?? defaultConfigPath();
+
+/** Resolves a path from a config: `~/` is the home folder, and a relative path starts at `base`. */
+export function absolutePath(path: string, base: string): string {
+  return path === "~" || path.startsWith("~/") ? join(homedir(), path.slice(1)) : resolve(base, path);
 }

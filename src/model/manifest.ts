@@ -1,8 +1,6 @@
 import * as z from "zod/mini";
-import { type Checked, check, type Fault, jsonPath } from "../util/validation.js";
 
 export const DEFAULT_MODEL = "sonnet";
-const RUNTIME_KEYS = new Set(["status", "state", "progress", "last_seen", "session_id"]);
 
 const expected = (what: string) => ({
   error: ({ input }: { input?: unknown }) => `${input === undefined ? "missing: " : ""}expected ${what}`,
@@ -46,7 +44,7 @@ const inStrictForm = (written: string) =>
 
 const instant = z.pipe(z.pipe(z.string(TIME), z.transform(inStrictForm)), z.iso.datetime({ offset: true, ...TIME }));
 
-/** A campaign's plan. Unknown keys are allowed; `checkManifest` adds the rules that span several fields. */
+/** A campaign's plan. Unknown keys are allowed; reading one adds the rules that span several fields. */
 export const manifestSchema = z.looseObject(
   {
     revival: name("the campaign's slug"),
@@ -65,59 +63,3 @@ export type Manifest = z.output<typeof manifestSchema> & {
   /** The one role of that kind. */
   coordinator: Role;
 };
-
-/** Lists every fault at once, so that one edit can mend the file. */
-export function checkManifest(value: unknown): Checked<Manifest> {
-  const shape = check(manifestSchema, value);
-  const faults = [
-    ...(shape.valid ? [] : shape.faults),
-    ...miscased(value, "host", []),
-    ...rosterFaults(value),
-    ...runtimeState(value, []),
-  ];
-  const coordinator = shape.valid && shape.value.roles.find(({ kind }) => kind === "coordinator");
-  if (!coordinator || faults.length > 0) return { valid: false, faults };
-  return { valid: true, value: { ...shape.value, coordinator } };
-}
-
-const isObject = (value: unknown): value is Record<string, unknown> => typeof value === "object" && value !== null;
-
-// These read the raw value, since a schema's own refinements are skipped once any field is at fault.
-function rosterFaults(manifest: unknown): Fault[] {
-  if (!isObject(manifest) || !Array.isArray(manifest.roles)) return [];
-  const faults: Fault[] = [];
-  const add = (keys: PropertyKey[], message: string) => faults.push({ path: jsonPath(["roles", ...keys]), message });
-  const names = new Set<string>();
-  let coordinators = 0;
-  for (const [index, entry] of manifest.roles.entries()) {
-    if (!isObject(entry)) continue;
-    faults.push(...miscased(entry, "model", ["roles", index]));
-    const { role, kind, model, model_reason: reason } = entry;
-    if (kind === "coordinator") coordinators += 1;
-    if (typeof role === "string" && names.has(role)) add([index, "role"], "an earlier role has the same name");
-    if (typeof role === "string") names.add(role);
-    const lacksReason = reason === undefined || (typeof reason === "string" && reason.trim() === "");
-    if (typeof model === "string" && model !== DEFAULT_MODEL && lacksReason) {
-      add([index, "model_reason"], `missing: any model other than ${DEFAULT_MODEL} needs a reason`);
-    }
-  }
-  if (coordinators !== 1) add([], `expected exactly one coordinator, found ${coordinators}`);
-  return faults;
-}
-
-// As an unknown key, "Host" would pass unnoticed, and every host would launch.
-function miscased(value: unknown, optionalKey: string, keys: PropertyKey[]): Fault[] {
-  return Object.keys(isObject(value) ? value : {})
-    .filter((key) => key !== optionalKey && key.toLowerCase() === optionalKey)
-    .map((key) => ({ path: jsonPath([...keys, key]), message: `would be ignored: write it as "${optionalKey}"` }));
-}
-
-function runtimeState(value: unknown, keys: PropertyKey[]): Fault[] {
-  if (!isObject(value)) return [];
-  return Object.entries(value).flatMap(([key, child]) => {
-    const here = [...keys, Array.isArray(value) ? Number(key) : key];
-    const below = runtimeState(child, here);
-    if (!RUNTIME_KEYS.has(key.toLowerCase())) return below;
-    return [{ path: jsonPath(here), message: "runtime state does not belong in a plan: it goes stale" }, ...below];
-  });
-}

@@ -1,11 +1,11 @@
 import type { Probe, Tick } from "./tick.js";
 
-export const JOBS = ["heartbeat", "revive"] as const;
-export type Job = (typeof JOBS)[number];
+export const CRON_JOBS = ["heartbeat", "revive"] as const;
+export type CronJob = (typeof CRON_JOBS)[number];
 
 export interface Installation {
   changed: boolean;
-  entries: { job: Job; everyMs: number; line: string }[];
+  entries: { job: CronJob; everyMs: number; line: string }[];
   /** A trial measurement under cron's environment. */
   tick: Tick;
   unknownOnlyUnderCron: Probe[];
@@ -20,7 +20,7 @@ export interface Removal {
 export interface ScheduleHealth {
   armed: boolean;
   /** `everyMs` is null for a schedule that was edited by hand. */
-  entries: { job: Job; schedule: string; everyMs: number | null }[];
+  entries: { job: CronJob; schedule: string; everyMs: number | null }[];
   otherEntries: number;
   missingPaths: string[];
   /** `awaited` means that the schedule is too new for a tick to be overdue. */

@@ -1,4 +1,4 @@
-import type { Repository } from "./git-repository.js";
+import type { Repository } from "./git.js";
 
 /** How far back a branch, or its target, is searched for a squash. */
 const MOST_COMMITS = 20;

@@ -1,4 +1,5 @@
 import { spawnSync } from "node:child_process";
+import { join } from "node:path";
 import { SECOND } from "../util/duration.js";
 import { readSmallFile } from "./read-file.js";
 
@@ -31,3 +32,6 @@ function hardwareUuid(): string | undefined {
   const { stdout } = spawnSync("ioreg", ["-rd1", "-c", "IOPlatformExpertDevice"], options);
   return /"IOPlatformUUID" = "([\dA-F-]{36})"/i.exec(stdout ?? "")?.[1];
 }
+
+/** A file of the installed package. Both src/system and dist/bundles lie two folders below its root. */
+export const packagePath = (...parts: string[]): string => join(import.meta.dirname, "..", "..", ...parts);

@@ -1,33 +1,32 @@
 import { findOutsiders } from "../../fleet/measure.js";
 import type { Role } from "../../model/manifest.js";
 import type { Observation, Roster } from "../../model/observation.js";
-import { type Attempt, pass } from "./attempt.js";
+import { type Attempt, Halt, pass } from "./attempt.js";
 import { describeSession, findRole, type Presence } from "./presence.js";
-import { Stop } from "./verdict.js";
 
 export type RollCall = { role: Role; presence: Presence }[];
 
 /** Passes only when the coordinator is proven absent and its worktree is free. */
 export async function checkCoordinator(attempt: Attempt, { roster }: Observation): Promise<RollCall> {
-  const { run, manifest, verdict } = attempt;
+  const { config, manifest, decision } = attempt;
   const { coordinator } = manifest;
   const cannotTell = (reason: string, why: string) =>
-    new Stop("coordinator", "unreadable", reason, `cannot tell if ${coordinator.role} is alive: ${why}`);
+    new Halt("coordinator", "unreadable", reason, `cannot tell if ${coordinator.role} is alive: ${why}`);
   if (!roster.known) throw cannotTell("roster unreadable", roster.why);
 
-  const outsiders = await findOutsiders(run.config);
+  const outsiders = await findOutsiders(config);
   const sessions = outsiders.known ? merge(roster.value, outsiders.value) : roster.value;
   const presence = findRole(coordinator, manifest, sessions);
   if (presence.state !== "present" && !outsiders.known) throw cannotTell("roster unreadable", outsiders.why);
   if (presence.state === "unknown") throw cannotTell("sessions unidentified", presence.why);
 
   const rollCall = manifest.roles.map((role) => ({ role, presence: findRole(role, manifest, sessions) }));
-  verdict.absent = rollCall.filter(({ presence }) => presence.state === "absent").map(({ role }) => role.role);
+  decision.absent = rollCall.filter(({ presence }) => presence.state === "absent").map(({ role }) => role.role);
   if (presence.state === "present") throw leaveAlone(describeSession(presence.session), rollCall);
   if (presence.occupants.length > 0) {
     const others = presence.occupants.map(describeSession).join(", ");
     const says = `${coordinator.role} is absent, but ${coordinator.worktree} is in use by ${others}`;
-    throw new Stop("coordinator", "findings", "worktree in use", says);
+    throw new Halt("coordinator", "findings", "worktree in use", says);
   }
   pass(attempt, "coordinator", `${coordinator.role} is absent`);
   return rollCall;
@@ -39,7 +38,7 @@ const merge = (a: Roster, b: Roster): Roster => ({
   gone: [...a.gone, ...b.gone],
 });
 
-function leaveAlone(coordinator: string, rollCall: RollCall): Stop {
+function leaveAlone(coordinator: string, rollCall: RollCall): Halt {
   const missing = rollCall.flatMap(({ role: { kind, role }, presence }) => {
     if (presence.state === "present") return [];
     return presence.state === "absent" ? `${kind} ${role} is absent` : `${kind} ${role} is unknown: ${presence.why}`;
@@ -47,5 +46,5 @@ function leaveAlone(coordinator: string, rollCall: RollCall): Stop {
   const workers = rollCall.filter(({ role }) => role.kind === "worker").map(({ presence }) => presence.state);
   const outcome = workers.includes("unknown") ? "unreadable" : workers.includes("absent") ? "findings" : "ok";
   const says = [`${coordinator} is alive`, ...missing].join("; ");
-  return new Stop("coordinator", outcome, "coordinator alive", says, "left-alone");
+  return new Halt("coordinator", outcome, "coordinator alive", says, "left-alone");
 }

@@ -4,8 +4,7 @@ import type { Observation } from "../../model/observation.js";
 import { UNKNOWN } from "../../model/tick.js";
 import { formatDuration, SECOND } from "../../util/duration.js";
 import { plural } from "../../util/text.js";
-import { type Attempt, pass } from "./attempt.js";
-import { Stop } from "./verdict.js";
+import { type Attempt, Halt, pass } from "./attempt.js";
 
 // Workers without a daemon end themselves after about 60 s, and an upgrade takes less.
 const COLD_START_MS = 90 * SECOND;
@@ -16,44 +15,44 @@ export async function checkFleet(attempt: Attempt): Promise<Observation> {
   const { unhealthy, roster } = observation;
   if (unhealthy) {
     const reason = unhealthy.outcome === "daemon-down" ? "daemon down" : "health unknown";
-    throw new Stop("health", unhealthy.outcome, reason, unhealthy.why);
+    throw new Halt("health", unhealthy.outcome, reason, unhealthy.why);
   }
   // A built-in source has no health command: its roster stands in for one.
-  if (!roster.known && !attempt.run.config.source?.isUserDefined) {
-    throw new Stop("health", "unreadable", "roster unreadable", `the roster is unreadable: ${roster.why}`);
+  if (!roster.known && !attempt.config.source?.isUserDefined) {
+    throw new Halt("health", "unreadable", "roster unreadable", `the roster is unreadable: ${roster.why}`);
   }
   pass(attempt, "health", "no fault found");
   return observation;
 }
 
 async function checkBridge(attempt: Attempt): Promise<Observation> {
-  const { run } = attempt;
-  const observation = await observeFleet(run.config);
+  const { config, dryRun, coldStart } = attempt;
+  const observation = await observeFleet(config);
   const { state, why = "no reason given" } = observation.bridge;
   const doubt = signOfLife(observation);
-  if (doubt) run.waitedForColdStart = false;
-  if (state === UNKNOWN) throw new Stop("bridge", "unreadable", "bridge unknown", `cannot tell if it is up: ${why}`);
+  if (doubt) coldStart.waited = false;
+  if (state === UNKNOWN) throw new Halt("bridge", "unreadable", "bridge unknown", `cannot tell if it is up: ${why}`);
   if (state !== "down") {
     pass(attempt, "bridge", state === "idle" ? "idle: its daemon returns with the next launch" : state);
     return observation;
   }
 
-  const refuse = (advice: string) => new Stop("bridge", "bridge-down", "bridge down", `down: ${why}. ${advice}`);
-  if (!run.config.revive?.coldStart) {
+  const refuse = (advice: string) => new Halt("bridge", "bridge-down", "bridge down", `down: ${why}. ${advice}`);
+  if (!config.revive?.coldStart) {
     throw refuse("With revive.coldStart set, a fleet that is proven dead, as after a reboot, is started again.");
   }
   if (doubt) throw refuse(`revive.coldStart needs the daemon and every worker proven dead, but ${doubt}.`);
 
   const wait = formatDuration(COLD_START_MS);
   const dead = "down, with the daemon and every worker dead";
-  if (run.dryRun || run.waitedForColdStart) {
-    const looks = run.dryRun ? `a real run looks again after ${wait}` : `so they were at least ${wait} ago`;
+  if (dryRun || coldStart.waited) {
+    const looks = dryRun ? `a real run looks again after ${wait}` : `so they were at least ${wait} ago`;
     pass(attempt, "bridge", `${dead}; ${looks} (revive.coldStart)`);
     return observation;
   }
-  run.onWait(`${attempt.manifest.revival}: the bridge is ${dead}; looking again in ${wait}`);
+  attempt.onWait(`${attempt.manifest.revival}: the bridge is ${dead}; looking again in ${wait}`);
   await sleep(COLD_START_MS);
-  run.waitedForColdStart = true;
+  coldStart.waited = true;
   return checkBridge(attempt);
 }
 

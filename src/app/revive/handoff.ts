@@ -3,8 +3,8 @@ import type { Standing } from "../../model/standing.js";
 import type { Measured } from "../../util/measured.js";
 import { plural, printable } from "../../util/text.js";
 import { ClockFace, formatInstant } from "../../util/time.js";
+import type { Tips } from "./campaign-checks.js";
 import type { RollCall } from "./coordinator-check.js";
-import type { Tips } from "./tips.js";
 
 // Linux passes no argument over 128 KiB.
 const LARGEST_BYTES = 100_000;

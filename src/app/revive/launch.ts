@@ -7,10 +7,9 @@ import { appendAction } from "../../store/actions.js";
 import { type ActionEnd, type RunningAction, startAction } from "../../system/action.js";
 import { argumentsOf, fillCommand } from "../../system/command.js";
 import { formatDuration, SECOND } from "../../util/duration.js";
-import { type Attempt, pass } from "./attempt.js";
+import { type Attempt, type Decision, Halt, noteFailure, pass } from "./attempt.js";
 import { placeholdersOf } from "./campaign-checks.js";
 import { describeSession, findRole } from "./presence.js";
-import { noteFailure, Stop, type Verdict } from "./verdict.js";
 
 /** How long a launcher that is still running is given. One that starts a daemon first can take 45 s. */
 export const LAUNCHER_MS = 60 * SECOND;
@@ -20,38 +19,38 @@ const POLL_MS = SECOND / 2;
 /** What is recorded with a launch, so that a later tick can tell whether anything came of it. */
 export type Progress = Required<Pick<Action, "open" | "tips">>;
 
-export type LaunchCommand = NonNullable<Verdict["command"]>;
+export type LaunchCommand = NonNullable<Decision["command"]>;
 
-export function launchCommand({ manifest, run }: Attempt, template: Command, handoff: string): LaunchCommand {
+export function launchCommand({ config, manifest }: Attempt, template: Command, handoff: string): LaunchCommand {
   const { command, variables } = fillCommand(template, { ...placeholdersOf(manifest), handoff });
-  const env = { ...run.config.source?.variables, ...variables };
+  const env = { ...config.source?.variables, ...variables };
   return { arguments: argumentsOf(command), cwd: manifest.coordinator.worktree, env };
 }
 
 /** Records the launch, starts it, and waits for the coordinator to appear. */
 export async function launch(attempt: Attempt, command: LaunchCommand, progress: Progress): Promise<void> {
-  const { run, manifest, verdict } = attempt;
-  const subject = { revival: manifest.revival, manifest: verdict.file, name: manifest.coordinator.role };
+  const { config, manifest, decision } = attempt;
+  const subject = { revival: manifest.revival, manifest: decision.file, name: manifest.coordinator.role };
   // This throws if the line is not on disk: a launch off the record would escape every limit.
-  appendAction(run.config, { action: "launch", ...subject, ...progress });
+  appendAction(config, { action: "launch", ...subject, ...progress });
 
   const env = { ...process.env, PWD: command.cwd, ...command.env };
   const started = await startAction(command.arguments, { cwd: command.cwd, env });
   const result = started.known ? await awaitCoordinator(attempt, started.value) : failure(started.why);
-  const failed = result instanceof Stop;
+  const failed = result instanceof Halt;
   const sequel = failed
     ? ({ action: "launch-failed", reason: result.reason } as const)
     : ({ action: "launched", session: result.id } as const);
-  noteFailure(verdict, () => appendAction(run.config, { ...sequel, ...subject }));
+  noteFailure(decision, () => appendAction(config, { ...sequel, ...subject }));
   if (failed) throw result;
   pass(attempt, "launch", `${describeSession(result)} is running in ${command.cwd}`);
 }
 
 const failure = (reason: string, detail = "") =>
-  new Stop("launch", "findings", reason, `${reason}${detail}`, "launch-failed");
+  new Halt("launch", "findings", reason, `${reason}${detail}`, "launch-failed");
 
 // The launcher's exit code proves nothing either way: only the roster does.
-async function awaitCoordinator({ run, manifest }: Attempt, launcher: RunningAction): Promise<Session | Stop> {
+async function awaitCoordinator({ config, manifest }: Attempt, launcher: RunningAction): Promise<Session | Halt> {
   const began = performance.now();
   let deadline = began + LAUNCHER_MS;
   let end: ActionEnd | undefined;
@@ -61,7 +60,7 @@ async function awaitCoordinator({ run, manifest }: Attempt, launcher: RunningAct
       end = await launcher.wait(POLL_MS);
       if (end) deadline = performance.now() + (end.code === 0 ? AFTER_LAUNCHER_MS : 0);
     }
-    const { roster } = await observeFleet(run.config);
+    const { roster } = await observeFleet(config);
     const presence = roster.known ? findRole(manifest.coordinator, manifest, roster.value) : roster;
     if ("session" in presence) return presence.session;
     if (performance.now() < deadline) continue;

@@ -4,9 +4,8 @@ import { actionsPath } from "../../store/actions.js";
 import { DAY, formatDuration } from "../../util/duration.js";
 import { plural } from "../../util/text.js";
 import { formatInstant } from "../../util/time.js";
-import { type Attempt, pass } from "./attempt.js";
+import { type Attempt, Halt, pass } from "./attempt.js";
 import { LAUNCHER_MS, type Progress } from "./launch.js";
-import { Stop } from "./verdict.js";
 
 const DEFAULT_MAX_PER_DAY = 6;
 const FRUITLESS_LAUNCHES = 3;
@@ -16,8 +15,9 @@ const NO_PROGRESS = "no progress";
 const mayBeLaunch = ({ record }: PastAction) => !record || record.action === "launch";
 
 /** Tests what the record of earlier launches allows. Gives how many of the latest ones changed nothing. */
-export function checkLimits(attempt: Attempt, progress: Progress, now = Date.now()): number {
-  const { config } = attempt.run;
+export function checkLimits(attempt: Attempt, progress: Progress): number {
+  const now = Date.now();
+  const { config } = attempt;
   const history = readActionHistory(config).filter(
     ({ record }) => !record || record.action === "resume" || record.revival === attempt.manifest.revival,
   );
@@ -28,17 +28,17 @@ export function checkLimits(attempt: Attempt, progress: Progress, now = Date.now
   noteDamage(attempt, [...today, ...fruitless]);
 
   checkNoneUnderWay(history, now);
-  const wasStopped = sinceResume.some(({ record }) => record?.action === "refuse" && record.reason === NO_PROGRESS);
-  if (wasStopped || fruitless.length >= FRUITLESS_LAUNCHES) {
+  const wasHaltped = sinceResume.some(({ record }) => record?.action === "refuse" && record.reason === NO_PROGRESS);
+  if (wasHaltped || fruitless.length >= FRUITLESS_LAUNCHES) {
     const says = `${FRUITLESS_LAUNCHES} launches changed neither the open count nor a branch tip`;
-    throw new Stop("limits", "findings", NO_PROGRESS, `${says}. Find out why, then run \`quietgap resume\`.`);
+    throw new Halt("limits", "findings", NO_PROGRESS, `${says}. Find out why, then run \`quietgap resume\`.`);
   }
   const most = config.revive?.maxPerDay ?? DEFAULT_MAX_PER_DAY;
   const used = `${plural(today.length, "launch", "launches")} in the last 24 hours, and revive.maxPerDay is ${most}`;
   if (today.length >= most) {
     const oldest = today[today.length - most];
     const next = oldest ? `; the next is allowed at ${formatInstant(oldest.at + DAY)}` : "";
-    throw new Stop("limits", "findings", "daily limit reached", `${used}${next}`);
+    throw new Halt("limits", "findings", "daily limit reached", `${used}${next}`);
   }
   pass(attempt, "limits", used);
   return fruitless.length;
@@ -49,7 +49,7 @@ function checkNoneUnderWay(history: PastAction[], now: number): void {
   const last = history.findLast(({ record }) => record?.action.startsWith("launch"));
   if (last?.record?.action !== "launch" || Math.abs(now - last.at) >= LAUNCHER_MS) return;
   const says = `a launch that began ${formatDuration(Math.abs(now - last.at))} ago may still be under way`;
-  throw new Stop("limits", "ok", "launch under way", says, "skipped");
+  throw new Halt("limits", "ok", "launch under way", says, "skipped");
 }
 
 // Only two measured values can differ: a probe that comes and goes is not progress.
@@ -60,11 +60,11 @@ function hasChanged({ record }: PastAction, { open, tips }: Progress): boolean {
   return differs(record?.open, open) || Object.entries(tips).some(([name, tip]) => differs(earlierTips.get(name), tip));
 }
 
-function noteDamage({ run, verdict }: Attempt, counted: PastAction[]): void {
+function noteDamage({ config, decision }: Attempt, counted: PastAction[]): void {
   const damaged = [...new Set(counted)].filter(({ record }) => !record);
   const [first] = damaged;
   if (!first) return;
   const lines = plural(damaged.length, "damaged line counts as a launch", "damaged lines count as launches");
-  const note = `${lines}, from ${actionsPath(run.config)}:${first.line}`;
-  if (!verdict.notes.includes(note)) verdict.notes.push(note);
+  const note = `${lines}, from ${actionsPath(config)}:${first.line}`;
+  if (!decision.notes.includes(note)) decision.notes.push(note);
 }

@@ -8,20 +8,17 @@ import { formatDuration } from "../../util/duration.js";
 import { unknownOnFailure } from "../../util/failure.js";
 import { valueOrUnknown } from "../../util/measured.js";
 import { readStanding } from "../standing.js";
-import { type Attempt, pass } from "./attempt.js";
-import { checkDue, checkOpenItems } from "./campaign-checks.js";
+import { type Attempt, Halt, pass } from "./attempt.js";
+import { checkDue, checkOpenItems, readTips } from "./campaign-checks.js";
 import { checkCoordinator, type RollCall } from "./coordinator-check.js";
 import { checkFleet } from "./fleet-checks.js";
 import { writeHandoff } from "./handoff.js";
 import { launch, launchCommand } from "./launch.js";
 import { checkLimits } from "./limits.js";
-import { readTips } from "./tips.js";
-import { Stop } from "./verdict.js";
 
-/** Runs the checks in order, and launches if none of them stops it. A dry run holds no lock. */
+/** Makes the checks in order, and launches if none of them stops it. A dry run holds no lock. */
 export async function relaunch(attempt: Attempt, lock?: Lock): Promise<void> {
-  const { run, manifest, verdict } = attempt;
-  const { config } = run;
+  const { config, manifest, decision } = attempt;
 
   const observation = await checkFleet(attempt);
   checkDue(attempt);
@@ -29,30 +26,29 @@ export async function relaunch(attempt: Attempt, lock?: Lock): Promise<void> {
   const rollCall = await checkCoordinator(attempt, observation);
   checkWorktree(attempt);
 
-  const source = config.source;
-  const template = config.revive?.launch ?? source?.launch;
-  if (!template) throw new Stop("launch", "findings", "no launch command", "set revive.launch in the config");
+  const template = config.revive?.launch ?? config.source?.launch;
+  if (!template) throw new Halt("launch", "findings", "no launch command", "set revive.launch in the config");
   const tips = await readTips(manifest, probeContext(config));
   const progress = { open, tips: Object.fromEntries([...tips].map(([name, tip]) => [name, valueOrUnknown(tip)])) };
   const fruitless = checkLimits(attempt, progress);
   // The journal only informs the handoff, so a broken one does not strand the fleet.
   const standing = await unknownOnFailure(readStanding(config));
 
-  const respawn = source?.respawnsWithinMs;
+  const respawn = config.source?.respawnsWithinMs;
   const commandFor = (rollCall: RollCall) => {
-    const facts = { now: Date.now(), file: verdict.file, manifest, standing, open, tips, rollCall, fruitless };
+    const facts = { now: Date.now(), file: decision.file, manifest, standing, open, tips, rollCall, fruitless };
     return launchCommand(attempt, template, writeHandoff(facts));
   };
 
   const { role, worktree } = manifest.coordinator;
-  if (run.dryRun) {
+  if (attempt.dryRun) {
     const unless = respawn ? `, if it is still absent ${formatDuration(respawn)} later` : "";
     pass(attempt, "launch", `${role} in ${worktree}${unless}`);
-    verdict.command = commandFor(rollCall);
+    decision.command = commandFor(rollCall);
     return;
   }
   if (respawn) {
-    run.onWait(`${manifest.revival}: ${role} is absent; looking again in ${formatDuration(respawn)}`);
+    attempt.onWait(`${manifest.revival}: ${role} is absent; looking again in ${formatDuration(respawn)}`);
     await sleep(respawn);
   }
   // The counts took time even where there is no wait, so a launch always rests on a fresh look.
@@ -71,13 +67,13 @@ function checkWorktree(attempt: Attempt): void {
   } catch (error) {
     trouble = describeError(error);
   }
-  if (trouble) throw new Stop("worktree", "findings", "worktree missing", `${worktree}: ${trouble}`);
+  if (trouble) throw new Halt("worktree", "findings", "worktree missing", `${worktree}: ${trouble}`);
   pass(attempt, "worktree", `${worktree} exists`);
 }
 
-function checkStillOurTurn({ run }: Attempt, lock: Lock | undefined): void {
-  const pause = readPause(run.config);
-  if (!pause.known) throw new Stop("pause", "unreadable", "pause unreadable", pause.why);
-  if (pause.value) throw new Stop("pause", "ok", "paused", "the fleet was paused meanwhile", "skipped");
-  if (!lock?.isHeld()) throw new Stop("lock", "ok", "lock lost", "another revive took over meanwhile", "skipped");
+function checkStillOurTurn({ config }: Attempt, lock: Lock | undefined): void {
+  const pause = readPause(config);
+  if (!pause.known) throw new Halt("pause", "unreadable", "pause unreadable", pause.why);
+  if (pause.value) throw new Halt("pause", "ok", "paused", "the fleet was paused meanwhile", "skipped");
+  if (!lock?.isHeld()) throw new Halt("lock", "ok", "lock lost", "another revive took over meanwhile", "skipped");
 }

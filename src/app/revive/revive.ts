@@ -3,24 +3,25 @@ import { hostname } from "node:os";
 import { join, resolve } from "node:path";
 import type { Config } from "../../model/config.js";
 import { hostKey } from "../../model/tick.js";
+import { readActionHistory } from "../../store/action-history.js";
+import { appendAction } from "../../store/actions.js";
 import { identifyHost } from "../../store/host.js";
 import { type Pause, readPause } from "../../store/pause.js";
 import { type Lock, tryLock } from "../../system/lock.js";
 import { realPath } from "../../system/same-file.js";
 import { Failure, type Outcome } from "../../util/failure.js";
 import { plural } from "../../util/text.js";
-import type { Attempt, Run } from "./attempt.js";
+import type { Attempt, Round } from "./attempt.js";
+import { type Decision, gravest, Halt, noteFailure } from "./attempt.js";
 import { type ManifestFile, readManifests } from "./manifests.js";
-import { recordChangeOfReason } from "./refusals.js";
 import { relaunch } from "./relaunch.js";
-import { gravest, noteFailure, Stop, type Verdict } from "./verdict.js";
 
 export interface ReviveOptions {
   /** Manifests, or folders of them. The default is the config's `revive.manifests`. */
   paths?: readonly string[];
   /** Test everything, wait for nothing, and write nothing. */
   dryRun?: boolean;
-  onWait?: Run["onWait"];
+  onWait?: Round["onWait"];
 }
 
 export interface ReviveResult {
@@ -28,7 +29,7 @@ export interface ReviveResult {
   outcome: Outcome;
   /** While one is in force, no manifest is read. */
   pause: Pause | null;
-  revivals: Verdict[];
+  revivals: Decision[];
 }
 
 /** Relaunches each manifest's coordinator if it is absent and its campaign needs it. */
@@ -44,19 +45,19 @@ export async function revive(config: Config, options: ReviveOptions = {}): Promi
   }
   if (pause.value) return { outcome: "ok", pause: pause.value, revivals: [] };
 
-  const run: Run = { config, dryRun, onWait, waitedForColdStart: false };
+  const round: Round = { config, dryRun, onWait, coldStart: { waited: false } };
   const files = new Map(readManifests(paths.map((path) => resolve(path))).map((read) => [realPath(read.file), read]));
-  const revivals: Verdict[] = [];
+  const revivals: Decision[] = [];
   // One at a time, so that each manifest sees what the one before it launched.
-  for (const read of files.values()) revivals.push(await decide(run, read));
+  for (const read of files.values()) revivals.push(await decide(round, read));
   return { outcome: gravest(revivals.map(({ outcome }) => outcome)), pause: null, revivals };
 }
 
-async function decide(run: Run, read: ManifestFile): Promise<Verdict> {
-  const verdict: Verdict = {
+async function decide(round: Round, read: ManifestFile): Promise<Decision> {
+  const decision: Decision = {
     file: read.file,
     revival: read.state === "valid" ? read.manifest.revival : null,
-    result: run.dryRun ? "would-launch" : "launched",
+    result: round.dryRun ? "would-launch" : "launched",
     outcome: "ok",
     reason: null,
     checks: [],
@@ -67,48 +68,64 @@ async function decide(run: Run, read: ManifestFile): Promise<Verdict> {
   };
   let lock: Lock | undefined;
   try {
-    if (read.state === "unreadable") throw new Stop("manifest", "unreadable", "manifest unreadable", read.why);
+    if (read.state === "unreadable") throw new Halt("manifest", "unreadable", "manifest unreadable", read.why);
     if (read.state === "refused") {
-      throw new Stop("manifest", "findings", "manifest invalid", plural(read.faults.length, "fault"));
+      throw new Halt("manifest", "findings", "manifest invalid", plural(read.faults.length, "fault"));
     }
-    const attempt = { run, manifest: read.manifest, verdict };
+    const attempt = { ...round, manifest: read.manifest, decision };
     checkHost(attempt);
-    if (!run.dryRun) lock = await lockWorktree(attempt);
+    if (!round.dryRun) lock = await lockWorktree(attempt);
     await relaunch(attempt, lock);
   } catch (error) {
-    const { check, outcome, reason, result, message } = asStop(error);
-    verdict.checks.push({ check, passed: false, says: message });
-    Object.assign(verdict, { result, reason, outcome: gravest([verdict.outcome, outcome]) });
-    if (!run.dryRun) noteFailure(verdict, () => recordChangeOfReason(run.config, verdict));
+    const { check, outcome, reason, result, message } = asHalt(error);
+    decision.checks.push({ check, passed: false, says: message });
+    Object.assign(decision, { result, reason, outcome: gravest([decision.outcome, outcome]) });
+    if (!round.dryRun) noteFailure(decision, () => recordChangeOfReason(round.config, decision));
   } finally {
     lock?.release();
   }
-  return verdict;
+  return decision;
 }
 
 // Below the checks, only the lock and the actions file fail in this way.
-function asStop(error: unknown): Stop {
-  if (error instanceof Stop) return error;
-  if (error instanceof Failure) return new Stop("record", error.outcome, "cannot keep the record", error.message);
+function asHalt(error: unknown): Halt {
+  if (error instanceof Halt) return error;
+  if (error instanceof Failure) return new Halt("record", error.outcome, "cannot keep the record", error.message);
   throw error;
 }
 
-function checkHost({ run, manifest: { host } }: Attempt): void {
+function checkHost({ config, manifest: { host } }: Attempt): void {
   if (host === undefined) return;
-  const { name, borrowed } = identifyHost(run.config);
+  const { name, borrowed } = identifyHost(config);
   const here = borrowed ? hostname() : name;
   if (hostKey(host) === hostKey(here)) return;
   if (hostKey(host) === hostKey(name)) {
     const doubt = `the manifest is for ${host}, and nothing shows that this machine, ${here}, is that host`;
-    throw new Stop("host", "findings", "host unconfirmed", `${doubt}. If it is, set "host" in the config.`);
+    throw new Halt("host", "findings", "host unconfirmed", `${doubt}. If it is, set "host" in the config.`);
   }
-  throw new Stop("host", "ok", "another host", `the manifest is for ${host}, and this is ${here}`, "skipped");
+  throw new Halt("host", "ok", "another host", `the manifest is for ${host}, and this is ${here}`, "skipped");
 }
 
 // The worktree is what two launches must not share, whichever manifests name it.
-async function lockWorktree({ run, manifest }: Attempt): Promise<Lock> {
+async function lockWorktree({ config, manifest }: Attempt): Promise<Lock> {
   const key = createHash("sha256").update(realPath(manifest.coordinator.worktree)).digest("hex").slice(0, 16);
-  const lock = await tryLock(join(run.config.stateDir, `.quietgap-revive-${key}.lock`));
-  if (!lock) throw new Stop("lock", "ok", "lock held", "another revive is at work on this worktree", "skipped");
+  const lock = await tryLock(join(config.stateDir, `.quietgap-revive-${key}.lock`));
+  if (!lock) throw new Halt("lock", "ok", "lock held", "another revive is at work on this worktree", "skipped");
   return lock;
+}
+
+const SETS_THE_STANCE = new Set(["refuse", "clear", "launch"]);
+
+/** Records a new reason for refusing, or the end of the last one. A tick that changes neither writes nothing. */
+function recordChangeOfReason(config: Config, { file, revival, result, reason }: Decision): void {
+  if (result !== "refused" && result !== "left-alone") return;
+  // A manifest that cannot be read has no slug, so its file stands for it.
+  const last = readActionHistory(config).findLast(
+    ({ record }) =>
+      record && SETS_THE_STANCE.has(record.action) && (record.revival === revival || record.manifest === file),
+  )?.record;
+  const standing = last?.action === "refuse" ? last.reason : undefined;
+  const subject = { revival: revival ?? undefined, manifest: file, reason: reason ?? undefined };
+  if (result === "refused" && reason !== standing) appendAction(config, { action: "refuse", ...subject });
+  if (result === "left-alone" && standing !== undefined) appendAction(config, { action: "clear", ...subject });
 }

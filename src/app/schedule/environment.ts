@@ -3,6 +3,12 @@ import { homedir, userInfo } from "node:os";
 import { dirname, isAbsolute, join } from "node:path";
 import { SOURCES } from "../../fleet/sources.js";
 import type { Config } from "../../model/config.js";
+import { type Tick, tickSchema } from "../../model/tick.js";
+import { describeExit, runProbe } from "../../system/probe.js";
+import { MINUTE } from "../../util/duration.js";
+import { known, type Measured, unknown } from "../../util/measured.js";
+import { parseJsonAs } from "../../util/validation.js";
+import type { Entry } from "./entry.js";
 
 const SYSTEM_FOLDERS = ["/usr/bin", "/bin"];
 // These say where files and sockets are. Nothing else is copied, because a crontab is no place for a token.
@@ -15,7 +21,7 @@ const CARRIED = [
 const BUILT_IN_PROGRAMS = ["bash", "git", "ps", ...SOURCES.flatMap(({ programs }) => programs)];
 
 /** All that cron gives a job. */
-export function bareEnvironment(): Record<string, string> {
+function bareEnvironment(): Record<string, string> {
   const { homedir: HOME, username: LOGNAME } = account();
   return { HOME, LOGNAME, SHELL: "/bin/sh", PATH: SYSTEM_FOLDERS.join(":") };
 }
@@ -49,4 +55,19 @@ function account(): { homedir: string; username: string } {
     // A container's user can be missing from /etc/passwd.
     return { homedir: "/", username: "" };
   }
+}
+
+/** Runs a heartbeat entry as cron would, in a process of its own, but as a dry run. */
+export async function tryEntry(entry: Entry, { timeoutMs }: Config): Promise<Measured<Tick>> {
+  if (entry.words[2] !== "heartbeat") return unknown("its line was edited by hand, and cannot be tried safely");
+  const env = { ...bareEnvironment(), ...entry.env };
+  const cwd = env.HOME && existsSync(env.HOME) ? env.HOME : "/";
+  // A source can make a few probes in a row.
+  const trial = await runProbe([...entry.words, "--dry-run"], { env, cwd, timeoutMs: 4 * timeoutMs + MINUTE });
+  if (!trial.known) return trial;
+  const { code, stdout, stderr } = trial.value;
+  const tick = code === 0 ? parseJsonAs(tickSchema, stdout) : undefined;
+  if (tick) return known(tick);
+  const complaint = [...stderr.matchAll(/^quietgap: (.*)/gm)].at(-1)?.[1];
+  return unknown(complaint ?? `it ${describeExit(code)} and gave no tick`);
 }

@@ -1,19 +1,18 @@
 import { existsSync } from "node:fs";
-import { isAbsolute } from "node:path";
-import { configPath } from "../../config/locations.js";
+import { basename, dirname, isAbsolute, join } from "node:path";
+import { configPath } from "../../config/load.js";
 import type { Config } from "../../model/config.js";
-import { JOBS, type Job, type ScheduleHealth } from "../../model/schedule.js";
+import { CRON_JOBS, type CronJob, type ScheduleHealth } from "../../model/schedule.js";
 import { OVERDUE_FACTOR } from "../../model/state.js";
 import { failedProbes } from "../../model/tick.js";
-import { armedAt } from "../../store/armed.js";
 import { readCrontab } from "../../system/crontab.js";
+import { readSmallFile } from "../../system/read-file.js";
+import { writeFileWhole } from "../../system/write-file.js";
 import { formatDuration } from "../../util/duration.js";
 import { readStanding } from "../standing.js";
-import { cadenceOf } from "./cadence.js";
-import { type Entry, ownerOf } from "./entry.js";
-import { wantedCadenceMs } from "./plan.js";
-import { entriesIn } from "./table.js";
-import { tryEntry } from "./trial.js";
+import { type Entry, entriesIn, ownerOf } from "./entry.js";
+import { tryEntry } from "./environment.js";
+import { cadenceOf, wantedCadences } from "./plan.js";
 
 const REINSTALL = "Run `quietgap cron install`.";
 
@@ -29,7 +28,8 @@ export async function inspectSchedule(config: Config, now = Date.now()): Promise
   const trial = heartbeat && missingPaths.length === 0 ? await tryEntry(heartbeat, config) : undefined;
   const ticks = judgeArrival(config, lastTick, heartbeat && armedAt(config), now);
 
-  const problems = ours.length === 0 ? [] : JOBS.flatMap((job) => entryProblem(config, job, ours) ?? []);
+  const cadences = wantedCadences(config);
+  const problems = ours.length === 0 ? [] : CRON_JOBS.flatMap((job) => entryProblem(job, cadences[job], ours) ?? []);
   if (ours.length === 0) problems.push(`Nothing is scheduled for this config. ${REINSTALL}`);
   problems.push(...missingPaths.map((path) => `${path} no longer exists. ${REINSTALL}`));
   if (heartbeat && ticks === "missing") problems.push("Ticks are not arriving. Is the cron daemon running?");
@@ -48,10 +48,9 @@ export async function inspectSchedule(config: Config, now = Date.now()): Promise
   };
 }
 
-function entryProblem(config: Config, job: Job, entries: Entry[]): string | undefined {
+function entryProblem(job: CronJob, wanted: number, entries: Entry[]): string | undefined {
   const entry = entries.find((candidate) => candidate.job === job);
   if (!entry) return `The ${job} entry is missing. ${REINSTALL}`;
-  const wanted = wantedCadenceMs(config, job);
   if (cadenceOf(entry.schedule) === wanted) return undefined;
   return `The ${job} entry should now run every ${formatDuration(wanted)}. ${REINSTALL}`;
 }
@@ -64,4 +63,20 @@ function judgeArrival(
 ): ScheduleHealth["ticks"] {
   if (lastTick && !lastTick.overdue) return "arriving";
   return armedSince !== undefined && now - armedSince <= OVERDUE_FACTOR * everyMs ? "awaited" : "missing";
+}
+
+// A crontab does not say when a line was added, and a first tick that is not due yet is no fault.
+const markPath = ({ journal }: Config) => join(dirname(journal), `.${basename(journal)}.armed`);
+
+export function markArmed(config: Config): void {
+  try {
+    writeFileWhole(markPath(config), "");
+  } catch {
+    // Without the mark, `cron status` reports the first tick as missing until it comes.
+  }
+}
+
+export function armedAt(config: Config): number | undefined {
+  const mark = readSmallFile(markPath(config));
+  return mark.known ? mark.value?.modifiedAt : undefined;
 }

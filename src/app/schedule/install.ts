@@ -1,18 +1,18 @@
 import type { Config } from "../../model/config.js";
-import type { Installation } from "../../model/schedule.js";
+import type { Installation, Removal } from "../../model/schedule.js";
 import { PROBES, UNKNOWN } from "../../model/tick.js";
-import { markArmed } from "../../store/armed.js";
 import { readCrontab, writeCrontab } from "../../system/crontab.js";
 import { Failure } from "../../util/failure.js";
 import { measure } from "../record.js";
-import { formatEntry } from "./entry.js";
-import { planEntries, wantedCadenceMs } from "./plan.js";
-import { replaceEntries } from "./table.js";
-import { tryEntry } from "./trial.js";
+import { type Entry, entriesIn, formatEntry, ownerOf, replaceEntries } from "./entry.js";
+import { tryEntry } from "./environment.js";
+import { markArmed } from "./inspect.js";
+import { planEntries, wantedCadences } from "./plan.js";
 
 /** Writes this config's two entries, after a trial under cron's environment. A second run changes nothing. */
 export async function installSchedule(config: Config): Promise<Installation> {
-  const entries = planEntries(config);
+  const cadences = wantedCadences(config);
+  const entries = planEntries(config, cadences);
   const [heartbeat] = entries;
   const [trial, { tick: here }] = await Promise.all([tryEntry(heartbeat, config), measure(config)]);
   if (!trial.known)
@@ -28,12 +28,18 @@ export async function installSchedule(config: Config): Promise<Installation> {
   }
   return {
     changed,
-    entries: entries.map((entry) => ({
-      job: entry.job,
-      everyMs: wantedCadenceMs(config, entry.job),
-      line: formatEntry(entry),
-    })),
+    entries: entries.map((entry) => ({ job: entry.job, everyMs: cadences[entry.job], line: formatEntry(entry) })),
     tick: trial.value,
     unknownOnlyUnderCron: PROBES.filter((probe) => trial.value[probe] === UNKNOWN && here[probe] !== UNKNOWN),
   };
+}
+
+/** Takes out one config's entries, or with no config all of ours. The config is not read: it may be gone. */
+export async function removeSchedule(configFile: string | undefined): Promise<Removal> {
+  const goes = ({ owner }: Entry) => configFile === undefined || owner === ownerOf(configFile);
+  const crontab = await readCrontab();
+  const entries = entriesIn(crontab);
+  const removed = entries.filter(goes).length;
+  if (removed > 0) await writeCrontab(replaceEntries(crontab, goes, []));
+  return { removed, left: entries.length - removed };
 }

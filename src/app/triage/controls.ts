@@ -1,4 +1,4 @@
-import { defaultConfigPath } from "../../config/locations.js";
+import { defaultConfigPath } from "../../config/load.js";
 import { type Config, PLACEHOLDER } from "../../model/config.js";
 import type { Controls } from "../../model/facts.js";
 import { type FilledCommand, fillCommand } from "../../system/command.js";

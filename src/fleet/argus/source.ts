@@ -7,8 +7,7 @@ import { known, type Measured, unknown } from "../../util/measured.js";
 import { rosterOf } from "../liveness.js";
 import { runCounter } from "../open-items.js";
 import { findSign, missingFolder, type SourceKind, unobservable, usualFolder } from "../source.js";
-import { call } from "./rpc.js";
-import { askForSessions } from "./sessions.js";
+import { askForSessions, call } from "./rpc.js";
 
 const pong = z.object({ OK: z.literal(true) });
 

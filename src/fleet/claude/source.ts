@@ -10,8 +10,7 @@ import { rosterOf } from "../liveness.js";
 import { findSign, missingFolder, type SourceKind, usualFolder } from "../source.js";
 import { judgeBridge } from "./bridge.js";
 import { readLock, readRoster } from "./files.js";
-import { findOutsiders } from "./outsiders.js";
-import { checkWorkers } from "./workers.js";
+import { checkWorkers, findOutsiders } from "./workers.js";
 
 const schema = z.strictObject({ type: z.literal("claude"), dir: z.optional(text), socketDir: z.optional(text) });
 const home = { variable: "CLAUDE_CONFIG_DIR", folder: ".claude" };

@@ -1,12 +1,13 @@
 import * as z from "zod/mini";
 import { type Command, command } from "../../model/config.js";
-import type { Observation, ProbeContext } from "../../model/observation.js";
+import type { Liveness, Observation, ProbeContext, Roster, Session } from "../../model/observation.js";
 import { UNKNOWN } from "../../model/tick.js";
-import { describeExit, runProbe } from "../../system/probe.js";
+import { describeExit, probeOutput, runProbe } from "../../system/probe.js";
+import { processStart } from "../../system/process-start.js";
 import { Failure } from "../../util/failure.js";
-import { unknown } from "../../util/measured.js";
+import { known, type Measured, unknown } from "../../util/measured.js";
+import { rosterOf } from "../liveness.js";
 import type { SourceKind } from "../source.js";
-import { listSessions } from "./sessions.js";
 
 const schema = z.strictObject({
   type: z.literal("command"),
@@ -63,4 +64,39 @@ async function askHealth(command: Command, context: ProbeContext): Promise<Obser
   if (code === 0) return undefined;
   if (code === 2) return { outcome: "daemon-down", why: "the daemon is down (health exited 2)" };
   return { outcome: "unreadable", why: `health ${describeExit(code)}` };
+}
+
+// An id holds no space, which is what tells a list from an error text printed with exit 0.
+const LINE = /^([^\s\p{Cc}\uFFFD{["<][^\s\p{Cc}\uFFFD]{0,255}) *(?:\t([^\t]{0,256})(?:\t *([1-9]\d{0,8}))?)?$/u;
+const MOST_SESSIONS = 10_000;
+
+/** Runs the `sessions` command, and checks each pid that it gives. */
+async function listSessions(command: Command, context: ProbeContext): Promise<Measured<Roster>> {
+  const output = await probeOutput(command, context);
+  const listed = output.known ? parseSessions(output.value) : output;
+  if (!listed.known) return listed;
+  return known(rosterOf(await Promise.all(listed.value.map((session) => checkSession(session, context)))));
+}
+
+async function checkSession(session: Session, context: ProbeContext): Promise<[Session, Liveness]> {
+  if (!session.pid) return [session, { state: "alive" }];
+  const start = await processStart(session.pid, context);
+  if (!start.known) return [session, { state: "unchecked", why: start.why }];
+  if (start.value === null) return [session, { state: "gone", why: `pid ${session.pid} is gone` }];
+  return [{ ...session, started: start.value }, { state: "alive" }];
+}
+
+function parseSessions(output: string): Measured<Session[]> {
+  const sessions = new Map<string, Session>();
+  let number = 0;
+  // Splitting would hold every line at once, and a flood of them would exhaust the heap.
+  for (const [line] of output.matchAll(/[^\n]*\n?/g)) {
+    number += 1;
+    if (line.trim() === "") continue;
+    const [, id, name, pid] = LINE.exec(line.trimEnd().replace(/^ +/, "")) ?? [];
+    if (id === undefined) return unknown(`line ${number} of the output is not ID[<tab>NAME[<tab>PID]]`);
+    if (!sessions.has(id)) sessions.set(id, { id, name: name || undefined, pid: pid ? Number(pid) : undefined });
+    if (sessions.size > MOST_SESSIONS) return unknown(`listed more than ${MOST_SESSIONS} sessions`);
+  }
+  return known([...sessions.values()]);
 }

@@ -1,9 +1,8 @@
 import { existsSync } from "node:fs";
 import type { Facts } from "../../model/facts.js";
 import type { ProbeContext } from "../../model/observation.js";
-import { runGit } from "../../system/git.js";
+import { inspectRepository, type Repository, runGit } from "../../system/git.js";
 import { canFindSquashes, commitOf, findMerge } from "../../system/git-merged.js";
-import { inspectRepository, type Repository } from "../../system/git-repository.js";
 import { SECOND } from "../../util/duration.js";
 import { plural } from "../../util/text.js";
 import type { Mark } from "./history.js";

@@ -1,7 +1,7 @@
 import { availableParallelism } from "node:os";
 import { setImmediate } from "node:timers/promises";
 import type { Worker } from "node:worker_threads";
-import { packagePath } from "../../system/installation.js";
+import { packagePath } from "../../system/platform.js";
 import { MIB } from "../../system/read-file.js";
 import { type RangeQueue, type RangeResult, type RangeTask, scanQueue } from "./ranges.js";
 

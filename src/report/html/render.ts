@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import type { Report } from "../../model/report.js";
-import { packagePath } from "../../system/installation.js";
+import { packagePath } from "../../system/platform.js";
 import { printableJson } from "../../util/text.js";
 import { ClockFace } from "../../util/time.js";
 import { describePeriod } from "../../wording/page.js";

@@ -3,7 +3,7 @@ import type { Source } from "../../model/source.js";
 import { PROBES, type Tick, unknownProbes } from "../../model/tick.js";
 import { formatDuration } from "../../util/duration.js";
 import { plural } from "../../util/text.js";
-import { adviceLines, describeAge, paragraph, row, tickLines } from "./tick.js";
+import { adviceLines, howLongAgo, paragraph, row, tickLines } from "./tick.js";
 
 const TRIAL = "Under cron, a tick would record this now:";
 const entries = (count: number) => plural(count, "entry", "entries");
@@ -34,7 +34,7 @@ export function removalLines({ removed, left }: Removal): string[] {
 
 export function scheduleLines(health: ScheduleHealth, now: number): string[] {
   const { lastTickAt, missingPaths, otherEntries, tick, problems } = health;
-  const last = lastTickAt ? `the last was ${describeAge(Date.parse(lastTickAt), now)}` : "none is on record";
+  const last = lastTickAt ? `the last was ${howLongAgo(Date.parse(lastTickAt), now)}` : "none is on record";
   const arrival = { arriving: "arriving", awaited: "not due yet", missing: "not arriving" }[health.ticks];
   return [
     health.armed ? "The schedule is armed." : "The schedule is not armed.",

@@ -3,7 +3,7 @@ import type { Standing } from "../../model/standing.js";
 import type { Status } from "../../model/status.js";
 import { formatDuration, SECOND } from "../../util/duration.js";
 import { formatInstant } from "../../util/time.js";
-import { adviceLines, describeAge, paragraph, row, tickLines } from "./tick.js";
+import { adviceLines, howLongAgo, paragraph, row, tickLines } from "./tick.js";
 
 /** The status screen: the answer, then what it rests on. */
 export function statusLines({ tick, journal, standing }: Status, source: Source | undefined): string[] {
@@ -34,7 +34,7 @@ function headline({ state, since, sinceOrEarlier }: Standing, now: number): stri
 function describeLastTick({ lastTick }: Standing, now: number): string {
   if (!lastTick) return "none yet";
   const due = `one is due every ${formatDuration(lastTick.everyMs)}`;
-  return `${describeAge(lastTick.at, now)}  (${lastTick.overdue ? "overdue: " : ""}${due})`;
+  return `${howLongAgo(lastTick.at, now)}  (${lastTick.overdue ? "overdue: " : ""}${due})`;
 }
 
 function nextSteps({ lastTick, gap }: Standing): string[] {

@@ -11,7 +11,7 @@ export const row = (label: string, text: string): string => `${label.padEnd(11)}
 /** Lines set off by a blank one, or nothing if there are none. */
 export const paragraph = (lines: string[]): string[] => (lines.length > 0 ? ["", ...lines] : []);
 
-export const describeAge = (at: number, now: number): string =>
+export const howLongAgo = (at: number, now: number): string =>
   at > now ? `dated ${formatDuration(at - now)} ahead of this clock` : `${formatDuration(now - at)} ago`;
 
 /** What a tick says, a line for each probe. */
