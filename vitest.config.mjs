@@ -1,3 +1,5 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import { defineConfig } from "vitest/config";
 
 const shared = {
@@ -9,8 +11,28 @@ const shared = {
   experimental: { fsModuleCache: true },
 };
 
+// Every test imports the whole command line, so by imports alone each save would rerun them all.
+const WATCHED_AREAS = [
+  [/\/src\/(logs|analysis|wording|report\/(?!html|status|triage))/, "test/analyze"],
+  [/\/src\/(fleet\/|app\/record)/, "test/fleet"],
+  [/\/src\/app\/(revive|pause)/, "test/revive"],
+  [/\/src\/.*(triage|app\/kick)/, "test/triage"],
+  [/\/src\/(app\/(schedule|init|status)|report\/status)/, "test/setup"],
+];
+
+const quickTestsIn = (folder) =>
+  readdirSync(join(import.meta.dirname, folder))
+    .filter((name) => name.endsWith(".test.ts") && name !== "properties.test.ts")
+    .map((name) => join(folder, name));
+
 export default defineConfig({
   test: {
+    // Much of the time goes on waiting for child processes, so no core is kept back.
+    maxWorkers: "100%",
+    watchTriggerPatterns: WATCHED_AREAS.map(([pattern, folder]) => ({
+      pattern,
+      testsToRun: () => quickTestsIn(folder),
+    })),
     projects: [
       { test: { ...shared, name: "main", include: ["test/**/*.test.ts"], exclude: ["test/system/**"] } },
       { test: { ...shared, name: "system", include: ["test/system/**/*.test.ts"], testTimeout: 240_000 } },

@@ -74,5 +74,6 @@ async function startWorkers(queue: RangeQueue, count: number): Promise<Worker[]>
   const { Worker } = await import("node:worker_threads");
   const script = packagePath("dist", "bundles", "worker.cjs");
   // The flags of a program that embeds us, such as its loaders, are not for our threads.
-  return Array.from({ length: count }, () => new Worker(script, { workerData: queue, execArgv: [] }));
+  const execArgv = process.env.QUIETGAP_DEBUG ? ["--enable-source-maps"] : [];
+  return Array.from({ length: count }, () => new Worker(script, { workerData: queue, execArgv }));
 }
