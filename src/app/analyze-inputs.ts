@@ -5,6 +5,7 @@ import type { FileRequest } from "../logs/read-files.js";
 import { ACTIONS_FILE } from "../model/action.js";
 import { describeError } from "../system/errors.js";
 import { STDIN } from "../system/input.js";
+import { journalFiles } from "../system/journal.js";
 import { fileIdentity } from "../system/same-file.js";
 import { Failure } from "../util/failure.js";
 
@@ -13,9 +14,7 @@ export function configuredInputs(configFlag: string | undefined): { requests: Fi
   const config = loadConfig(configFlag);
   const { journal } = config;
   const logs = config.source?.logs.filter((path) => existsSync(path)) ?? [];
-  const isRotation = (path: string) => path.startsWith(journal) && /^[.-]\d/.test(path.slice(journal.length));
-  const journals = existsSync(dirname(journal)) ? filesIn(dirname(journal)).filter(isRotation) : [];
-  if (existsSync(journal)) journals.push(journal);
+  const journals = journalFiles(journal).reverse();
   if (journals.length + logs.length === 0) {
     const advice = "Name a log, or start recording with `quietgap init` and `quietgap cron install`.";
     throw new Failure("unreadable", `there is no journal at ${journal}, and no daemon log was found. ${advice}`);

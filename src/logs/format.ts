@@ -1,6 +1,7 @@
 import type { FormatTraits } from "../model/event.js";
 import type { EventTable } from "../model/event-table.js";
 import type { TextPool } from "../model/text-pool.js";
+import type { ScannedFile } from "./assemble/scanned-file.js";
 import type { RangeSummary } from "./scan/range-summary.js";
 import type { StampLayout } from "./time/stamp-finder.js";
 import type { LogHeader } from "./time/year.js";
@@ -24,6 +25,8 @@ export interface Dialect {
   promptMark?: string;
   /** The value of `--session`. */
   session?: string;
+  /** The ids that the logs know by that name, which ticks may not. */
+  sessionIds?: string[];
   /** Streaks of lines break at a step of this length. */
   longestStep: number;
 }
@@ -50,6 +53,8 @@ export interface LogFormat extends FormatTraits {
   /** Reads what the start of a file tells of its year and zone. */
   header?(head: string): LogHeader | undefined;
   reader(summary: RangeSummary, dialect: Dialect): LineReader;
+  /** Takes the place of `reader`, for files that are always small. */
+  readWhole?(text: string, file: ScannedFile): Promise<void>;
   /** Runs on each file's events, in the order of its lines. */
   settleFile?(events: EventTable): void;
   /** Runs once on a log's events, in order, for what no single line can tell, such as a repeated exit. */

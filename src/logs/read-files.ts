@@ -3,7 +3,7 @@ import { TextPool } from "../model/text-pool.js";
 import { describeError } from "../system/errors.js";
 import { openInput, type SeekableInput, STDIN, type StreamedInput, sampleOf } from "../system/input.js";
 import { LineSplitter, LONGEST_LINE } from "../system/line-splitter.js";
-import { MIB } from "../system/read-file.js";
+import { MIB, readBytes } from "../system/read-file.js";
 import { fileIdentity } from "../system/same-file.js";
 import { MINUTE } from "../util/duration.js";
 import { Failure } from "../util/failure.js";
@@ -54,6 +54,7 @@ export async function readFiles(requests: readonly FileRequest[], options: ReadO
     const read = new Set(actions.size > 0 ? requests.map(({ path }) => fileIdentity(path)) : []);
     for (const path of actions) if (!read.has(fileIdentity(path))) await reading.open({ path, named: false });
     await reading.scanQueued();
+    await reading.scanWaiting();
   } finally {
     reading.close();
   }
@@ -67,7 +68,9 @@ class Reading {
   private readonly leftOut: string[] = [];
   private readonly files: ScannedFile[] = [];
   private readonly queued: { task: RangeTask; file: ScannedFile; rangeCount: number }[] = [];
-  private readonly held: SeekableInput[] = [];
+  private readonly held = new Set<SeekableInput | StreamedInput>();
+  /** With `--session`, journals wait for the logs, which may be all that knows the session's name. */
+  private readonly waiting = new Map<ScannedFile, SeekableInput | StreamedInput>();
 
   constructor(private readonly options: ReadOptions) {}
 
@@ -80,19 +83,22 @@ class Reading {
       const file = await this.identify(input, name, named);
       if (!file) return undefined;
       this.files.push(file);
-      if ("chunks" in input) await this.scanStream(input, file);
-      else this.scanOrQueue(input, file);
+      if (file.format === journal && this.options.session !== undefined) {
+        this.held.add(input);
+        this.waiting.set(file, input);
+      } else await this.scan(input, file);
       return file.facts.dialect.format;
     } catch (error) {
       throw error instanceof Failure ? error : cannotRead(name, describeError(error));
     } finally {
-      if (input && input !== this.held.at(-1)) input.close();
+      if (input && !this.held.has(input)) input.close();
     }
   }
 
   async scanQueued(): Promise<void> {
-    const { queued, options } = this;
-    const total = this.held.reduce((sum, { size }) => sum + size, 0);
+    const { options } = this;
+    const queued = this.queued.splice(0);
+    const total = queued.reduce((sum, { task }) => sum + task.end - task.start, 0);
     const take = ({ task, summary, error = "" }: RangeResult) => {
       const { file, rangeCount } = queued[task] as (typeof queued)[number];
       if (!summary) throw cannotRead(file.facts.name, error);
@@ -104,6 +110,17 @@ class Reading {
       take,
       options.threads,
     );
+  }
+
+  async scanWaiting(): Promise<void> {
+    const { session = "" } = this.options;
+    if (this.waiting.size === 0) return;
+    const sessionIds = this.files.flatMap((file) => file.idsNamed(session));
+    for (const [file, input] of this.waiting) {
+      file.facts.dialect.sessionIds = sessionIds;
+      await this.scan(input, file).catch((error) => Promise.reject(cannotRead(file.facts.name, describeError(error))));
+    }
+    await this.scanQueued();
   }
 
   close(): void {
@@ -154,6 +171,14 @@ class Reading {
     return new ScannedFile(facts, this.texts);
   }
 
+  private async scan(input: SeekableInput | StreamedInput, file: ScannedFile): Promise<void> {
+    if (!file.format.readWhole) return "fd" in input ? this.scanOrQueue(input, file) : this.scanStream(input, file);
+    const chunks = "fd" in input ? [readBytes(input.fd, 0, input.size)] : [];
+    if ("chunks" in input) for await (const chunk of input.chunks) chunks.push(chunk);
+    await file.format.readWhole(Buffer.concat(chunks).toString(), file);
+    if ("chunks" in input) this.noteDamage(input, file);
+  }
+
   private scanOrQueue(input: SeekableInput, file: ScannedFile): void {
     const { fd, size } = input;
     const { rangeSize } = this.options;
@@ -162,7 +187,7 @@ class Reading {
       file.add(scanRange({ fd, size, start: 0, end: size, dialect }));
       return;
     }
-    this.held.push(input);
+    this.held.add(input);
     for (let start = 0, step = rangeSize ?? RANGE_SIZE; start < size; start += step) {
       this.queued.push({
         file,
@@ -185,8 +210,12 @@ class Reading {
     }
     splitter.finish(scanner);
     file.add(scanner.summary.pack());
+    this.noteDamage(input, file);
+  }
+
+  private noteDamage(input: StreamedInput, { facts, input: { lines } }: ScannedFile): void {
     if (!input.damage) return;
-    const where = `after line ${scanner.summary.line}`;
+    const where = `after line ${lines}`;
     this.notes.add("cut", `In ${facts.name}, ${input.damage} ${where}; what came before was read.`);
     this.unknowns.push(`What ${facts.name} held ${where}: ${input.damage}.`);
   }

@@ -63,7 +63,7 @@ export interface TickFacts {
   tellsBusy: boolean;
 }
 
-/** A tick. Of a run of like ticks only the first and the last are kept. */
+/** A tick. Of a streak of like ticks only the first and the last are kept. */
 export interface TickRow extends Mark {
   facts: TickFacts;
   /** These three are NaN when unknown. */
@@ -72,15 +72,19 @@ export interface TickRow extends Mark {
   awake: number;
   /** `busy` is `[]`. */
   idle: boolean;
+  /** In an idle tick, the progress of each of `facts.sessions`; null for one whose work does not count. */
+  progress: (number | string | null)[];
   /** Nobody was busy and no progress changed, from the row before to this one. */
   still: boolean;
   /** Like ticks came on time from the row before to this one. */
   steady: boolean;
   /** How many ticks with a stray date lay between the row before and this one. */
   setAsideBefore?: number;
+  /** By how much the wall clock ran ahead of the uptime, or fell behind it, from the row before to this one. */
+  clockStep?: number;
 }
 
-/** The ticks of one host and fleet, in time order. */
+/** The ticks of one host and fleet, in time order. Journals that were kept side by side are one of these each. */
 export interface JournalRecords {
   label: string;
   host: string | null;

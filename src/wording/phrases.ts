@@ -6,6 +6,7 @@ import { formatCount, plural } from "../util/text.js";
 const CAUSES: Record<Cause, string> = {
   reboot: "the host rebooted",
   sleep: "the host was asleep",
+  clock: "the host was paused, or its clock was moved",
   recorder: "the host was awake, but the recorder did not run",
   shutdown: "the daemon had shut down",
   crash: "the daemon had died without a shutdown",

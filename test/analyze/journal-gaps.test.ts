@@ -207,9 +207,9 @@ describe("a journal's clock", () => {
     expect(gaps).toMatchObject([{ state: "quiet", lastSeen: minute(30), firstQuiet: minute(35), backAt: minute(125) }]);
   });
 
-  test("34 days ahead in 300 s of uptime, is a step and no gap", async () => {
+  test("34 days ahead in 300 s of uptime, is a gap that the clock explains", async () => {
     const report = await reportOn([ticks(0, 30), ticks(35, 60, shifted(34 * 24 * 60))]);
-    expect(report.gaps).toEqual([]);
+    expect(report.gaps).toMatchObject([{ state: "unobserved", cause: "clock" }]);
     expect(report.notes.join()).toContain("stepped forward by 34d");
     expectStatesToFillWindow(report);
   });

@@ -1,15 +1,19 @@
 import type { TickRow } from "../../model/records.js";
 import { type Cause, OVERDUE_FACTOR } from "../../model/state.js";
-import { CLOCK_SLACK, clockStep } from "../../model/tick-clock.js";
 import { median } from "../../util/collections.js";
 import { MINUTE, SECOND } from "../../util/duration.js";
 
 /** For a lone tick that states no cadence: the recorder's default. */
 const ASSUMED_CADENCE = 5 * MINUTE;
+/** This many like steps in a row set the cadence of ticks that state none. */
+const STEPS_OF_A_CADENCE = 4;
+const JITTER = 1.25;
 
-/** Judges the step from one tick to the next. */
+/** Judges the step from one tick to the next. The earlier tick's cadence says when the later is due. */
 export class TickSteps {
   private readonly usualMs: number;
+  /** For the ticks whose neighbours say more of their cadence than they do. */
+  private readonly cadences = new Map<TickRow, number>();
 
   constructor(ticks: readonly TickRow[]) {
     const steps: number[] = [];
@@ -20,35 +24,74 @@ export class TickSteps {
     }
     const stated = ticks.findLast(({ facts }) => facts.everyMs !== null)?.facts.everyMs;
     this.usualMs = median(Float64Array.from(steps)) ?? stated ?? ASSUMED_CADENCE;
+    if (steps.length > 0) this.followSlowerCadences(ticks);
+    if (stated) this.keepFasterDeadlines(ticks);
+  }
+
+  private followSlowerCadences(ticks: readonly TickRow[]): void {
+    const stepAfter = (index: number) => (ticks[index + 1]?.at ?? Number.NaN) - (ticks[index]?.at ?? 0);
+    let cadence = this.usualMs;
+    for (const [index, row] of ticks.entries()) {
+      let [least, most] = [Number.POSITIVE_INFINITY, 0];
+      for (let next = index + 1; next <= index + STEPS_OF_A_CADENCE; next++) {
+        least = Math.min(least, stepAfter(next));
+        most = Math.max(most, stepAfter(next));
+      }
+      if (Math.max(most, stepAfter(index)) <= JITTER * least) cadence = least;
+      if (row.facts.everyMs === null && cadence > JITTER * this.usualMs) this.cadences.set(row, cadence);
+    }
+  }
+
+  /** Where two recorders share a journal, the slower one's ticks do not excuse the faster one's absence. */
+  private keepFasterDeadlines(ticks: readonly TickRow[]): void {
+    const everyAt = (index: number) => ticks[index]?.facts.everyMs ?? 0;
+    const lastAt = new Map<number, number>();
+    const visits: { from: number; to: number; pair: string }[] = [];
+    for (let to = 0; to < ticks.length; to++) {
+      const from = lastAt.get(everyAt(to)) ?? to;
+      lastAt.set(everyAt(to), to);
+      if (from < to - 1 && everyAt(to) > 0) visits.push({ from, to, pair: `${everyAt(from)} ${everyAt(from + 1)}` });
+    }
+    // A lone tick between two of another cadence shows two recorders, and not one whose cadence was changed.
+    const interleaved = new Set(visits.filter(({ from, to }) => to - from === 2).map(({ pair }) => pair));
+    const from = ticks.length - 2;
+    for (const visit of [...visits, { from, to: from + 2, pair: `${everyAt(from)} ${everyAt(from + 1)}` }]) {
+      const faster = everyAt(visit.from);
+      if (!interleaved.has(visit.pair) || faster >= everyAt(visit.from + 1)) continue;
+      for (const row of ticks.slice(visit.from + 1, visit.to))
+        if (faster < this.cadenceAt(row)) this.cadences.set(row, faster);
+    }
   }
 
   cadenceAt(row: TickRow): number {
-    return row.facts.everyMs ?? this.usualMs;
+    return this.cadences.get(row) ?? row.facts.everyMs ?? this.usualMs;
   }
 
   isOverdue(last: TickRow, now: number): boolean {
     return now - last.at > OVERDUE_FACTOR * this.cadenceAt(last);
   }
 
-  /** The time that really passed, whatever was done to the wall clock. */
+  /** The time that the host went through, whatever was done to the wall clock. */
   elapsed(before: TickRow, row: TickRow): number {
-    const step = row.steady ? 0 : clockStep(before, row);
-    return row.at - before.at - (Math.abs(step) > CLOCK_SLACK ? step : 0);
+    return row.at - before.at - (row.clockStep ?? 0);
   }
 
   isHole(before: TickRow, row: TickRow): boolean {
-    if (row.steady) return false;
-    const cadence = Math.max(this.cadenceAt(before), this.cadenceAt(row));
-    return this.elapsed(before, row) > (OVERDUE_FACTOR + (row.setAsideBefore ?? 0)) * cadence;
+    const cadence = this.cadenceAt(before);
+    if (row.steady && cadence === before.facts.everyMs) return false;
+    const longer = Math.max(row.at - before.at, this.elapsed(before, row));
+    return longer > (OVERDUE_FACTOR + (row.setAsideBefore ?? 0)) * cadence;
   }
 
   causeOfHole(before: TickRow, row: TickRow): Cause | undefined {
     if (hasRebooted(before, row)) return "reboot";
+    const elapsed = this.elapsed(before, row);
+    const explains = (part: number, whole: number) =>
+      part >= whole / 2 || whole - part <= OVERDUE_FACTOR * this.cadenceAt(before);
+    if (row.clockStep && row.clockStep > 0 && explains(row.clockStep, row.at - before.at)) return "clock";
     const slept = sleptBetween(before, row);
     if (Number.isNaN(slept)) return undefined;
-    const elapsed = this.elapsed(before, row);
-    const explainsIt = slept >= elapsed / 2 || elapsed - slept <= OVERDUE_FACTOR * this.cadenceAt(row);
-    return explainsIt ? "sleep" : "recorder";
+    return explains(slept, elapsed) ? "sleep" : "recorder";
   }
 }
 

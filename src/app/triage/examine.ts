@@ -15,7 +15,6 @@ import { chooseWorkers, doubtSurvivors } from "./listing.js";
 import { readPast } from "./past.js";
 import type { Clock } from "./rules.js";
 import { sessionFacts } from "./session-facts.js";
-import { sightingsOf } from "./sightings.js";
 
 export interface TriageOptions {
   /** One worker, by its whole id. */
@@ -34,7 +33,7 @@ export interface Examination {
 /** Gathers the facts about each worker. It writes nothing. */
 export async function examine(config: Config, { id, askFleet = false }: TriageOptions): Promise<Examination> {
   const { tick, observation: first } = await measure(config);
-  const { sleeps, ticks, notes } = await readPast(config, tick);
+  const { sleeps, notes, sightingsOf } = await readPast(config, tick);
   // Counting open items can take seconds, in which a worker can begin a turn.
   const observation = Date.now() - Date.parse(tick.at) > SECOND ? await observeFleet(config) : first;
   const listed = await doubtSurvivors(chooseWorkers(observation, id), config);
@@ -42,8 +41,8 @@ export async function examine(config: Config, { id, askFleet = false }: TriageOp
   const askFleetLine = (worker: string) => quietgapLine(config, ["triage", "--ask-fleet"], worker);
   const addFacts = await config.source?.triage?.({ context, askFleet, askFleetLine });
   const gathered = await Promise.all(
-    listed.map((worker): Facts | Promise<Facts> => {
-      const facts = sessionFacts(config, worker, tick, sightingsOf(worker.session.id, tick, ticks));
+    listed.map(async (worker): Promise<Facts> => {
+      const facts = sessionFacts(config, worker, tick, await sightingsOf(worker.session.id));
       return addFacts?.(facts, worker.session) ?? facts;
     }),
   );

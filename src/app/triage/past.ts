@@ -1,26 +1,53 @@
 import type { Config } from "../../model/config.js";
+import type { TickRow } from "../../model/records.js";
 import type { Tick } from "../../model/tick.js";
+import { MIB } from "../../system/read-file.js";
 import { DAY } from "../../util/duration.js";
 import { unknownOnFailure } from "../../util/failure.js";
-import { readRecentTicks, readStanding } from "../standing.js";
+import { readOwnTicks, readStanding } from "../standing.js";
 import { allSleeps, type Sleep } from "./ages.js";
+
+/** What the journal shows of one session. */
+export interface Sightings {
+  /** For one that is not busy now, the oldest tick from which it has shown no work. */
+  idleSince?: number;
+  /** The last recorded tick that has it alive. */
+  lastAlive?: number;
+  /** The first recorded tick after that which proves it gone. */
+  firstGone?: number;
+}
 
 export interface Past {
   sleeps: Sleep[];
-  /** Newest first. */
-  ticks: Tick[];
   notes: string[];
+  sightingsOf(id: string): Promise<Sightings>;
 }
 
 /** What the journal adds to a fresh tick. Triage is needed most when things are broken, so it can do without. */
-export async function readPast(config: Config, current: Tick): Promise<Past> {
-  const now = Date.parse(current.at);
-  const journal = await unknownOnFailure(
-    Promise.all([readStanding(config, { now, current, historyMs: DAY }), readRecentTicks(config)]),
-  );
-  if (!journal.known) {
-    return { sleeps: allSleeps([], now, current, now), ticks: [], notes: [`The journal is left out: ${journal.why}.`] };
-  }
-  const [{ sleeps, sleepsKnownSince }, ticks] = journal.value;
-  return { sleeps: allSleeps(sleeps, sleepsKnownSince, current, now), ticks, notes: [] };
+export async function readPast(config: Config, fresh: Tick): Promise<Past> {
+  const now = Date.parse(fresh.at);
+  const standing = await unknownOnFailure(readStanding(config, { now, current: fresh, historyMs: DAY }));
+  const { sleeps = [], sleepsKnownSince = now } = standing.known ? standing.value : {};
+  return {
+    sleeps: allSleeps(sleeps, sleepsKnownSince, fresh, now),
+    notes: standing.known ? [] : [`The journal is left out: ${standing.why}.`],
+    async sightingsOf(id) {
+      const tail = await unknownOnFailure(readOwnTicks(config, { length: 2 * MIB, now, fresh, sessionIds: [id] }));
+      return tail.known ? sightingsIn(tail.value.ticks, id) : {};
+    },
+  };
+}
+
+/** `ticks` were read with the session in focus, and end in the fresh one. */
+function sightingsIn(ticks: TickRow[], id: string): Sightings {
+  const isAlive = (row: TickRow | undefined) => row?.facts.sessions?.includes(id) ?? false;
+  const recorded = ticks.slice(0, -1);
+  const idleFrom = ticks.findLastIndex((row, index) => !row.still || !isAlive(row) || !isAlive(ticks[index - 1]));
+  const lastAlive = recorded.findLastIndex(isAlive);
+  const since = lastAlive < 0 ? [] : recorded.slice(lastAlive + 1);
+  return {
+    idleSince: recorded[idleFrom]?.at,
+    lastAlive: recorded[lastAlive]?.at,
+    firstGone: since.find(({ facts }) => facts.sessions !== null && !facts.unchecked.includes(id))?.at,
+  };
 }

@@ -5,7 +5,7 @@ import { NOT_CONFIGURED, type Tick, UNKNOWN } from "../../model/tick.js";
 import { plural } from "../../util/text.js";
 import { sessionControls } from "./controls.js";
 import type { Listed } from "./listing.js";
-import type { Sightings } from "./sightings.js";
+import type { Sightings } from "./past.js";
 
 /** What any source tells of a worker. The journal supplies the instants that the source does not. */
 export function sessionFacts(config: Config, { session, life }: Listed, tick: Tick, seen: Sightings): Facts {

@@ -1,13 +1,9 @@
-import { actionSchema } from "../../model/action.js";
-import { DETAIL, LINE } from "../../model/event-table.js";
-import type { ActionRecord, Records } from "../../model/records.js";
+import type { Records } from "../../model/records.js";
 import type { TextPool } from "../../model/text-pool.js";
 import { LONGEST_LINE } from "../../system/line-splitter.js";
 import { MIB } from "../../system/read-file.js";
-import { compareText, sortByTime } from "../../util/collections.js";
 import { formatCount, plural } from "../../util/text.js";
-import { parseJsonAs } from "../../util/validation.js";
-import { actions } from "../formats/actions.js";
+import { actionsOf } from "../formats/actions.js";
 import { journalRecordsOf } from "../journal/records.js";
 import { dateFiles, type TimeOptions } from "./date-files.js";
 import { logRecordsOf } from "./log-records.js";
@@ -36,7 +32,7 @@ export function mergeFiles(files: ScannedFile[], texts: TextPool, options: TimeO
     texts,
     logs,
     journals: journalRecordsOf(files, options.now, notes),
-    actions: actionsOf(files, texts),
+    actions: actionsOf(files),
   } satisfies Partial<Records>;
 }
 
@@ -46,18 +42,4 @@ function noteSkipped({ input, overlong }: ScannedFile, notes: Notes): void {
   const where = `${skipped === 1 ? "line" : "lines"} ${skippedAt.join(", ")}${skipped > skippedAt.length ? ", …" : ""}`;
   const tooLong = overlong > 0 ? ` Of these, ${formatCount(overlong)} had more than ${LONGEST_LINE / MIB} MiB.` : "";
   notes.add("skipped", `Skipped ${plural(skipped, "undated or damaged line")} in ${file} (${where}).${tooLong}`);
-}
-
-function actionsOf(files: ScannedFile[], texts: TextPool): ActionRecord[] {
-  const byLine = new Map<number, ActionRecord>();
-  const own = files.filter(({ format }) => format === actions).sort((a, b) => compareText(a.input.file, b.input.file));
-  for (const { events, input, facts } of own) {
-    for (let row = 0; row < events.length; row++) {
-      const text = events.get(row, DETAIL);
-      const action = byLine.has(text) ? undefined : parseJsonAs(actionSchema, texts.decode(text));
-      const mark = { at: events.time(row), file: input.file, line: events.get(row, LINE) };
-      if (action) byLine.set(text, { ...mark, action, named: facts.named });
-    }
-  }
-  return sortByTime([...byLine.values()]);
 }

@@ -1,8 +1,10 @@
-import { EventTable, FILE, rebase } from "../../model/event-table.js";
+import { EventTable, FILE, GROUP, NAME, rebase, SESSION } from "../../model/event-table.js";
+import type { ActionRecord } from "../../model/records.js";
 import type { Input } from "../../model/report.js";
 import type { TextPool } from "../../model/text-pool.js";
 import { LONGEST_LINE } from "../../system/line-splitter.js";
 import { MIB } from "../../system/read-file.js";
+import { isNamed } from "../../wording/phrases.js";
 import type { Dialect, LogFormat } from "../format.js";
 import { formatNamed } from "../formats.js";
 import { TickCollector } from "../journal/collector.js";
@@ -31,6 +33,8 @@ export class ScannedFile {
   readonly dated: StreakTracker;
   readonly activity: StreakTracker;
   readonly ticks = new TickCollector();
+  /** By the text of their lines. */
+  readonly actions = new Map<string, ActionRecord>();
   overlong = 0;
 
   constructor(
@@ -49,11 +53,7 @@ export class ScannedFile {
   }
 
   get hasRecords(): boolean {
-    return (
-      this.dated.streaks.length > 0 ||
-      this.ticks.pack().size > 0 ||
-      (this.format.name === "actions" && this.events.length > 0)
-    );
+    return this.dated.streaks.length > 0 || this.ticks.pack().size > 0 || this.actions.size > 0;
   }
 
   whyUnread(): string {
@@ -61,6 +61,18 @@ export class ScannedFile {
     if (this.overlong > 0) return `its lines are longer than ${LONGEST_LINE / MIB} MiB`;
     const fault = this.format.faultOf?.(this.facts.firstLine);
     return `no line is a valid ${this.format.name} line${fault ? ` (in the first, ${fault})` : ""}`;
+  }
+
+  /** The ids of the sessions that its lines call by this name. */
+  idsNamed(wanted: string): string[] {
+    const { events, texts } = this;
+    const ids = new Set<string>();
+    for (let row = 0; row < events.length; row++) {
+      if (events.get(row, NAME) === 0) continue;
+      const [name, group] = [texts.decode(events.get(row, NAME)), texts.decode(events.get(row, GROUP))];
+      if (isNamed(wanted, `${group}/${name}`, name)) ids.add(texts.decode(events.get(row, SESSION)));
+    }
+    return [...ids];
   }
 
   /** Gives the file its place in the report's list of inputs. */

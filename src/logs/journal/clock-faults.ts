@@ -1,13 +1,21 @@
 import type { TickRow } from "../../model/records.js";
 import { OVERDUE_FACTOR } from "../../model/state.js";
-import { CLOCK_SLACK, clockStep } from "../../model/tick-clock.js";
 import { firstPassing } from "../../util/collections.js";
-import { DAY, formatDuration } from "../../util/duration.js";
+import { DAY, formatDuration, MINUTE, SECOND } from "../../util/duration.js";
 import type { Notes } from "../assemble/notes.js";
 import { FEW_LINES, isLoneOutlier, isOutOfPlace } from "../time/dating.js";
-import { areSameFacts } from "./reading.js";
+import { areSameFacts } from "./digest.js";
 
 type Neighbour = TickRow | undefined;
+
+/** The wall clock and the uptime may disagree by this much between two ticks before it counts as a step. */
+export const CLOCK_SLACK = MINUTE;
+
+/** By how much the wall clock was moved between two ticks, or NaN if their uptimes cannot tell. */
+export function clockStep(before: TickRow, row: TickRow): number {
+  if (before.facts.boot !== row.facts.boot || row.uptime < before.uptime) return Number.NaN;
+  return row.at - before.at - (row.uptime - before.uptime) * SECOND;
+}
 
 const placeOf = ({ file, line }: TickRow) => `${file}:${line}`;
 
@@ -42,7 +50,7 @@ function isClockSetBack(before: TickRow, row: TickRow, after: Neighbour, pass: T
   const place = firstPassing(pass, ({ at }) => at >= row.at);
   const [previous, next] = [pass[place - 1], pass[place]];
   if (!previous || !next) return next === undefined;
-  // Of a steady run only the ends are kept, so a repeated tick is known by its facts.
+  // Of a steady streak only the ends are kept, so a repeated tick is known by its facts.
   const isRepeat = (next.at === row.at || next.steady) && areSameFacts(next.facts, row.facts);
   const cadence = row.facts.everyMs ?? Math.abs((after?.at ?? before.at) - row.at);
   const fillsHole = !next.steady && next.at > row.at && next.at - previous.at > OVERDUE_FACTOR * cadence;
@@ -99,11 +107,9 @@ function undoExcursions(rows: TickRow[], notes: Notes): void {
     const row = rows[index] as TickRow;
     const step = row.steady ? 0 : clockStep(rows[index - 1] as TickRow, row);
     if (!(Math.abs(step) > CLOCK_SLACK)) continue;
-    const way = step > 0 ? "forward" : "back";
-    notes.add(
-      "clock step",
-      `The wall clock stepped ${way} by ${formatDuration(Math.abs(step))} at ${placeOf(row)}: a clock step, not a gap.`,
-    );
+    const by = `by ${formatDuration(Math.abs(step))} at ${placeOf(row)}`;
+    const how = step > 0 ? `forward ${by}, or the machine was paused for that long` : `back ${by}`;
+    notes.add("clock step", `The wall clock stepped ${how}.`);
     if (excursion && Math.abs(excursion.step + step) <= CLOCK_SLACK) {
       for (const moved of rows.slice(excursion.from, index)) moved.at -= excursion.step;
       excursion = undefined;

@@ -1,7 +1,7 @@
+import { faultOfTick, parseTick } from "../../system/journal.js";
 import type { LineReader, LogFormat } from "../format.js";
 import type { RangeSummary } from "../scan/range-summary.js";
-import { faultOfTick, parseTick } from "./parse.js";
-import { readingOf } from "./reading.js";
+import { digestOf, type Focus } from "./digest.js";
 import { TickShape } from "./shape.js";
 
 const SHAPES_KEPT = 4;
@@ -15,7 +15,7 @@ export const journal: LogFormat = {
   pairing: { beforeMs: 0, afterMs: 0, supervised: false },
   signature: /^\{(?=.*"at"\s*:)(?=.*"bridge"\s*:)/,
   faultOf: faultOfTick,
-  reader: (summary, { session }) => new JournalReader(summary, session),
+  reader: (summary, dialect) => new JournalReader(summary, dialect),
 };
 
 /** Every new shape of line is parsed and validated in full. A line of a known shape needs only its numbers read. */
@@ -26,7 +26,7 @@ class JournalReader implements LineReader {
 
   constructor(
     private readonly summary: RangeSummary,
-    private readonly focus: string | undefined,
+    private readonly focus: Focus,
   ) {}
 
   read(block: Buffer, view: DataView, start: number, end: number): boolean {
@@ -36,16 +36,16 @@ class JournalReader implements LineReader {
       if (!shape.read(view, start, end, summary.stamp)) continue;
       if (index > 0) shapes.copyWithin(1, 0, index)[0] = shape;
       this.misses = 0;
-      summary.ticks.add(shape.reading, summary.line);
+      summary.ticks.add(shape.digest, summary.line);
       return true;
     }
 
     const tick = parseTick(block.toString("utf8", start, end));
     if (!tick) return false;
-    const reading = readingOf(tick, this.focus);
-    summary.ticks.add(reading, summary.line);
+    const digest = digestOf(tick, this.focus);
+    summary.ticks.add(digest, summary.line);
     const isWorthIt = this.misses++ < PATIENCE || this.misses % PATIENCE === 0;
-    const shape = isWorthIt && TickShape.of(block, view, start, end, tick, reading);
+    const shape = isWorthIt && TickShape.of(block, view, start, end, tick, digest);
     if (shape && shapes.unshift(shape) > SHAPES_KEPT) shapes.pop();
     return true;
   }

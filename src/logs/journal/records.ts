@@ -1,81 +1,107 @@
 import type { JournalRecords, TickRow } from "../../model/records.js";
+import { OVERDUE_FACTOR } from "../../model/state.js";
 import { compareText, firstPassing, groupBy } from "../../util/collections.js";
+import { MINUTE } from "../../util/duration.js";
 import type { Notes } from "../assemble/notes.js";
-import type { ScannedFile } from "../assemble/scanned-file.js";
-import { passesOf } from "./clock-faults.js";
-import { link, type TickTrack } from "./collector.js";
-import { areSameFacts } from "./reading.js";
+import { CLOCK_SLACK, clockStep, passesOf } from "./clock-faults.js";
+import { areAlike, link, type TickCollector, type TickTrack } from "./collector.js";
 
-/** Gathers the ticks of each host and fleet from all the journals, in time order, with shared ticks counted once. */
-export function journalRecordsOf(files: readonly ScannedFile[], now: number, notes: Notes): JournalRecords[] {
-  const tracks = groupBy(
-    files.flatMap((file) => [...file.ticks.pack()]),
-    ([key]) => key,
+/** Two recorders that append to one journal can leave their ticks out of order by this much. */
+const LONGEST_RACE = MINUTE;
+
+/** Gathers the ticks of all the journals into timelines. A tick is left out only where it is a copy of another. */
+export function journalRecordsOf(files: readonly { ticks: TickCollector }[], now: number, notes: Notes) {
+  const byOwner = groupBy(
+    files.flatMap(({ ticks }) => [...ticks.pack()]),
+    ([owner]) => owner,
   );
-  return [...tracks]
+  return [...byOwner]
     .sort(([a], [b]) => compareText(a, b))
-    .flatMap(([, entries]) => recordersOf(entries.map(([, track]) => track).sort((a, b) => byStart(a.rows, b.rows))))
-    .flatMap((inOrder) => {
-      linkAcrossFiles(inOrder);
-      const passes = inOrder.flatMap(({ rows }) => passesOf(rows, now, notes)).sort(byStart);
-      const ticks = passes.reduce(fillIn, []);
-      const last = ticks.at(-1);
-      if (!last) return [];
-      const { host, fleet } = last.facts;
-      const label = [host ?? last.file, ...(fleet === null || fleet === "default" ? [] : [fleet])].join("/");
-      return { label, host, fleet, ticks };
+    .flatMap(([, entries]) => {
+      const tracks = entries.map(([, track]) => track);
+      const isCopied = copiesAmong(tracks);
+      const passes = tracks.flatMap(({ rows }) => passesOf(rows, now, notes));
+      // A file goes with its own rotations first, so that it cannot be taken for the sequel of a twin's.
+      const sets = groupBy(passes, ([first]) => first?.file.replace(/[.-]\d[\d_T-]*(?:\.gz)?$/, ""));
+      const joined = [...sets.values()].flatMap((set) => joinPasses(set, isCopied, LONGEST_RACE));
+      return joinPasses(joined, isCopied, -1).map(recordsOf);
     });
 }
 
-/** Ticks that name no host are one recorder's, unless their files ran side by side and tell different things. */
-function recordersOf(tracks: TickTrack[]): TickTrack[][] {
-  if (tracks[0]?.rows[0]?.facts.host !== null) return [tracks];
-  const recorders: TickTrack[][] = [];
-  for (const track of tracks) {
-    const own = recorders.find((earlier) => agrees(earlier.at(-1)?.rows ?? [], track.rows));
-    if (own) own.push(track);
-    else recorders.push([track]);
-  }
-  return recorders;
+function recordsOf(ticks: TickRow[], _: number, twins: TickRow[][]): JournalRecords {
+  for (let index = 1; index < ticks.length; index++) markClockStep(ticks[index - 1], ticks[index] as TickRow);
+  const { facts, file } = ticks.at(-1) as TickRow;
+  const { host, fleet } = facts;
+  const sharesFile = twins.some((twin) => twin !== ticks && twin.at(-1)?.file === file);
+  const place = sharesFile ? `${ticks[0]?.file}:${ticks[0]?.line}` : file;
+  const owner = [host ?? place, ...(fleet === null || fleet === "default" ? [] : [fleet])].join("/");
+  return { label: host !== null && twins.length > 1 ? `${owner} (${place})` : owner, host, fleet, ticks };
 }
 
-/** Whether two files hold the same ticks wherever they overlap. */
-function agrees(earlier: TickRow[], later: TickRow[]): boolean {
-  const holds = (rows: TickRow[], { at, facts }: TickRow) => {
-    const next = rows[firstPassing(rows, (row) => row.at >= at)];
-    return !next || at < (rows[0]?.at ?? at) || ((next.steady || next.at === at) && areSameFacts(next.facts, facts));
+export function markClockStep(before: TickRow | undefined, row: TickRow): void {
+  const step = before && !row.steady ? clockStep(before, row) : 0;
+  if (Math.abs(step) > CLOCK_SLACK) row.clockStep = step;
+}
+
+/** Tells whether two ticks were written with this very instant. */
+function copiesAmong(tracks: TickTrack[]): (at: number) => boolean {
+  let instants: number[] | undefined;
+  return (at) => {
+    instants ??= tracks.flatMap(({ instants }) => instants.flat()).sort((a, b) => a - b);
+    return instants[firstPassing(instants, (other) => other >= at) + 1] === at;
   };
-  return later.every((row) => holds(earlier, row)) && earlier.every((row) => holds(later, row));
 }
 
-function byStart([a]: TickRow[], [b]: TickRow[]): number {
-  return a && b ? a.at - b.at || compareText(a.file, b.file) : 0;
-}
-
-function linkAcrossFiles(tracks: TickTrack[]): void {
-  for (const [index, { rows, firstProgress }] of tracks.entries()) {
-    const before = tracks[index - 1];
-    const [first] = rows;
-    if (before && first && first.at > (before.rows.at(-1)?.at ?? 0)) link(before, first, firstProgress);
+function joinPasses(passes: TickRow[][], isCopied: (at: number) => boolean, overlapMs: number): TickRow[][] {
+  const timelines: TickRow[][] = [];
+  const byStart = ([a]: TickRow[], [b]: TickRow[]) => (a && b ? a.at - b.at || compareText(a.file, b.file) : 0);
+  for (const pass of passes.sort(byStart)) {
+    const follows = (ticks: TickRow[]) => (ticks.at(-1)?.at ?? 0) - (pass[0]?.at ?? 0) <= overlapMs;
+    const home = timelines.find((ticks) => follows(ticks) || fitsInto(ticks, pass, isCopied));
+    if (home) fillIn(home, pass);
+    else timelines.push(pass);
   }
+  return timelines;
 }
 
-/** Adds a pass's ticks wherever the ticks so far leave room: after them, or in their holes. */
-function fillIn(ticks: TickRow[], pass: TickRow[]): TickRow[] {
-  const start = pass[0]?.at ?? 0;
-  const shared = ticks.splice(firstPassing(ticks, ({ at }) => at >= start));
-  const from = (rows: TickRow[], at: number) => rows[firstPassing(rows, (row) => row.at >= at)];
-  const isNew = ({ at }: TickRow) => {
-    const next = from(shared, at);
-    return !next || (next.at !== at && !next.steady);
-  };
-  const merged = shared.length === 0 ? pass : [...shared, ...pass.filter(isNew)].sort((a, b) => a.at - b.at);
-  for (const row of merged) {
-    // Of a steady run only the ends are kept, so the pass can cover a hole without having a row in it.
+const placeOf = (rows: TickRow[], at: number) => firstPassing(rows, (row) => row.at >= at);
+
+/** Whether a pass lies in the holes of these ticks, or is a copy of them wherever both cover the time. */
+function fitsInto(ticks: TickRow[], pass: TickRow[], isCopied: (at: number) => boolean): boolean {
+  const fits = (rows: TickRow[], row: TickRow) => !covers(rows, row.at) || (holds(rows, row) && isCopied(row.at));
+  const overlapping = ticks.slice(placeOf(ticks, pass[0]?.at ?? 0));
+  return pass.every((row) => fits(ticks, row)) && overlapping.every((row) => fits(pass, row));
+}
+
+/** Whether ticks came on time around the instant. Where they state no cadence, the step before stands for it. */
+function covers(rows: TickRow[], at: number): boolean {
+  const place = placeOf(rows, at);
+  const [earlier, before, next] = [rows[place - 2], rows[place - 1], rows[place]];
+  if (!before || !next || next.at === at) return next?.at === at;
+  const cadence = before.facts.everyMs ?? before.at - (earlier ?? before).at;
+  return next.steady || next.at - before.at <= OVERDUE_FACTOR * cadence;
+}
+
+/** Of a steady streak only the ends are kept, so a tick inside one is known by what it says. */
+function holds(rows: TickRow[], row: TickRow): boolean {
+  const place = placeOf(rows, row.at);
+  const same = rows.slice(place, Math.max(place + 1, placeOf(rows, row.at + 1)));
+  const agrees = (own: TickRow) => areAlike(own, row) && (own.still === row.still || !own.steady || !row.steady);
+  return same.some((own) => (own.at === row.at || (own.steady && place > 0)) && agrees(own));
+}
+
+/** Adds the ticks of a pass that are not there yet. */
+function fillIn(ticks: TickRow[], pass: TickRow[]): void {
+  const added = pass.filter((row) => !holds(ticks, row));
+  const later = ticks.splice(placeOf(ticks, pass[0]?.at ?? 0));
+  for (const row of [...later, ...added].sort((a, b) => a.at - b.at)) {
     const before = ticks.at(-1);
-    const run = shared.length > 0 && before && !row.steady ? from(pass, row.at) : undefined;
-    const isCovered = before && run?.steady && before.at < row.at && from(pass, before.at + 1) === run;
-    ticks.push(isCovered ? { ...row, steady: true, still: run.still } : row);
+    ticks.push(row);
+    if (!before || row.steady) continue;
+    // The pass can cover a hole with a streak that has no row in it.
+    const streak = later.length > 0 ? pass[placeOf(pass, row.at)] : undefined;
+    if (streak?.steady && before.at < row.at && pass[placeOf(pass, before.at + 1)] === streak)
+      Object.assign(row, { steady: true, still: streak.still });
+    else link(before, row);
   }
-  return ticks;
 }

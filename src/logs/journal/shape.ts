@@ -15,7 +15,7 @@ import {
 } from "../scan/ascii.js";
 import { Literal } from "../scan/literal.js";
 import type { StampReader } from "../time/stamp-reader.js";
-import type { TickReading } from "./reading.js";
+import type { TickDigest } from "./digest.js";
 import { AT, AT_LENGTH, AWAKE, BUSY, findSlots, OPEN, PROGRESS, type Slot, STATUS, UPTIME } from "./slots.js";
 
 /**
@@ -33,9 +33,9 @@ export class TickShape {
     start: number,
     private readonly slots: Slot[],
     /** The last line that fitted. */
-    readonly reading: TickReading,
+    readonly digest: TickDigest,
   ) {
-    this.watched = reading.watched.map((id) => new Literal(id));
+    this.watched = digest.watched.map((id) => new Literal(id));
     for (const { from, length } of slots) {
       const first = start + from;
       if (length < 8) for (let at = 0; at < length; at++) this.fixed.push(view.getUint8(first + at));
@@ -44,14 +44,14 @@ export class TickShape {
     }
   }
 
-  static of(block: Buffer, view: DataView, start: number, end: number, tick: Tick, reading: TickReading) {
+  static of(block: Buffer, view: DataView, start: number, end: number, tick: Tick, digest: TickDigest) {
     const slots = findSlots(block.toString("latin1", start, end), tick);
-    return slots && new TickShape(view, start, slots, reading);
+    return slots && new TickShape(view, start, slots, digest);
   }
 
-  /** Whether the line fits. If so, `reading` is now that line's. */
+  /** Whether the line fits. If so, `digest` is now that line's. */
   read(view: DataView, start: number, end: number, stamp: StampReader): boolean {
-    const { slots, fixed, reading } = this;
+    const { slots, fixed, digest } = this;
     let at = start;
     let next = 0;
     for (let index = 0; index < slots.length; index++) {
@@ -72,16 +72,16 @@ export class TickShape {
       else if (kind === BUSY) at = this.readBusy(view, hole);
       else at = kind === AT ? this.readInstant(view, hole, end, stamp) : hole;
       if (at < 0) return false;
-      if (kind === OPEN) reading.open = readDigits(view, hole, at);
-      else if (kind === UPTIME) reading.uptime = readDigits(view, hole, at);
-      else if (kind === AWAKE) reading.awake = readDigits(view, hole, at);
+      if (kind === OPEN) digest.open = readDigits(view, hole, at);
+      else if (kind === UPTIME) digest.uptime = readDigits(view, hole, at);
+      else if (kind === AWAKE) digest.awake = readDigits(view, hole, at);
     }
-    if (reading.idle) this.readProgress(view, end);
+    if (digest.idle) this.readProgress(view, end);
     return at === end;
   }
 
   private readProgress(view: DataView, end: number): void {
-    const { progress } = this.reading;
+    const { progress } = this.digest;
     for (const { kind, session, valueAt } of this.slots) {
       if (kind === PROGRESS && session >= 0 && progress[session] !== null)
         progress[session] = readDigits(view, valueAt, end);
@@ -89,12 +89,12 @@ export class TickShape {
   }
 
   private readBusy(view: DataView, start: number): number {
-    this.reading.idle = true;
+    this.digest.idle = true;
     if (view.getUint8(start) === CLOSE_BRACKET) return start + 1;
     for (let at = start; view.getUint8(at) === QUOTE; ) {
       const id = at + 1;
       at = closingQuote(view, id);
-      if (this.watched.length === 0 || this.isWatched(view, id, at)) this.reading.idle = false;
+      if (this.watched.length === 0 || this.isWatched(view, id, at)) this.digest.idle = false;
       const next = at < 0 ? 0 : view.getUint8(at + 1);
       if (next !== COMMA) return next === CLOSE_BRACKET ? at + 2 : -1;
       at += view.getUint8(at + 2) === SPACE ? 3 : 2;
@@ -113,7 +113,7 @@ export class TickShape {
       view.getUint8(start + 19) === DOT &&
       view.getUint8(start + AT_LENGTH - 1) === UPPER_Z;
     if (!isStrict || stamp.iso(view, start, end) !== start + AT_LENGTH) return -1;
-    this.reading.at = stamp.at;
+    this.digest.at = stamp.at;
     return start + AT_LENGTH;
   }
 }

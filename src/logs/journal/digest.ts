@@ -1,19 +1,14 @@
-import type { TickFacts } from "../../model/records.js";
+import type { TickFacts, TickRow } from "../../model/records.js";
 import { LONGEST_TEXT } from "../../model/text-pool.js";
 import { NOT_CONFIGURED, type Tick, UNKNOWN } from "../../model/tick.js";
 import { SECOND } from "../../util/duration.js";
 import { isNamed } from "../../wording/phrases.js";
+import type { Dialect } from "../format.js";
 
-/** What the analysis takes from one tick. Unknown numbers are NaN. */
-export interface TickReading {
-  facts: TickFacts;
-  at: number;
-  open: number;
-  uptime: number;
-  awake: number;
-  idle: boolean;
-  /** For each of `facts.sessions`. It is compared only between idle ticks, and may be stale in any other. */
-  progress: (number | string | null)[];
+export type Focus = Pick<Dialect, "session" | "sessionIds">;
+
+/** What the analysis takes from one tick. Its `progress` may be stale unless it is idle. */
+export interface TickDigest extends Pick<TickRow, "facts" | "at" | "open" | "uptime" | "awake" | "idle" | "progress"> {
   /** The sessions whose work counts, if not all do. The progress of the others is null. */
   watched: string[];
 }
@@ -21,8 +16,8 @@ export interface TickReading {
 const orNaN = (value: number | string | undefined) => (typeof value === "number" ? value : Number.NaN);
 const orNull = (value: number | string | undefined) => (typeof value === "number" ? value : null);
 
-/** With `focus`, the value of `--session`, only that session's work counts in a tick that has it. */
-export function readingOf(tick: Tick, focus?: string): TickReading {
+/** In a tick that has a session in focus, only that session's work counts. */
+export function digestOf(tick: Tick, { session, sessionIds = [] }: Focus): TickDigest {
   const sessions = tick.sessions === UNKNOWN ? null : tick.sessions;
   const about = (sessions ?? []).map((id) =>
     tick.about && Object.hasOwn(tick.about, id) ? tick.about[id] : undefined,
@@ -45,8 +40,9 @@ export function readingOf(tick: Tick, focus?: string): TickReading {
     countsOpen: tick.why?.open !== NOT_CONFIGURED,
     tellsBusy: Array.isArray(tick.busy),
   };
-  const watched =
-    focus === undefined ? [] : (sessions ?? []).filter((id, place) => isNamed(focus, id, about[place]?.name));
+  const watched = (sessions ?? []).filter(
+    (id, place) => sessionIds.includes(id) || (session !== undefined && isNamed(session, id, about[place]?.name)),
+  );
   const isWatched = (id: string | undefined) => watched.length === 0 || watched.includes(id ?? "");
   return {
     facts,
