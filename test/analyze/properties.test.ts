@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { GENERATORS, generate } from "../../bench/generators/index.mjs";
@@ -27,6 +27,8 @@ const holds = (arbitraries, check, numRuns = 150) =>
   });
 
 async function analyze(files, options = {}) {
+  // Writing over a file makes ext4 flush it to disk, which costs more than the analysis.
+  for (const name of Object.keys(files)) rmSync(box.path(name), { force: true });
   const requests = Object.entries(files).map(([name, content]) => ({ path: box.write(name, content), named: true }));
   return buildReport(await readFiles(requests, { ...OPTIONS, ...options }), { ...OPTIONS, ...options });
 }
