@@ -7,7 +7,7 @@ import { MIB, readBytes } from "../system/read-file.js";
 import { fileIdentity } from "../system/same-file.js";
 import { MINUTE } from "../util/duration.js";
 import { Failure } from "../util/failure.js";
-import type { TimeOptions } from "./assemble/date-files.js";
+import { type TimeOptions, whyUndatable } from "./assemble/date-files.js";
 import { Notes } from "./assemble/notes.js";
 import { mergeFiles } from "./assemble/records.js";
 import { ScannedFile } from "./assemble/scanned-file.js";
@@ -129,8 +129,10 @@ class Reading {
 
   merge(): Records {
     const files = this.files.filter((file) => {
-      if (!file.hasRecords) this.leaveOut(file.facts.name, file.facts.named && !file.isBlank, file.whyUnread());
-      return file.hasRecords;
+      const isVouchedFor = this.options.format === file.format.name;
+      const why = !file.hasRecords ? file.whyUnread() : isVouchedFor ? undefined : whyUndatable(file);
+      if (why) this.leaveOut(file.facts.name, file.facts.named && !file.isBlank, why);
+      return !why;
     });
     if (files.length === 0)
       throw new Failure("unreadable", this.leftOut.slice(0, 5).join("\n") || "there is no file to read");

@@ -1,5 +1,7 @@
+import { utimesSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { minute, reportOn, runOn, T0 } from "../support/logs.js";
+import { minute, reportOn, runOn, T0, text } from "../support/logs.js";
+import { sandbox } from "../support/sandbox.js";
 
 // Every log here is synthetic. Each is written at these minutes, so that its one silence runs from 13:15 to 14:45.
 const MINUTES = [785, 790, 795, 885, 890];
@@ -123,6 +125,28 @@ describe("what cannot be dated is refused, with the cause", () => {
     expect(await runOn(logOf(write))).toMatchObject(refusal(/no line has a date and a time of its own/));
   });
 
+  test.each([
+    ["most of a log", 5, 6],
+    ["a part of a long log, which no sample holds", 20_000, 10],
+  ])("a silence filled by stamps of an unknown spelling: %s", async (_, dated, undated) => {
+    const lines = [
+      Array(dated).fill(`${minute(0)} ok`),
+      Array(undated).fill("Frimaire 3 00:30:00 ok"),
+      Array(dated > 5 ? 3 * dated : 0).fill(`${minute(60)} ok`),
+    ];
+    const log = dated > 5 ? lines : [lines[0].slice(1), lines[1], `${minute(60)} ok`];
+    expect(await runOn(log)).toMatchObject(
+      refusal(/cannot be dated as the others are, such as line \d+.*--format dated/),
+    );
+    expect(await gapsIn(log, ["--format", "dated"])).toMatchObject([{ lastSeen: minute(0), backAt: minute(60) }]);
+  });
+
+  test("but not a stack trace before a silence, or a table of dates that fills none", async () => {
+    const [trace, table] = [Array(30).fill("Caused by: no answer since 12:00:00"), Array(30).fill(`| 7 | ${OLD} |`)];
+    const lines = logOf(({ iso, at }) => [`${iso} ok`, at === 795 ? trace : at === 785 ? table : []]);
+    expect(await gapsIn(lines)).toMatchObject(SILENCE);
+  });
+
   test("a two-digit year, until a flag that the refusal names says where it stands", async () => {
     const lines = logOf(({ hms }) => `26/08/28 ${hms} INFO Executor: ok`);
     expect(await runOn(lines)).toMatchObject(refusal(/26\/08\/28.*--format year-first/));
@@ -149,6 +173,12 @@ describe("a zone's abbreviation", () => {
     ]);
   });
 
+  test("with several meanings is settled by --tz, and named in a note", async () => {
+    const lines = logOf(({ local }) => `${local} IST [9] LOG:  ok`, 5.5);
+    expect(await gapsIn(lines, ["--tz", "Asia/Kolkata"])).toMatchObject(SILENCE);
+    expect((await reportOn(lines)).notes).toContain("IST in input.log could mean several zones: read as UTC (--tz).");
+  });
+
   test("in the path of a TZ variable is the system's zone", async () => {
     const env = { TZ: ":/usr/share/zoneinfo/Europe/Berlin" };
     const lines = ["2026-01-15 00:00:00 ok", "2026-07-01 00:00:00 ok"];
@@ -156,5 +186,66 @@ describe("a zone's abbreviation", () => {
       from: "2026-01-14T23:00:00.000Z",
       to: "2026-06-30T22:00:00.000Z",
     });
+  });
+});
+
+test("a journal in French is systemd's, and its crash loop is found", async () => {
+  const crash = "systemd[1]: mail.service: Main process exited, code=exited, status=1/FAILURE";
+  const lines = [10, 20, 30].flatMap((at) => [
+    `déc. 03 09:00:${at} box systemd[1]: Started mail.service - Mail.`,
+    `déc. 03 09:00:${at} box mail[7]: 2020-01-01 00:00:00 hello`,
+    `déc. 03 09:00:${at + 1} box ${crash}`,
+  ]);
+  expect(await reportOn(lines, ["--year", "2025"])).toMatchObject({
+    inputs: [{ format: "systemd", skipped: 0 }],
+    window: { from: "2025-12-03T09:00:10.000Z" },
+    gaps: [],
+    crashLoops: [{ session: "mail.service" }],
+  });
+});
+
+describe("files with no year, and no --year", () => {
+  async function reportOnSaved(files) {
+    const box = sandbox();
+    for (const [name, [savedAt, ...stamps]] of Object.entries(files)) {
+      const lines = stamps.map((stamp) => `${stamp} box cron[2]: ran`);
+      utimesSync(box.write(name, text(lines)), new Date(savedAt), new Date(savedAt));
+    }
+    return JSON.parse((await box.run(["analyze", ...Object.keys(files), "--json", "--min-silence", "9d"])).stdout);
+  }
+
+  test("are one log over the new year, though only the newer could not be this year's", async () => {
+    const report = await reportOnSaved({
+      syslog: ["2024-01-02", "Jan  2 00:00:00", "Jan  8 00:00:00"],
+      "syslog.1": ["2024-01-02", "Dec 26 00:00:00", "Jan  1 23:50:00"],
+    });
+    expect(report).toMatchObject({ gaps: [], timelines: [{}] });
+    expect(report.window).toEqual({ from: "2022-12-26T00:00:00.000Z", to: "2023-01-08T00:00:00.000Z" });
+  });
+
+  test("are not pulled back by a rotation that was saved years before", async () => {
+    const { window } = await reportOnSaved({
+      syslog: ["2024-03-02", "Mar  1 00:00:00"],
+      "syslog.1": ["2021-02-02", "Feb  1 00:00:00"],
+    });
+    expect(window).toEqual({ from: "2021-02-01T00:00:00.000Z", to: "2024-03-01T00:00:00.000Z" });
+  });
+});
+
+describe("a very long line", () => {
+  const token = "a".repeat(4_000_000);
+
+  test("is read whole by the default rules", async () => {
+    const lines = [
+      `${minute(0)} ${token} outcome=kicked_stuck task=7`,
+      `${minute(0.1)} msg="\\"${"a ".repeat(1_000_000)}" session exited task=7`,
+    ];
+    expect((await reportOn(lines)).kicks).toMatchObject([{ session: "7", exit: { line: 2 } }]);
+  });
+
+  test("shows a user's pattern only its first 4,096 bytes", async () => {
+    const lines = [4000, 4100].map((length) => `${minute(0)} ${token.slice(0, length)} web restarts ${token}`);
+    const { kicks } = await reportOn(lines, ["--kick", "(?<session>\\S+) restarts", "--exit", "(?<session>x) died"]);
+    expect(kicks).toMatchObject([{ session: "web", line: 1 }]);
   });
 });

@@ -1,17 +1,20 @@
 import { FixedOffsetZone } from "luxon";
 import { LINE } from "../../model/event-table.js";
 import type { Span } from "../../model/records.js";
-import { groupBy } from "../../util/collections.js";
-import { formatDuration } from "../../util/duration.js";
+import { firstPassing, groupBy } from "../../util/collections.js";
+import { DAY, formatDuration } from "../../util/duration.js";
 import { plural } from "../../util/text.js";
 import { findZone } from "../../util/time.js";
 import { Dating, type PlacedStreak } from "../time/dating.js";
 import { LocalTimes } from "../time/local-times.js";
+import { UNCLEAR_ZONES } from "../time/names.js";
+import { UNDATED } from "../time/stamp-finder.js";
 import { YEARLESS, ZONED } from "../time/stamp-reader.js";
 import { DISORDER, type Streak } from "../time/streaks.js";
 import { findYear, yearsIntoSet } from "../time/year.js";
 import type { Notes } from "./notes.js";
 import type { ScannedFile } from "./scanned-file.js";
+import { setOf } from "./stories.js";
 
 export interface TimeOptions {
   /** For stamps that name no zone. */
@@ -31,32 +34,54 @@ export interface DatedFile {
   last: number;
 }
 
+/** So many lines with unread stamps, inside one silence, are the log going on in another spelling. */
+const MOST_UNDATED = 9;
+const UNCLEAR_ZONE = new RegExp(String.raw`:\d\d(?:[.,]\d+)?(?:\s[AP]M)? (${UNCLEAR_ZONES.join("|")})\b`);
+
+/** Why a file's silences and ends cannot be trusted: lines with stamps that could not be read lie in them. */
+export function whyUndatable({ events, dated: { streaks }, facts }: ScannedFile): string | undefined {
+  const lines: number[] = [];
+  for (let row = 0; row < events.length; row++) if (events.rule(row) === UNDATED) lines.push(events.get(row, LINE));
+  const isMost =
+    lines.length >
+    Math.max(
+      2,
+      streaks.reduce((sum, { count }) => sum + count, 0),
+    );
+  for (const [index, group] of groupBy(lines, (line) => firstPassing(streaks, ({ firstLine }) => firstLine > line))) {
+    const [before, after] = [streaks[index - 1], streaks[index]];
+    const outside = group.filter((line) => line > Math.max(before?.latestLine ?? 0, before?.earliestLine ?? 0));
+    const isSilence = before && after && Math.abs(after.first - before.last) >= facts.dialect.longestStep;
+    const isEnd = !before || !after;
+    if (isSilence ? outside.length > (isMost ? 0 : MOST_UNDATED) : isEnd && isMost && outside.length > 2)
+      return `${plural(lines.length, "line")} with a stamp cannot be dated as the others are, such as line ${outside[0]}, so a silence could be false; split the file, or pass --format dated to skip them`;
+  }
+  return undefined;
+}
+
 /** Settles zones and years, and sets stray dates aside. */
 export function dateFiles(files: ScannedFile[], options: TimeOptions, notes: Notes): DatedFile[] {
-  const givenYears = spreadGivenYear(files, options.year);
   const timesByZone = new Map<string, LocalTimes>();
-  return files.map((file) => {
-    const { name, header, modifiedAt } = file.facts;
-    const { streaks } = file.dated;
-    const headerZone = options.zoneIsGiven ? undefined : header?.zone;
-    const zone = headerZone ?? options.zone;
+  const headerZoneOf = ({ facts }: ScannedFile) => (options.zoneIsGiven ? undefined : facts.header?.zone);
+  const dateFrom = (file: ScannedFile, year: number) => {
+    const zone = headerZoneOf(file) ?? options.zone;
     const times = timesByZone.get(zone) ?? new LocalTimes(findZone(zone) ?? FixedOffsetZone.utcInstance);
     timesByZone.set(zone, times);
+    return new Dating(file.dated.streaks, times, year, options.now);
+  };
+  const years = firstYears(files, options, dateFrom);
+  return files.map((file) => {
+    const { name, firstLine } = file.facts;
+    const { streaks } = file.dated;
     if (streaks.some(({ clock }) => clock !== ZONED)) {
-      notes.add("zone", `No zone in ${name}: read as ${zone}${headerZone ? ", from its header" : ""} (--tz).`);
+      const [headerZone, unclear] = [headerZoneOf(file), UNCLEAR_ZONE.exec(firstLine)?.[1]];
+      const lack = unclear ? `${unclear} in ${name} could mean several zones` : `No zone in ${name}`;
+      notes.add("zone", `${lack}: read as ${headerZone ? `${headerZone}, from its header` : options.zone} (--tz).`);
     }
-
-    const dateFrom = (year: number) => new Dating(streaks, times, year, options.now);
-    let year = givenYears.get(file);
-    if (streaks.some(({ clock }) => clock === YEARLESS)) {
-      const found = year === undefined ? findYear(dateFrom, { header, modifiedAt, now: options.now }) : undefined;
-      year ??= found?.year;
-      notes.add(
-        "year",
-        `No year in ${name}: its first line is read as ${year}, ${found?.source ?? "as given"} (--year).`,
-      );
-    }
-    const dating = dateFrom(year ?? 0);
+    const found = years.get(file);
+    if (found)
+      notes.add("year", `No year in ${name}: its first line is read as ${found.year}, ${found.source} (--year).`);
+    const dating = dateFrom(file, found?.year ?? 0);
     noteOddTimes(name, dating, notes);
     dateEvents(file, dating);
     const { events } = file;
@@ -73,20 +98,38 @@ export function dateFiles(files: ScannedFile[], options: TimeOptions, notes: Not
   });
 }
 
-// `--year` is for the first line of a rotated set, whose later files can lie in the next year.
-function spreadGivenYear(files: ScannedFile[], year: number | undefined): Map<ScannedFile, number> {
-  const years = new Map<ScannedFile, number>();
-  if (year === undefined) return years;
-  const yearless = files.filter(({ dated }) => dated.streaks[0]?.clock === YEARLESS);
-  for (const set of groupBy(yearless, ({ format }) => format).values()) {
-    const ends = set.map(({ dated }) => ({
-      first: dated.streaks[0]?.first ?? 0,
-      last: dated.streaks.at(-1)?.latest ?? 0,
-    }));
-    const later = yearsIntoSet(ends);
-    for (const [index, file] of set.entries()) years.set(file, year + (later[index] ?? 0));
-  }
-  return years;
+/** The year of each year-less file's first line. Later files of a set can lie in the year after its first. */
+function firstYears(
+  files: ScannedFile[],
+  { year: given, now }: TimeOptions,
+  dateFrom: (file: ScannedFile, year: number) => Dating,
+): Map<ScannedFile, { year: number; source: string }> {
+  const yearless = files.filter(({ dated }) => dated.streaks.some(({ clock }) => clock === YEARLESS));
+  const sets = groupBy(yearless, (file) => (given === undefined ? setOf(file) : file.format.name));
+  return new Map(
+    [...sets.values()].flatMap((set) => {
+      const later = yearsIntoSet(set.map(({ dated }) => dated.streaks.filter(({ clock }) => clock === YEARLESS)));
+      const members = set.map((file, index) => {
+        const offset = later[index] ?? 0;
+        const found =
+          given === undefined
+            ? findYear((year) => dateFrom(file, year), { ...file.facts, now })
+            : { year: given + offset, source: "as given" };
+        return { file, offset, ...found };
+      });
+      return members.map(({ file, offset, year, source }) => {
+        // A file cannot be later than its place before a newer one, though it can be years earlier.
+        const newer = members.filter(
+          (other) => !file.facts.header && other.file.facts.modifiedAt > file.facts.modifiedAt - DAY,
+        );
+        const latest = newer.reduce((least, other) => Math.min(least, other.year - other.offset + offset), year);
+        return [
+          file,
+          { year: latest, source: latest === year ? source : "to fit the other files of its log" },
+        ] as const;
+      });
+    }),
+  );
 }
 
 function dateEvents({ events }: ScannedFile, dating: Dating): void {
@@ -99,7 +142,10 @@ function dateEvents({ events }: ScannedFile, dating: Dating): void {
     while (index + 1 < placed.length && (placed[index + 1] as PlacedStreak).streak.firstLine <= line) index++;
     const streak = placed[index] as PlacedStreak;
     const raw = events.time(row);
-    if (Number.isNaN(raw))
+    if (events.rule(row) === UNDATED) {
+      events.at[row] = row > 0 ? events.time(row - 1) : Number.NEGATIVE_INFINITY;
+      events.drop(row);
+    } else if (Number.isNaN(raw))
       events.at[row] = streak.streak.firstLine > line ? streak.first : (placed[index + 1]?.first ?? streak.last);
     else if (streak.stray && events.rule(row).kind !== "hint") events.drop(row);
     else if (streak.streak.clock !== ZONED) events.at[row] = dating.instant(raw, streak);

@@ -2,6 +2,7 @@ import { basename, dirname, resolve } from "node:path";
 import { RULE, SESSION } from "../../model/event-table.js";
 import { compareText, groupBy } from "../../util/collections.js";
 import type { DatedFile } from "./date-files.js";
+import type { ScannedFile } from "./scanned-file.js";
 
 /**
  * Sorts files into stories, each one daemon's log. Files of one format belong together,
@@ -10,7 +11,7 @@ import type { DatedFile } from "./date-files.js";
 export function storiesOf(files: readonly DatedFile[]): DatedFile[][] {
   const inOrder = files.toSorted((a, b) => a.first - b.first || compareText(a.file.input.file, b.file.input.file));
   const stories: DatedFile[][] = [];
-  for (const set of groupBy(inOrder, setOf).values()) {
+  for (const set of groupBy(inOrder, ({ file }) => setOf(file)).values()) {
     const [head] = set;
     const story = stories.find(
       (other) => other[0]?.file.format === head?.file.format && (!ranSideBySide(other, set) || shareLines(other, set)),
@@ -21,7 +22,8 @@ export function storiesOf(files: readonly DatedFile[]): DatedFile[][] {
   return stories.map((story) => story.sort((a, b) => a.first - b.first));
 }
 
-function setOf({ file: { format, input } }: DatedFile): string {
+/** What the rotations of one log have in common. */
+export function setOf({ format, input }: ScannedFile): string {
   // `worker-1.log` is no rotation of `worker.log`, as `worker.log.1` and `worker-20260828.log` are.
   const stem = basename(input.file)
     .replace(/\.gz$/, "")

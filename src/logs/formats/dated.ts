@@ -7,13 +7,14 @@ import type { LogFormat, Patterns } from "../format.js";
 import { TAB } from "../scan/ascii.js";
 import { Finder } from "../scan/finder.js";
 import type { RangeSummary } from "../scan/range-summary.js";
-import { StampFinder } from "../time/stamp-finder.js";
+import { StampFinder, UNDATED } from "../time/stamp-finder.js";
 
 const RULES = {
   kick: { name: "kick", kind: "kick" },
   exit: { name: "exit", kind: "exit", exit: "unclear" },
   crash: { name: "exit", kind: "exit", exit: "unclear", neverAnswers: true },
   start: { name: "start", kind: "start" },
+  undated: UNDATED,
 } satisfies Record<string, Rule>;
 const RULE_NAMES = Object.keys(RULES);
 
@@ -39,7 +40,11 @@ export const dated: LogFormat = {
       read(block, view, start, end) {
         // An indented line goes on with the message above, and a date in it is part of that message.
         const isIndented = view.getUint8(start) === TAB || view.getUint16(start) === TWO_SPACES;
-        if (isIndented || !finder || finder.find(view, start, end) < 0) return false;
+        if (isIndented || !finder) return false;
+        if (finder.find(view, start, end) < 0) {
+          if (finder.seemsStamped(view, start, end)) summary.event(RULE_NAMES.indexOf("undated"), Number.NaN);
+          return false;
+        }
         readEvent(block, start, end);
         summary.markDated();
         return true;

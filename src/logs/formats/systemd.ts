@@ -2,6 +2,7 @@ import type { LogFormat } from "../format.js";
 import { isDigit, readDigits, SPACE, seek } from "../scan/ascii.js";
 import { Literal } from "../scan/literal.js";
 import type { RangeSummary } from "../scan/range-summary.js";
+import { MONTH_NAME } from "../time/names.js";
 import { SUPERVISED_OUT_OF_ORDER } from "./supervised.js";
 import { readHeader } from "./systemd/header.js";
 import { readKernelMessage, readManagerMessage } from "./systemd/messages.js";
@@ -14,7 +15,7 @@ const KERNEL = new Literal("kernel: ");
 const BOOT_MARKERS = ["-- Reboot --", "-- Boot "].map((text) => new Literal(text));
 const HEADERS = ["-- Logs begin ", "-- Journal begins "].map((text) => new Literal(text));
 
-const LINE_START = String.raw`^(?:[A-Z][a-z]{2} [ \d]\d [\d:.]{8,15}|\d{4}-\d\d-\d\dT[\d:.,+Z-]+) \S+ `;
+const LINE_START = String.raw`^ ?(?:${MONTH_NAME} [ \d]\d [\d:.]{8,15}|\d{4}-\d\d-\d\dT[\d:.,+Z-]+) \S+ `;
 
 /** journalctl's short forms, and syslog: `Feb 04 09:40:47 host systemd[1]: Stopping web.service - Web...` */
 export const systemd: LogFormat = {
@@ -30,7 +31,8 @@ export const systemd: LogFormat = {
     const { stamp } = summary;
     return {
       read(_block, view, start, end) {
-        const stampEnd = isDigit(view.getUint8(start)) ? stamp.iso(view, start, end) : stamp.syslog(view, start, end);
+        let stampEnd = isDigit(view.getUint8(start)) ? stamp.iso(view, start, end) : -1;
+        if (stampEnd < 0) stampEnd = stamp.syslog(view, start, end);
         if (stampEnd < 0) return readMarker(summary, view, start, end);
         // The host's name can change within a file, so it is passed over.
         const program = seek(view, SPACE, stampEnd + 1, end) + 1;

@@ -15,7 +15,6 @@ export const ZERO = 48;
 export const COLON = 58;
 export const EQUALS = 61;
 export const GREATER = 62;
-export const UPPER_A = 65;
 export const UPPER_T = 84;
 export const UPPER_Z = 90;
 export const OPEN_BRACKET = 91;

@@ -1,4 +1,5 @@
 import { groupBy, maxBy } from "../../util/collections.js";
+import { DAY } from "../../util/duration.js";
 import { known, type Measured, unknown } from "../../util/measured.js";
 import { DATE_ORDERS, type DateOrder } from "./spellings.js";
 import { type Place, REACH, StampFinder, type StampLayout } from "./stamp-finder.js";
@@ -51,7 +52,8 @@ export function guessStamps(
 }
 
 /** The place that dates most lines. One that is named as the time counts double, and order settles a tie. */
-function bestPlace(lines: string[]): StampLayout {
+function bestPlace(sample: string[]): StampLayout {
+  const lines = withoutDumps(sample);
   const first = stampsIn(lines, ANY);
   const words = first.map((stamp) => stamp.words).sort((a, b) => a - b)[(first.length - 1) >> 1] ?? 0;
   // Behind a stamp that is no value of a key or a column, all the rest of the line is message.
@@ -66,6 +68,20 @@ function bestPlace(lines: string[]): StampLayout {
   });
   const best = maxBy(scored, ({ score }) => score);
   return best?.score ? best.layout : { ...ANY, place: { kind: "text", words: 0 } };
+}
+
+/** A message can hold more dates than the log has lines. They stand further in, and far from the times around them. */
+function withoutDumps(lines: string[]): string[] {
+  const stamps = stampsIn(lines, ANY);
+  const own = stamps.filter(({ words }) => words <= (stamps[0]?.words ?? 0));
+  const [from = 0, to = 0] = [own[0]?.at, own.at(-1)?.at].sort((a = 0, b = 0) => a - b);
+  const between = stamps.slice(
+    0,
+    stamps.findLastIndex((stamp) => stamp === own.at(-1)),
+  );
+  const dumped = between.filter(({ words, at }) => words > (own[0]?.words ?? 0) && (at < from - DAY || at > to + DAY));
+  const leftOut = new Set(dumped.map(({ line }) => line));
+  return lines.filter((line) => !leftOut.has(line));
 }
 
 function candidatesIn(lines: string[]): { layout: StampLayout; weight: number }[] {

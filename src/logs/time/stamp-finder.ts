@@ -1,7 +1,8 @@
+import type { Rule } from "../../model/event.js";
 import * as ascii from "../scan/ascii.js";
 import { Literal } from "../scan/literal.js";
 import { type Habits, readSpelled } from "./spellings.js";
-import type { StampReader } from "./stamp-reader.js";
+import { type StampReader, textAt } from "./stamp-reader.js";
 
 const { BACKSLASH, COLON, DOT, isDigit, isLetter, OPEN_BRACE, OPEN_BRACKET, QUOTE, SPACE, seek } = ascii;
 
@@ -9,6 +10,9 @@ const { BACKSLASH, COLON, DOT, isDigit, isLetter, OPEN_BRACE, OPEN_BRACKET, QUOT
 export const REACH = 256;
 /** What may stand between a key and its time: quotes and spaces, MongoDB's wrapper and PowerShell's. */
 const WRAPPERS = [" ", '{"$date":', " ", '"', "\\/Date("].map((text) => new Literal(text));
+
+/** Marks a line that seems to have a stamp, which could not be read. It may be what fills a silence. */
+export const UNDATED = { name: "undated", kind: "hint" } satisfies Rule;
 
 export type Place =
   /** The line's first stamp, behind at most this many words. */
@@ -57,6 +61,16 @@ export class StampFinder {
     }
     // Programs that log records also print plain lines, as they start or crash.
     return view.getUint8(start) === OPEN_BRACE ? -1 : this.read(view, start, end, true);
+  }
+
+  /** Whether a line in which `find` found nothing begins as a dated one might, and not as prose does. */
+  seemsStamped(view: DataView, start: number, end: number): boolean {
+    const { place } = this.layout;
+    const isRecord = view.getUint8(start) === OPEN_BRACE;
+    const text = textAt(view, start, isRecord || place.kind !== "text" ? end : Math.min(end, start + REACH));
+    if (!/\d:\d\d:\d\d|\d{6}[ T]\d{6}|^\W?\d{10}/.test(text)) return isRecord && place.kind === "json";
+    const wordsBeforeDigit = text.slice(0, text.search(/\d/)).split(/\s+/).length - 1;
+    return isRecord || place.kind !== "text" || wordsBeforeDigit <= place.words + 1;
   }
 
   private inText(view: DataView, start: number, end: number, mostWords: number, inAnySpelling: boolean): number {

@@ -1,6 +1,8 @@
+import { maxBy } from "../../util/collections.js";
 import { DAY, HOUR, MINUTE } from "../../util/duration.js";
 import type { Dating } from "./dating.js";
 import { calendarDay, LEAP_YEAR, YEARLESS } from "./stamp-reader.js";
+import type { Streak } from "./streaks.js";
 
 const LEAP_DAY = Date.UTC(LEAP_YEAR, 1, 29);
 /** A header and a year-less line can be an hour apart around a change of the clocks. */
@@ -51,12 +53,14 @@ export function findYear(dateFrom: (year: number) => Dating, { header, modifiedA
 }
 
 /** For files of one set, in any order: how many years after the set's first line each begins, 0 or 1. */
-export function yearsIntoSet(files: readonly { first: number; last: number }[]): number[] {
+export function yearsIntoSet(streaksByFile: readonly Streak[][]): number[] {
+  const files = streaksByFile.map((streaks) => ({ first: streaks[0]?.first ?? 0, last: streaks.at(-1)?.latest ?? 0 }));
   // Raw times lie on a circle of one year, and the set begins after the widest stretch that no file covers.
   const YEAR = 366 * DAY;
   const around = (ms: number) => ((ms % YEAR) + YEAR) % YEAR;
   const lengthFrom = (start: number) =>
     files.reduce((most, { first, last }) => Math.max(most, around(first - start) + around(last - first)), 0);
-  const start = files.map(({ first }) => first).sort((a, b) => lengthFrom(a) - lengthFrom(b) || a - b)[0] ?? 0;
+  const starts = files.map(({ first }) => first).sort((a, b) => a - b);
+  const start = maxBy(starts, (first) => -lengthFrom(first)) ?? 0;
   return files.map(({ first }) => Number(first < start));
 }
