@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { loadConfig } from "../config/load.js";
 import type { FileRequest } from "../logs/read-files.js";
 import { ACTIONS_FILE } from "../model/action.js";
+import { hostName } from "../store/host.js";
 import { describeError } from "../system/errors.js";
 import { STDIN } from "../system/input.js";
 import { journalFiles } from "../system/journal.js";
@@ -10,7 +11,7 @@ import { fileIdentity } from "../system/same-file.js";
 import { Failure } from "../util/failure.js";
 
 /** The configured fleet's journal, with its rotations, and its daemon's logs. */
-export function configuredInputs(configFlag: string | undefined): { requests: FileRequest[]; notes: string[] } {
+export function configuredInputs(configFlag: string | undefined) {
   const config = loadConfig(configFlag);
   const { journal } = config;
   const logs = config.source?.logs.filter((path) => existsSync(path)) ?? [];
@@ -20,6 +21,7 @@ export function configuredInputs(configFlag: string | undefined): { requests: Fi
     throw new Failure("unreadable", `there is no journal at ${journal}, and no daemon log was found. ${advice}`);
   }
   return {
+    fleet: { host: hostName(config), fleet: config.fleet },
     requests: [...journals, ...logs].map((path) => ({ path, named: path === journal })),
     notes: journals.length === 0 ? [`There is no journal at ${journal}, so only the daemon's log was read.`] : [],
   };

@@ -9,9 +9,9 @@ import { settleOptions } from "./analyze-options.js";
 export async function analyze(options: AnalyzeOptions = {}): Promise<Report> {
   const settings = settleOptions(options, Date.now());
   const { files = [] } = options;
-  const { requests, notes } =
-    files.length > 0 ? { requests: namedInputs(files), notes: [] } : configuredInputs(options.config);
-  const records = await readFiles(requests, { ...settings, actionsBeside });
-  records.notes.unshift(...notes);
-  return buildReport(records, { ...settings, until: settings.until ?? (files.length > 0 ? undefined : settings.now) });
+  const configured = files.length > 0 ? undefined : configuredInputs(options.config);
+  const records = await readFiles(configured?.requests ?? namedInputs(files), { ...settings, actionsBeside });
+  records.notes.unshift(...(configured?.notes ?? []));
+  const until = settings.until ?? (configured && settings.now);
+  return buildReport(records, { ...settings, until, fleet: configured?.fleet });
 }

@@ -1,8 +1,8 @@
-import type { FormatTraits } from "../model/event.js";
-import type { EventTable } from "../model/event-table.js";
-import type { TextPool } from "../model/text-pool.js";
+import type { FormatTraits, Rule } from "../model/event.js";
 import type { ScannedFile } from "./assemble/scanned-file.js";
+import type { EventTable } from "./scan/event-table.js";
 import type { RangeSummary } from "./scan/range-summary.js";
+import type { TextPool } from "./scan/text-pool.js";
 import type { StampLayout } from "./time/stamp-finder.js";
 import type { LogHeader } from "./time/year.js";
 
@@ -38,6 +38,7 @@ export interface LineReader {
 }
 
 export interface LogFormat extends FormatTraits {
+  rules: readonly Rule[];
   /** A line that only this format has. */
   signature: RegExp;
   /** The form that most of its lines have, if the signature is rarer. */

@@ -1,5 +1,4 @@
 import type { Records } from "../model/records.js";
-import { TextPool } from "../model/text-pool.js";
 import { describeError } from "../system/errors.js";
 import { openInput, type SeekableInput, STDIN, type StreamedInput, sampleOf } from "../system/input.js";
 import { LineSplitter, LONGEST_LINE } from "../system/line-splitter.js";
@@ -16,6 +15,7 @@ import type { Dialect } from "./format.js";
 import { journal } from "./journal/format.js";
 import { RangeScanner } from "./scan/range-scanner.js";
 import { type RangeResult, type RangeTask, scanRange } from "./scan/ranges.js";
+import { TextPool } from "./scan/text-pool.js";
 import { scanRanges } from "./scan/threads.js";
 
 const RANGE_SIZE = 8 * MIB;

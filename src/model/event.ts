@@ -1,5 +1,10 @@
-import { SECOND } from "../util/duration.js";
-import type { ExitKind } from "./report.js";
+import type { Cause } from "./causes.js";
+import type { ExitKind, Place, Who } from "./report.js";
+
+/** A line and its instant. */
+export interface Mark extends Place {
+  at: number;
+}
 
 /** What a line means for one session. */
 export type SessionEventKind =
@@ -14,54 +19,78 @@ export type SessionEventKind =
   /** The line only tells a session's name and group. */
   | "label";
 
-/** What a line means for the whole fleet or its host. `number` and `detail` are as noted. */
-export const FLEET_EVENT_KINDS = [
-  "daemon-start",
-  /** The start just before never served. */
-  "daemon-refused",
-  /** `detail`: the reason. `number`: the sessions left alive, or UNSTATED. */
-  "daemon-stop",
-  "no-successor",
-  /** `number`: the sessions found alive. `detail`: those started again. `status`: those found dead. */
-  "adopt",
-  "login-lost",
-  "login-back",
-  "suspend",
-  "resume",
-  /** Written on waking. `detail`: for how long, as a duration. */
-  "slept",
-  "reboot",
-  /** `number`: by how many seconds the wall clock was moved. */
-  "clock-step",
-] as const;
-export type FleetEventKind = (typeof FLEET_EVENT_KINDS)[number];
+/** What a line means for the daemon or its host. A count that the line lacks is null. */
+export type DaemonEvent = Mark & { row: number; daemon: string } & (
+    | { kind: "daemon-start" }
+    /** The start just before never served. */
+    | { kind: "daemon-refused" }
+    | ({ kind: "daemon-stop"; reason: string | null; alive: number | null } & Pick<
+        Rule,
+        "says" | "routine" | "handsOver"
+      >)
+    | { kind: "no-successor" }
+    /** A new daemon's count of the sessions that the last one left. */
+    | { kind: "adopt"; alive: number | null; respawned: number | null; dead: number | null }
+    | { kind: "login-lost" }
+    | { kind: "login-back" }
+    | { kind: "suspend" }
+    | { kind: "resume" }
+    /** Written on waking. */
+    | { kind: "slept"; ms: number }
+    | { kind: "reboot" }
+    | { kind: "clock-step"; ms: number }
+  );
+
+export type DaemonEventOf<Kind extends DaemonEvent["kind"]> = Extract<DaemonEvent, { kind: Kind }>;
 
 /** A `hint` serves only its own format, which uses it to settle other events. */
-export type EventKind = SessionEventKind | FleetEventKind | "action" | "hint";
-
-export const UNSTATED = -1;
-
-/** In a session's text, what comes before this mark tells it from its namesakes, and is not shown. */
-export const SCOPE_MARK = "\0";
-
-/** A message to a worker this soon after its kick suggests that the message caused the kick. */
-export const MESSAGE_WINDOW = 2 * SECOND;
+export type EventKind = SessionEventKind | DaemonEvent["kind"] | "action" | "hint";
 
 /** One kind of line in a format. */
 export interface Rule {
   /** Reports count matches under this name, which several rules may share. */
   name: string;
   kind: EventKind;
+  cause?: Cause;
   /** For an exit that answers no kick. */
   exit?: ExitKind;
   /** Put before the line's own status; it is the whole status if the line has none. */
   status?: string;
   /** An exit of this rule never answers a kick. */
   neverAnswers?: boolean;
-  /** A kick of this rule is no finding. */
+  /** A kick or a shutdown of this rule is no finding. */
   routine?: boolean;
+  /** For a shutdown: its wording, where the cause's own says too little. */
+  says?: string;
+  /** For a shutdown: a successor is meant to follow, and it is routine if one does. */
+  handsOver?: boolean;
   /** For formats with two daemons: which of them the line is about. */
   daemon?: string;
+}
+
+/** A session's number in its log, from 1 up. 0 stands for a line that names none. */
+export type SessionKey = number;
+
+/** A log's events, in the order of their logging. There can be millions, so each is a row and not an object. */
+export interface Events {
+  readonly length: number;
+  /** One more than the highest key. */
+  readonly sessionCount: number;
+  /** No row is dated before the one above it. */
+  readonly isInOrder: boolean;
+  rule(row: number): Rule;
+  time(row: number): number;
+  file(row: number): string;
+  line(row: number): number;
+  session(row: number): SessionKey;
+  /** An exit's status, or a kick's reason. */
+  status(row: number): string | null;
+  /** The name and the group on the line itself, or else its session's. */
+  name(row: number): string | null;
+  group(row: number): string | null;
+  /** Two keys can share an id, as the units of two users' managers do. */
+  id(session: SessionKey): string;
+  who(session: SessionKey): Who;
 }
 
 /** How a format's kicks find their exits. */
@@ -69,6 +98,8 @@ export interface PairingPolicy {
   /** How long before its kick an exit may be logged. */
   beforeMs: number;
   afterMs: number;
+  /** A message to a worker this soon after its kick suggests that the message caused the kick. */
+  messageMs?: number;
   /** A supervisor repeats a kick until it works, and logs every start. */
   supervised: boolean;
 }
@@ -76,12 +107,17 @@ export interface PairingPolicy {
 /** What the analysis has to know of a format. */
 export interface FormatTraits {
   name: string;
-  rules: readonly Rule[];
   pairing: PairingPolicy;
   /** Its activity is the work of agents, and not just any line. */
-  isFleet?: boolean;
+  runsAgents?: boolean;
+  /** It writes all the time, so that its silence means something. */
+  chatters?: boolean;
   /** A session can start again with no line to say so. */
   startsCanBeMissing?: boolean;
+  /** Its rules were not written from this program's source, so one that never matches proves nothing. */
+  rulesMayNotFit?: boolean;
+  /** What it calls a group of sessions. */
+  groupNoun?: string;
   /** Said when a kick has no exit. */
   unconfirmedAdvice?: string;
 }

@@ -1,14 +1,9 @@
 import type { Action } from "./action.js";
-import type { FleetEventKind, FormatTraits, Rule } from "./event.js";
-import type { EventTable } from "./event-table.js";
-import type { Input, Place } from "./report.js";
-import type { TextPool } from "./text-pool.js";
+import type { DaemonEvent, Events, FormatTraits, Mark } from "./event.js";
+import type { Input } from "./report.js";
 import type { Bridge } from "./tick.js";
 
-/** A line and its instant. */
-export interface Mark extends Place {
-  at: number;
-}
+export type { Mark };
 
 /** Lines with no long step between them. */
 export interface Span {
@@ -16,23 +11,17 @@ export interface Span {
   last: Mark;
 }
 
-export interface FleetEvent extends Mark {
-  kind: FleetEventKind;
-  rule: Rule;
-  number: number;
-  status: string;
-  detail: string;
-}
-
 /** One daemon's log: its files put in order, with the lines that they share counted once. */
 export interface LogRecords {
   label: string;
+  files: string[];
+  /** The names that its lines give their host. There are several if the host was renamed. */
+  hosts: string[];
   format: FormatTraits;
-  /** In the order in which they were logged. The FILE column is an index into `Records.inputs`. */
-  events: EventTable;
-  /** The rare events that concern the whole fleet, in time order. */
-  fleetEvents: FleetEvent[];
-  /** Both are sorted by their start, and both break at each fleet event. */
+  events: Events;
+  /** The rare events that concern the daemon or its host, in time order. */
+  daemonEvents: DaemonEvent[];
+  /** Both are sorted by their start, and both break at each of the daemon's events. */
   activity: Span[];
   dated: Span[];
   /** The lines carry no session, so pairing can go only by time. */
@@ -104,7 +93,6 @@ export interface Records {
   journals: JournalRecords[];
   logs: LogRecords[];
   actions: ActionRecord[];
-  texts: TextPool;
   notes: string[];
   /** What could not be read, in sentences. */
   unknowns: string[];

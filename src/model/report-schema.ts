@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
-import { CAUSES, GAP_STATES, STATES } from "./state.js";
+import { CAUSE_NAMES } from "./causes.js";
+import { GAP_STATES, STATES } from "./state.js";
 
 /** The report, with instants of the given kind: epoch milliseconds inside, ISO text in JSON. */
 export function reportSchema<Instant extends z.ZodMiniType>(instant: Instant) {
@@ -7,7 +8,7 @@ export function reportSchema<Instant extends z.ZodMiniType>(instant: Instant) {
   const ms = z.number().check(z.gte(0));
   const text = z.nullable(z.string());
   const maybeInstant = z.nullable(instant);
-  const cause = z.nullable(z.enum(CAUSES));
+  const cause = z.nullable(z.enum(CAUSE_NAMES));
   const place = { file: z.string(), line: z.int().check(z.gte(1)) };
   const who = { session: z.string(), name: text, group: text };
 
@@ -35,6 +36,8 @@ export function reportSchema<Instant extends z.ZodMiniType>(instant: Instant) {
     cause,
     /** What the records say of the cause, such as a shutdown's reason or why a probe failed. */
     detail: text,
+    /** The cause and its detail in words. */
+    why: text,
     host: text,
     fleet: text,
     /** An index into `timelines`. */
@@ -43,8 +46,9 @@ export function reportSchema<Instant extends z.ZodMiniType>(instant: Instant) {
     firstQuiet: maybeInstant,
     lastQuiet: maybeInstant,
     backAt: maybeInstant,
-    /** From `firstQuiet`, or else from its start, to its end. Only its segments are cut to the window. */
+    /** The whole gap, and the part of it that was seen to be quiet or stalled. Only its segments are cut to the window. */
     durationMs: ms,
+    provenMs: ms,
     lost: z.array(z.string()),
     open: z.nullable(z.union([count, z.literal("?")])),
     /** False for a silence, and for routine life. */
@@ -89,6 +93,10 @@ export function reportSchema<Instant extends z.ZodMiniType>(instant: Instant) {
     byChance: z.number(),
     /** False when no input can show a kick, so that a count of 0 means nothing. */
     observable: z.boolean(),
+    /** The kinds of event that no rule fitted, so that their count of 0 means nothing either. */
+    notKnown: z.array(z.enum(["kicks", "exits"])),
+    /** What the daemon calls a group, such as "orchestrator". */
+    groupNoun: z.string(),
     /** Both lists start with the most kicked. */
     byGroup: z.array(z.object({ group: z.string(), ...tally })),
     bySession: z.array(z.object({ ...who, ...tally })),
@@ -104,13 +112,17 @@ export function reportSchema<Instant extends z.ZodMiniType>(instant: Instant) {
     /** The zone of the times in every sentence. */
     zone: z.string(),
     window: z.object({ from: instant, to: instant }),
-    /** The gaps and kicks that make `--check` exit 1. */
+    /** How many things make `--check` exit 1. */
     findings: count,
     /** The index of the gap that the summary tells of. */
     lead: z.nullable(count),
     /** The value of `--session`. */
     session: text,
     gaps: z.array(gap),
+    /** The times in which ticks found the bridge down, outside any gap. `to` is null while one is ongoing. */
+    bridgeOutages: z.array(
+      z.object({ timeline: count, from: instant, to: maybeInstant, durationMs: ms, detail: text, ...place }),
+    ),
     kicks: z.array(kick),
     exits: z.array(exit),
     /** Processes replaced under the same id between two ticks, with no trace in a log. */

@@ -7,9 +7,13 @@ export type Report = z.output<ReturnType<typeof reportSchema<z.ZodMiniNumber<num
 /** What `analyze --json` prints: the same, with instants as ISO text in UTC. */
 export type JsonReport = z.output<ReturnType<typeof reportSchema<z.ZodMiniString<string>>>>;
 
+/** The report before it is put into words. */
+export type Findings = Omit<Report, "schema" | "summary" | "unknowns" | "notes">;
+
 export type Gap = Report["gaps"][number];
 export type Segment = Gap["segments"][number];
 export type Evidence = Gap["evidence"][number];
+export type BridgeOutage = Report["bridgeOutages"][number];
 export type Kick = Report["kicks"][number];
 export type Exit = Report["exits"][number];
 export type ExitKind = Exit["kind"];

@@ -3,11 +3,9 @@ import { MINUTE } from "../util/duration.js";
 /** In the order in which they name a gap: the first that occurs in it wins. */
 export const GAP_STATES = ["quiet", "stalled", "unknown", "unobserved", "silent"] as const;
 export const STATES = ["live", "finished", "paused", ...GAP_STATES] as const;
-export const CAUSES = ["reboot", "sleep", "clock", "recorder", "shutdown", "crash", "login"] as const;
 
 export type State = (typeof STATES)[number];
 export type GapState = (typeof GAP_STATES)[number];
-export type Cause = (typeof CAUSES)[number];
 
 export const isGapState = (state: State): state is GapState =>
   state !== "live" && state !== "finished" && state !== "paused";

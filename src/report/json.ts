@@ -45,6 +45,7 @@ export const TO_JSON: { [List in DatedList]: (item: ItemOf<List>) => JsonReport[
     segments: gap.segments.map(withSpan),
     evidence: gap.evidence.map(withAt),
   }),
+  bridgeOutages: withSpan,
   // These two can number millions, and a copy of one known shape is faster than `dated`.
   kicks: (kick) => ({ ...kick, at: iso(kick.at), exit: kick.exit && { ...kick.exit, at: iso(kick.exit.at) } }),
   exits: (exit) => ({ ...exit, at: iso(exit.at) }),

@@ -2,7 +2,7 @@ import type { Gap, Kick, Place, Report } from "../model/report.js";
 import { formatDuration } from "../util/duration.js";
 import { formatCount, plural } from "../util/text.js";
 import type { ClockFace } from "../util/time.js";
-import { explainGap, groupNoun, labelOf } from "./phrases.js";
+import { labelOf } from "./phrases.js";
 import { chiefExits, chiefGaps, chiefLoops, keyEvidence, leadGap, timelineOf } from "./select.js";
 import { describeRules, exitSentence, kickSentences, longJobAdvice, stateName } from "./sentences.js";
 import { describeOutcome } from "./tables.js";
@@ -36,6 +36,10 @@ export function entriesOf(report: Report, face: ClockFace): Record<string, Entry
   const limit = report.session === null ? SEVERAL : HISTORY;
   return {
     Gaps: some(chiefGaps(report, limit), gaps.length, (gap) => gapEntry(gap, report, face)),
+    Bridge: cut(report.bridgeOutages, FEW, (outage) => ({
+      text: `${face.stamp(outage.from)} → ${outage.to === null ? "ongoing" : face.stamp(outage.to)} down for ${formatDuration(outage.durationMs)}${outage.detail ? `: ${outage.detail}` : ""}`,
+      place: outage,
+    })),
     Lost: lostEntries(report),
     Runs: report.session === null ? [] : runEntries(report, face),
     Kicks: report.pairing.observable ? kickEntries(report, face) : [],
@@ -73,7 +77,7 @@ function gapEntry(gap: Gap, report: Report, face: ClockFace): Entry {
     typeof gap.open === "number" && `${gap.open} open`,
     !gap.finding && gap.state !== "silent" && "routine",
   ];
-  const why = gap === leadGap(report) ? undefined : explainGap(gap);
+  const why = gap === leadGap(report) ? undefined : gap.why;
   const text = `${face.stamp(from, seconds)} → ${end}  ${[what, ...details].filter(Boolean).join(", ")}${why ? `: ${why}` : ""}`;
   return { text, place: keyEvidence(gap) };
 }
@@ -133,7 +137,7 @@ function kickEntries(report: Report, face: ClockFace): Entry[] {
   const advice = longJobAdvice(report);
   return [
     plain(kickSentences(report).join(" ")),
-    ...ranking(groupNoun(report.inputs), pairing.byGroup, 8, ({ group }) => group),
+    ...ranking(pairing.groupNoun, pairing.byGroup, 8, ({ group }) => group),
     ...ranking("worker", pairing.bySession, SEVERAL, labelOf),
     ...examples,
     ...(advice ? [plain(advice)] : []),

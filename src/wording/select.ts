@@ -1,13 +1,13 @@
 // Picks out the parts of a report that matter most, by the same rules for every form of it.
 
-import type { CrashLoop, Evidence, Exit, Gap, Lane, Report, Timeline, Who } from "../model/report.js";
+import type { CrashLoop, Evidence, Exit, Findings, Gap, Lane, Timeline, Who } from "../model/report.js";
 import { GAP_STATES } from "../model/state.js";
 import { groupBy } from "../util/collections.js";
 
 /** The gap that the summary tells of. */
-export const leadGap = ({ gaps, lead }: Report): Gap | undefined => (lead === null ? undefined : gaps[lead]);
+export const leadGap = ({ gaps, lead }: Findings): Gap | undefined => (lead === null ? undefined : gaps[lead]);
 
-export const timelineOf = (gap: Gap, { timelines }: Report): Timeline => timelines[gap.timeline] as Timeline;
+export const timelineOf = (gap: Gap, { timelines }: Findings): Timeline => timelines[gap.timeline] as Timeline;
 
 export const keyEvidence = ({ evidence }: Gap): Evidence | undefined => evidence.find(({ key }) => key);
 
@@ -22,13 +22,13 @@ function heaviest<Item>(items: readonly Item[], limit: number, weightOf: (item: 
 }
 
 /** The leading gap, then findings, then the longest. */
-export function chiefGaps(report: Report, limit: number): Gap[] {
+export function chiefGaps(report: Findings, limit: number): Gap[] {
   const lead = leadGap(report);
   return heaviest(report.gaps, limit, (gap) => (gap === lead ? 2 : Number(gap.finding)) * 2 ** 44 + gap.durationMs);
 }
 
 /** The timeline of the leading gap, then those longest in gaps. */
-export function chiefTimelines(report: Report, limit: number, among = report.timelines): Timeline[] {
+export function chiefTimelines(report: Findings, limit: number, among = report.timelines): Timeline[] {
   const lead = leadGap(report);
   return heaviest(among, limit, (timeline) =>
     lead && timeline === timelineOf(lead, report)
@@ -38,7 +38,7 @@ export function chiefTimelines(report: Report, limit: number, among = report.tim
 }
 
 /** Crashes first. There can be millions of exits, so they are not ranked. */
-export function chiefExits({ exits }: Report, limit: number): Exit[] {
+export function chiefExits({ exits }: Findings, limit: number): Exit[] {
   const chosen: Exit[] = [];
   for (const kinds of [["crashed"], ["unclear"], ["stopped", "ended"]]) {
     for (const exit of exits) {
@@ -49,7 +49,7 @@ export function chiefExits({ exits }: Report, limit: number): Exit[] {
   return chosen.sort((a, b) => a.at - b.at);
 }
 
-export const chiefLoops = ({ crashLoops }: Report, limit: number): CrashLoop[] =>
+export const chiefLoops = ({ crashLoops }: Findings, limit: number): CrashLoop[] =>
   crashLoops.toSorted((a, b) => b.crashes - a.crashes).slice(0, limit);
 
 /** Finds the lane of an event's session. Where an id recurs, as it can between hosts, the group decides. */

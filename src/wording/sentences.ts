@@ -2,7 +2,7 @@ import type { Input, Pairing, Place, Report, Timeline } from "../model/report.js
 import { STATES, type State } from "../model/state.js";
 import { formatDuration } from "../util/duration.js";
 import { formatCount, plural } from "../util/text.js";
-import { capitalise, describeKicks, describePairs, groupNoun, isKickRuleUntried } from "./phrases.js";
+import { capitalise, describeKicks, describePairs } from "./phrases.js";
 
 export const placeOf = ({ file, line }: Place): string => `${file}:${line}`;
 
@@ -27,13 +27,14 @@ const describeChance = ({ byChance }: Pairing): string =>
   byChance < 1 ? "fewer than 1" : `about ${formatCount(Math.round(byChance))}`;
 
 /** What there is to say of the kicks. */
-export function kickSentences({ pairing, inputs }: Report): string[] {
+export function kickSentences({ pairing }: Report): string[] {
   const { kicks, paired, withMessage, escalated, unconfirmed, routine, observable } = pairing;
   if (kicks === 0) {
-    const hasRules = inputs.some(({ rules }) => Object.values(rules).some((count) => count > 0));
     if (!observable) return ["Not known: a journal cannot show kicks."];
-    if (hasRules && isKickRuleUntried(inputs)) return ["Not known: no line matched the kick rule."];
-    return [hasRules ? "None in this window." : "Not known: no rule matched any line."];
+    if (!pairing.notKnown.includes("kicks")) return ["None in this window."];
+    return [
+      `Not known: ${pairing.notKnown.length > 1 ? "no rule matched any line" : "no line matched the kick rule"}.`,
+    ];
   }
   const some = (count: number, one: string, many = one) =>
     count > 0 ? [`${formatCount(count)} ${count === 1 ? one : many}`] : [];
@@ -45,7 +46,7 @@ export function kickSentences({ pairing, inputs }: Report): string[] {
     ...some(routine, "was a routine retirement", "were routine retirements"),
   ];
   return [
-    `${capitalise(describeKicks(pairing, groupNoun(inputs)))}.`,
+    `${capitalise(describeKicks(pairing))}.`,
     `${capitalise(describePairs(pairing))}${paired > 0 ? `; chance would explain ${describeChance(pairing)}` : ""}.`,
     ...(shares.length > 0 ? [`Of the kicks, ${shares.join("; ")}.`] : []),
   ];

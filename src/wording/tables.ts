@@ -5,7 +5,7 @@ import { firstPassing } from "../util/collections.js";
 import { formatDuration, MINUTE, SECOND } from "../util/duration.js";
 import { formatCount } from "../util/text.js";
 import type { ClockFace } from "../util/time.js";
-import { capitalise, explainGap, groupNoun, labelOf } from "./phrases.js";
+import { capitalise, labelOf } from "./phrases.js";
 import { chiefExits, chiefGaps, chiefLoops, keyEvidence, timelineOf } from "./select.js";
 import { describeRules, exitSentence, placeOf, sharesOf, stateName } from "./sentences.js";
 
@@ -55,7 +55,7 @@ export function gapTable(report: Report, face: ClockFace, limit: number): Table 
     Length: amount((gap) => formatDuration(gap.durationMs)),
     Open: amount((gap) => gap.open?.toString()),
     Lost: amount(({ lost }) => (lost.length > 0 ? formatCount(lost.length) : "")),
-    Why: text(explainGap),
+    Why: text(({ why }) => why),
     Evidence: code((gap) => {
       const evidence = keyEvidence(gap);
       return evidence && placeOf(evidence);
@@ -73,9 +73,9 @@ export function shareTable(report: Report, limit: number): Table {
   });
 }
 
-export const groupTable = ({ pairing: { byGroup }, inputs }: Report, limit: number): Table =>
+export const groupTable = ({ pairing: { byGroup, groupNoun } }: Report, limit: number): Table =>
   table(byGroup.slice(0, limit), byGroup.length, {
-    [capitalise(groupNoun(inputs))]: text(({ group }) => group),
+    [capitalise(groupNoun)]: text(({ group }) => group),
     Kicks: kickTally,
     "With an exit": amount(({ paired }) => formatCount(paired)),
   });

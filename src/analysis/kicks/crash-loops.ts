@@ -1,5 +1,5 @@
+import type { SessionKey } from "../../model/event.js";
 import type { CrashLoop, Exit } from "../../model/report.js";
-import type { TextId } from "../../model/text-pool.js";
 import { MINUTE } from "../../util/duration.js";
 
 const LEAST_CRASHES = 3;
@@ -12,7 +12,7 @@ export class CrashLoops {
   private readonly lengths: Int32Array;
   private readonly firsts: Int32Array;
   private readonly lasts: Int32Array;
-  private readonly open = new Map<TextId, CrashLoop>();
+  private readonly open = new Map<SessionKey, CrashLoop>();
 
   constructor(
     private readonly exits: readonly Exit[],
@@ -24,7 +24,7 @@ export class CrashLoops {
   }
 
   /** Takes the newest of `exits` for a crash of this session. */
-  addNewest(id: TextId): void {
+  addNewest(id: SessionKey): void {
     const { exits, lengths, firsts, lasts } = this;
     const index = exits.length - 1;
     const to = (exits[index] as Exit).at;

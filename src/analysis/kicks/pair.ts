@@ -1,5 +1,4 @@
-import { MESSAGE_WINDOW, type PairingPolicy } from "../../model/event.js";
-import { type EventTable, NAME, SESSION } from "../../model/event-table.js";
+import type { Events, PairingPolicy } from "../../model/event.js";
 import { MINUTE } from "../../util/duration.js";
 
 export const NONE = -1;
@@ -20,11 +19,11 @@ export interface Pairs {
 }
 
 /** Pairs kicks with exits, one to one, by session. It is the same for every format; only the policy differs. */
-export function pair(events: EventTable, sessionCount: number, policy: PairingPolicy, keyless: boolean): Pairs {
-  const pairing = new Pairing(events, sessionCount, policy);
+export function pair(events: Events, policy: PairingPolicy, keyless: boolean): Pairs {
+  const pairing = new Pairing(events, policy);
   for (let row = 0; row < events.length; row++) {
     const { kind, neverAnswers } = events.rule(row);
-    const session = keyless ? 0 : events.get(row, SESSION);
+    const session = keyless ? 0 : events.session(row);
     if (kind === "message") pairing.message(row);
     else if (kind === "reboot") pairing.reboot(row);
     else if (kind === "escalate") pairing.escalate(session);
@@ -50,15 +49,14 @@ class Pairing implements Pairs {
   private bootRow = 0;
 
   constructor(
-    private readonly events: EventTable,
-    sessionCount: number,
+    private readonly events: Events,
     private readonly policy: PairingPolicy,
   ) {
     this.exitOf = new Int32Array(events.length).fill(NONE);
     this.flags = new Uint8Array(events.length);
     this.kickBelow = new Int32Array(events.length);
-    this.newestKick = new Int32Array(sessionCount).fill(NONE);
-    this.spareExit = new Int32Array(sessionCount).fill(NONE);
+    this.newestKick = new Int32Array(events.sessionCount).fill(NONE);
+    this.spareExit = new Int32Array(events.sessionCount).fill(NONE);
   }
 
   kick(row: number, session: number): void {
@@ -119,8 +117,8 @@ class Pairing implements Pairs {
     const { events, kicks } = this;
     for (let index = kicks.length - 1; index >= 0; index--) {
       const kick = kicks[index] as number;
-      if (Math.abs(this.between(kick, row)) > MESSAGE_WINDOW) return;
-      if (events.get(kick, NAME) !== events.get(row, NAME) || (this.flags[kick] as number) & WITH_MESSAGE) continue;
+      if (Math.abs(this.between(kick, row)) > (this.policy.messageMs ?? 0)) return;
+      if (events.name(kick) !== events.name(row) || (this.flags[kick] as number) & WITH_MESSAGE) continue;
       this.mark(kick, WITH_MESSAGE);
       return;
     }

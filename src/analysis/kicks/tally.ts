@@ -1,17 +1,24 @@
 import type { Exit, Kick, Pairing } from "../../model/report.js";
 import { compareText, maxBy, median } from "../../util/collections.js";
 
-export interface Tallied {
+export interface Tallied extends Pick<Pairing, "byChance" | "observable" | "notKnown" | "groupNoun"> {
   kicks: readonly Kick[];
   exits: readonly Exit[];
   /** Counts for all the kicks but `ownKicks`. */
   bySession: Pairing["bySession"];
   ownKicks: readonly Kick[];
-  byChance: number;
-  observable: boolean;
 }
 
-export function tally({ kicks, exits, ownKicks, byChance, observable, ...counted }: Tallied): Pairing {
+export function tally({
+  kicks,
+  exits,
+  ownKicks,
+  byChance,
+  observable,
+  notKnown,
+  groupNoun,
+  ...counted
+}: Tallied): Pairing {
   const { delays, statuses, ...counts } = countKicks(kicks);
   const [status, usual] = maxBy(statuses, ([, { count }]) => count) ?? [];
   const bySession = withOwn(counted.bySession, ownKicks).sort((a, b) => b.kicks - a.kicks);
@@ -22,6 +29,8 @@ export function tally({ kicks, exits, ownKicks, byChance, observable, ...counted
     usualStatus: status && usual ? { status, count: usual.count } : null,
     byChance: Math.round(byChance * 1000) / 1000,
     observable: observable || kicks.length > 0,
+    notKnown,
+    groupNoun,
     byGroup: byGroupOf(bySession),
     bySession,
     exits: countExits(exits),

@@ -1,23 +1,13 @@
-import type { LogRecords } from "../../model/records.js";
+import type { SessionKey } from "../../model/event.js";
 import type { Kick, Lane, TimeWindow } from "../../model/report.js";
-import type { TextId } from "../../model/text-pool.js";
 import { groupBy } from "../../util/collections.js";
-import type { LogKicks } from "../kicks/log-kicks.js";
+import type { LogKicks } from "../kicks/list.js";
 import type { Presence } from "../ticks/presence.js";
-import type { Census } from "./census.js";
-import { runsInLog } from "./runs.js";
 
 const MOST_LANES = 100;
 /** Past this many runs in all, no more lanes are added to the first few. */
 const MOST_RUNS = 10_000;
 const LEAST_LANES = 6;
-
-export interface LogSessions {
-  log: LogRecords;
-  census: Census;
-  sessions: TextId[];
-  found: LogKicks;
-}
 
 export interface LaneScope {
   window: TimeWindow;
@@ -27,7 +17,7 @@ export interface LaneScope {
 }
 
 /** The sessions that matter most, and how many there are in all. */
-export function lanesOf(seen: Presence[], logs: LogSessions[], { window, lost, ownKicks }: LaneScope) {
+export function lanesOf(seen: Presence[], logs: LogKicks[], { window, lost, ownKicks }: LaneScope) {
   const lanes = seen
     .map(
       ({ session, name, group, runs }): Lane => ({
@@ -44,7 +34,8 @@ export function lanesOf(seen: Presence[], logs: LogSessions[], { window, lost, o
   const fromTicks = new Map(logs.length > 0 ? lanes.map((lane) => [lane.session, lane]) : []);
   let sessionCount = lanes.length;
   for (const log of logs) {
-    const unseen = fromTicks.size === 0 ? log.sessions : log.sessions.filter((id) => !addCounts(fromTicks, log, id));
+    const { keys } = log.sessions;
+    const unseen = fromTicks.size === 0 ? keys : keys.filter((id) => !addCounts(fromTicks, log, id));
     sessionCount += unseen.length;
     lanes.push(...lanesOfLog(log, unseen, window));
   }
@@ -63,37 +54,30 @@ export function lanesOf(seen: Presence[], logs: LogSessions[], { window, lost, o
 }
 
 /** Returns false if the session has no lane among these. */
-function addCounts(lanes: Map<string, Lane>, { census, found }: LogSessions, id: TextId): boolean {
-  const lane = lanes.get(census.id(id));
+function addCounts(lanes: Map<string, Lane>, { sessions, kicksOf, crashesOf }: LogKicks, key: SessionKey): boolean {
+  const lane = lanes.get(sessions.log.events.id(key));
   if (!lane) return false;
-  lane.group = census.group(id, 0) ?? lane.group;
-  lane.kicks += found.kicksOf[id] as number;
-  lane.crashes += found.crashesOf[id] as number;
+  lane.group = sessions.who(key).group ?? lane.group;
+  lane.kicks += kicksOf[key] ?? 0;
+  lane.crashes += crashesOf[key] ?? 0;
   return true;
 }
 
-function lanesOfLog({ log, census, found }: LogSessions, sessions: TextId[], window: TimeWindow): Lane[] {
-  const { kicksOf, crashesOf } = found;
+function lanesOfLog({ sessions, kicksOf, crashesOf }: LogKicks, keys: SessionKey[], window: TimeWindow): Lane[] {
   let runCount = 0;
-  const chosen = mostTroubled(sessions, (id) => (kicksOf[id] as number) + (crashesOf[id] as number)).filter(
-    (id, place) => {
-      runCount += census.exits[id] as number;
-      return place < LEAST_LANES || runCount <= MOST_RUNS;
-    },
-  );
-  const timeOf = (row: number | undefined) => (row === undefined ? null : log.events.time(row));
-  return runsInLog(
-    log,
-    chosen.map((id) => [id]),
-    kicksOf.length,
-  ).flatMap((logged, place) => {
-    const id = chosen[place] as TextId;
+  const chosen = mostTroubled(keys, (key) => (kicksOf[key] ?? 0) + (crashesOf[key] ?? 0)).filter((key, place) => {
+    runCount += sessions.exitsOf(key);
+    return place < LEAST_LANES || runCount <= MOST_RUNS;
+  });
+  const timeOf = (row: number | undefined) => (row === undefined ? null : sessions.log.events.time(row));
+  return sessions.runsOf(chosen.map((key) => [key])).flatMap((logged, place) => {
+    const key = chosen[place] ?? 0;
     const runs = inWindow(
-      logged.map(({ start, end }) => ({ from: timeOf(start), to: timeOf(end) })),
+      logged.map(({ start, exit, cutOff }) => ({ from: timeOf(start), to: cutOff?.at ?? timeOf(exit) })),
       window,
     );
     return runs.length > 0
-      ? { ...census.who(id), kicks: kicksOf[id] as number, crashes: crashesOf[id] as number, runs }
+      ? { ...sessions.who(key), kicks: kicksOf[key] ?? 0, crashes: crashesOf[key] ?? 0, runs }
       : [];
   });
 }
@@ -104,14 +88,14 @@ function inWindow(runs: Lane["runs"], window: TimeWindow): Lane["runs"] {
 }
 
 /** The sessions with the highest scores, without sorting the million that a log can name. */
-function mostTroubled(sessions: TextId[], score: (id: TextId) => number): TextId[] {
-  let best: TextId[] = [];
+function mostTroubled(sessions: SessionKey[], score: (id: SessionKey) => number): SessionKey[] {
+  let best: SessionKey[] = [];
   let bar = -1;
   const trim = () => best.sort((a, b) => score(b) - score(a)).slice(0, MOST_LANES);
   for (const id of sessions) {
     if (score(id) > bar && best.push(id) > 2 * MOST_LANES) {
       best = trim();
-      bar = score(best.at(-1) as TextId);
+      bar = score(best.at(-1) as SessionKey);
     }
   }
   return trim();

@@ -20,7 +20,12 @@ export function standingOf(journal: JournalRecords, { now, minSilenceMs, hasFres
   const { ticks } = journal;
   const from = ticks[0]?.at ?? now;
   const window = { from, to: Math.max(now, ticks.at(-1)?.at ?? now) };
-  const draft = draftOfJournal(journal, [], { record: window, window }, { zone: "UTC", minSilenceMs, now });
+  const draft = draftOfJournal(
+    { journal, accounts: [] },
+    window.to,
+    { record: window, window },
+    { zone: "UTC", minSilenceMs, now },
+  );
   const { gaps } = finishTimeline(draft, 0, window);
   const current = draft.stretches.at(-1);
   const ongoing = current && isGapState(current.state) ? gaps.at(-1) : undefined;

@@ -1,5 +1,6 @@
+import type { Cause } from "../../model/causes.js";
 import type { TickRow } from "../../model/records.js";
-import { type Cause, OVERDUE_FACTOR } from "../../model/state.js";
+import { OVERDUE_FACTOR } from "../../model/state.js";
 import { median } from "../../util/collections.js";
 import { MINUTE, SECOND } from "../../util/duration.js";
 

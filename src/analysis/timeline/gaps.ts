@@ -1,8 +1,10 @@
+import { CAUSES } from "../../model/causes.js";
 import type { Evidence, Gap, Segment, TimeWindow } from "../../model/report.js";
 import { GAP_STATES, isGapState } from "../../model/state.js";
-import type { Incidents } from "./log-story.js";
-import type { Incident } from "./outages.js";
-import type { Stretch } from "./stretch.js";
+import { maxBy } from "../../util/collections.js";
+import { sayCause } from "../../wording/evidence.js";
+import type { Incidents } from "./incidents.js";
+import type { Incident, Stretch } from "./stretch.js";
 
 const EVIDENCE_KEPT = 12;
 
@@ -69,7 +71,7 @@ function gapOf(parts: Stretch[], segments: Segment[], around: Surroundings, cont
   const state = GAP_STATES.find((candidate) => parts.some((part) => part.state === candidate)) ?? "silent";
   const firstQuiet = parts.find(wasObserved)?.first?.at ?? null;
   const onset = { from: lastSeen?.at ?? head.from, to: firstQuiet ?? (state === "unknown" ? head.from : tail.to) };
-  const { cause, detail, evidence } = explain(parts, state, onset, context.incidents);
+  const { cause = null, detail = null, says, evidence = [] } = explain(parts, state, onset, context.incidents);
   const cited = parts.flatMap((part) => part.evidence ?? [part.first, part.last]);
   const key = evidence[0] ?? cited.find((mark) => mark !== undefined) ?? lastSeen ?? back;
   const boots = context.incidents.during(head.from, tail.to).filter((incident) => incident.cause === "reboot");
@@ -78,8 +80,9 @@ function gapOf(parts: Stretch[], segments: Segment[], around: Surroundings, cont
   const isCounted = ticksBefore !== undefined || opens.some((open) => open !== undefined);
   return {
     state,
-    cause: cause ?? null,
-    detail: detail ?? null,
+    cause,
+    detail,
+    why: says ?? sayCause(cause, detail),
     host: context.host,
     fleet: context.fleet,
     timeline: context.timeline,
@@ -87,7 +90,8 @@ function gapOf(parts: Stretch[], segments: Segment[], around: Surroundings, cont
     firstQuiet,
     lastQuiet: parts.findLast(wasObserved)?.last?.at ?? null,
     backAt: back?.at ?? null,
-    durationMs: Math.max(0, (back?.at ?? tail.to) - (firstQuiet ?? head.from)),
+    durationMs: tail.to - head.from,
+    provenMs: parts.filter(wasObserved).reduce((sum, { from, to }) => sum + to - from, 0),
     lost: lostIn(parts, around),
     open: opens.find((open) => open !== undefined && !Number.isNaN(open)) ?? (isCounted ? "?" : null),
     finding: segments.some((segment) => segment.state !== "silent") && parts.some(isFinding),
@@ -98,30 +102,26 @@ function gapOf(parts: Stretch[], segments: Segment[], around: Surroundings, cont
 
 const isFinding = ({ state, routine }: Stretch) => state !== "silent" && !routine;
 
-function explain(parts: Stretch[], state: Gap["state"], onset: TimeWindow, incidents: Incidents) {
+/** What opened a gap: the weightiest incident at its onset that can account for it, or else what the ticks saw. */
+function explain(parts: Stretch[], state: Gap["state"], onset: TimeWindow, incidents: Incidents): Partial<Incident> {
   const head = parts[0] as Stretch;
-  const isVague = state === "silent" || state === "unobserved";
-  const stall =
-    parts.find(wasObserved)?.state === "stalled" ? parts.findLast((part) => part.state === "stalled") : undefined;
-  const during = isVague || stall ? [] : incidents.during(onset.from, onset.to);
-  let incident: Incident | undefined;
-  if (isVague)
-    incident = incidents.filling(onset.from, onset.to, state === "unobserved" ? ["reboot", "sleep"] : undefined);
-  // The daemon can notice an expired login some time after its agents did.
-  else if (stall) incident = incidents.during(onset.from, stall.to).find(({ cause }) => cause === "login");
-  // A reboot is the deeper cause of a daemon's death.
-  else
-    incident =
-      during.find(({ cause }) => cause === "reboot") ??
-      during.findLast(({ cause }) => cause === "shutdown" || cause === "crash");
-  const own = parts.find((part) => part.state === state)?.detail;
-  if (incident && (state !== "unobserved" || !head.cause || head.cause === incident.cause)) {
-    const wasReboot = incident.cause === "crash" && head.cause === "reboot";
-    return wasReboot ? { ...incident, cause: head.cause } : incident;
+  const opening = parts.find(wasObserved)?.state ?? state;
+  const fits = ({ cause }: Partial<Incident>) => Boolean(cause && CAUSES[cause].explains.includes(opening));
+  const ownDetail = parts.find((part) => part.state === state)?.detail;
+  const own = { cause: head.cause ?? null, detail: ownDetail };
+  if (opening === "silent" || opening === "unobserved") {
+    const found = incidents.filling(onset.from, onset.to, fits);
+    return found && (opening === "silent" || !head.cause || head.cause === found.cause) ? found : own;
   }
-  // That the recorder missed some ticks does not explain why the fleet stopped.
-  const cause = head.cause === "recorder" && state !== "unobserved" ? undefined : head.cause;
-  return { cause, detail: own, evidence: [] };
+  // A daemon can notice what stalled its agents some time after they did.
+  const until = opening === "stalled" ? (parts.findLast((part) => part.state === opening)?.to ?? 0) : onset.to;
+  const logged = incidents.during(onset.from, until).filter(fits);
+  // The first of equals wins: the one that opened the gap, or else the latest.
+  const candidates: Partial<Incident>[] = [...(head.incident ? [head.incident] : []), ...logged.reverse(), own];
+  const weight = (incident: Partial<Incident>) =>
+    incident.cause && (fits(incident) || incident === head.incident) ? CAUSES[incident.cause].precedence : 0;
+  const best = maxBy(candidates, weight);
+  return best && weight(best) > 0 ? best : { detail: ownDetail };
 }
 
 function lostIn(parts: Stretch[], { ticksBefore, ticksAfter }: Surroundings): string[] {

@@ -1,17 +1,17 @@
-import type { JournalRecords, Records, TickRow } from "../../model/records.js";
+import { CAUSES } from "../../model/causes.js";
+import type { JournalRecords, TickRow } from "../../model/records.js";
 import type { Gap, Timeline, TimeWindow } from "../../model/report.js";
 import { STATES } from "../../model/state.js";
-import { groupBy, maxBy } from "../../util/collections.js";
-import type { AnalysisOptions } from "../options.js";
+import { maxBy } from "../../util/collections.js";
+import { type AnalysisOptions, type Extent, endOf } from "../scope.js";
 import { seriesOf } from "../ticks/series.js";
 import { TickSteps } from "../ticks/steps.js";
 import { liveCount, tickStretches } from "../ticks/stretches.js";
-import { boundByTicks } from "./bound-by-ticks.js";
+import { boundByTicks, narrowWithLog } from "./between-ticks.js";
+import { logStretches } from "./from-log.js";
 import { findGaps, segmentsOf } from "./gaps.js";
-import { Incidents, type LogStory } from "./log-story.js";
-import { logStretches } from "./log-stretches.js";
-import { narrowWithLog } from "./narrow.js";
-import { FOREVER } from "./outages.js";
+import { Incidents, type LogAccount } from "./incidents.js";
+import { outlasting } from "./joins.js";
 import { outside, type Stretch } from "./stretch.js";
 
 /** A timeline over the whole record, before it is cut to the window. */
@@ -21,96 +21,103 @@ export interface Draft extends Pick<Timeline, "label" | "host" | "fleet"> {
   ticks?: { rows: readonly TickRow[]; steps: TickSteps };
 }
 
-/** The whole record, and the window, which may reach past its end. */
-export interface Extent {
-  record: TimeWindow;
-  window: TimeWindow;
+/** A journal, and the logs that belong to it. */
+export interface Joined {
+  journal: JournalRecords;
+  accounts: LogAccount[];
 }
 
-export function draftTimelines(records: Records, stories: LogStory[], extent: Extent, options: AnalysisOptions) {
-  const homes = storiesByHome(stories, records);
+const spanOfJournal = ({ ticks }: JournalRecords) => ({ from: ticks[0]?.at ?? 0, to: ticks.at(-1)?.at ?? 0 });
+const spanOfLog = ({ search }: LogAccount) => ({ from: search.firstLine?.at ?? 0, to: search.lastLine?.at ?? 0 });
+
+/** A timeline for each journal, and one for each log that belongs to none. */
+export function draftTimelines(joined: Joined[], lone: LogAccount[], extent: Extent, options: AnalysisOptions) {
+  const journalSpans = joined.map(({ journal }) => spanOfJournal(journal));
+  const [journalsGoOn, othersGoOn] = [outlasting(journalSpans), outlasting([...journalSpans, ...lone.map(spanOfLog)])];
+  // Files are copied one after another, so only a record that ends well before those beside it has stopped.
+  const dueUntil = (end: number, others: number) => {
+    if (options.until !== undefined) return endOf(extent);
+    return others - end >= options.minSilenceMs ? others : end;
+  };
   return [
-    ...records.journals.map((journal) => draftOfJournal(journal, homes.get(journal) ?? [], extent, options)),
-    ...(homes.get(undefined) ?? []).map((story) => draftOfLog(story, extent, options)),
+    ...joined.map((own) => {
+      const { to } = spanOfJournal(own.journal);
+      return draftOfJournal(own, dueUntil(to, journalsGoOn(to)), extent, options);
+    }),
+    ...lone.map((account) => {
+      const { to } = spanOfLog(account);
+      return draftOfLog(
+        account,
+        dueUntil(to, account.search.log.format.chatters ? othersGoOn(to) : to),
+        extent,
+        options,
+      );
+    }),
   ];
 }
 
-/** The logs of each journal. Those that belong to none are under `undefined`. */
-export const storiesByHome = (stories: LogStory[], records: Records) =>
-  groupBy(stories, (story) => homeOf(story, records));
-
-/** The journal that a log belongs to: the only one, or the one whose sessions it names. */
-function homeOf({ life }: LogStory, { journals }: Records): JournalRecords | undefined {
-  if (journals.length <= 1) return journals[0];
-  const mentions = ({ ticks }: JournalRecords) => {
-    const sessions = new Set(ticks.flatMap(({ facts }) => facts.sessions ?? []));
-    return life.firstEvent(["start", "kick", "exit"], -FOREVER, FOREVER, sessions) !== undefined;
-  };
-  const candidates = journals.filter(mentions);
-  return candidates.length === 1 ? candidates[0] : undefined;
-}
-
+/** `dueUntil`: ticks are expected up to then, and their absence is a gap. */
 export function draftOfJournal(
-  journal: JournalRecords,
-  stories: LogStory[],
+  { journal, accounts }: Joined,
+  dueUntil: number,
   extent: Extent,
   options: AnalysisOptions,
 ): Draft {
   const { label, host, fleet, ticks } = journal;
-  const { from } = extent.record;
+  const { minSilenceMs, session } = options;
+  const [first, last] = [ticks[0], ticks.at(-1)];
   const steps = new TickSteps(ticks);
-  const bounded = stories.map((story) => boundByTicks(story, ticks));
-  const incidents = new Incidents(bounded);
-  const seen = tickStretches(ticks, steps, endOf(extent), options.minSilenceMs);
-  const stretches = bounded.reduce(narrowWithLog, nameHoles(seen, incidents));
+  // A tick's state holds until the next is overdue, so the logs can speak for that time as for any between ticks.
+  const loggedUntil = accounts.reduce((latest, account) => Math.max(latest, spanOfLog(account).to), dueUntil);
+  const end = [endOf(extent), loggedUntil].find((at) => last && !steps.isOverdue(last, at)) ?? dueUntil;
+  const bounded = accounts.map((account) => ({ ...account, incidents: boundByTicks(account.incidents, ticks) }));
+  const incidents = new Incidents(bounded.flatMap((account) => account.incidents));
+  const watched = bounded.reduce(
+    (stretches, { search, incidents: own }) =>
+      narrowWithLog(stretches, own, search, session === undefined && search.log.format.runsAgents === true),
+    tickStretches(ticks, steps, end, minSilenceMs),
+  );
 
-  // Before the first tick, the log that tells most has the floor.
-  const firstTick = ticks[0]?.at ?? from;
-  const narrator = options.session === undefined && maxBy(stories, ({ speaksForFleet }) => Number(speaksForFleet));
-  const told =
-    narrator && firstTick > from ? logStretches(narrator, { from, to: firstTick }, options.minSilenceMs) : undefined;
-  const prelude = told?.map((stretch) => cutAt(stretch, firstTick)).filter((stretch) => stretch.from < firstTick);
+  // Before the first tick and after the last, the log that tells most has the floor.
+  const narrator = session === undefined && maxBy(bounded, ({ search }) => Number(search.log.format.runsAgents ?? 0));
+  const told = (from: number, to: number) => {
+    const until = narrator ? Math.min(to, spanOfLog(narrator).to) : from;
+    if (!narrator || until <= from) return outside(from, to);
+    const whole = logStretches(narrator, { from: extent.record.from, to: from < end ? to : until }, minSilenceMs);
+    return [...between(whole, from, to), ...outside(whole.at(-1)?.to ?? from, to)];
+  };
+  const stretches = [...told(extent.record.from, first?.at ?? end), ...watched, ...told(end, endOf(extent))];
+  return { label, host, fleet, incidents, ticks: { rows: ticks, steps }, stretches };
+}
+
+function between(stretches: Stretch[], from: number, to: number): Stretch[] {
+  return stretches
+    .filter((stretch) => stretch.from < to || (stretch.from === to && stretch.incident))
+    .filter((stretch) => stretch.to >= from)
+    .map((stretch) => ({
+      ...stretch,
+      from: Math.max(stretch.from, from),
+      to: Math.min(stretch.to, to),
+      last: stretch.last && stretch.last.at > to ? stretch.first : stretch.last,
+    }));
+}
+
+function draftOfLog(account: LogAccount, to: number, extent: Extent, options: AnalysisOptions): Draft {
+  const { label, hosts } = account.search.log;
+  const stretches = logStretches(account, { from: extent.record.from, to }, options.minSilenceMs);
   return {
     label,
-    host,
-    fleet,
-    incidents,
-    ticks: { rows: ticks, steps },
-    stretches: [...(prelude ?? outside(from, firstTick)), ...stretches],
+    host: hosts.at(-1) ?? null,
+    fleet: null,
+    incidents: new Incidents(account.incidents),
+    stretches: [...stretches, ...outside(to, endOf(extent))],
   };
 }
 
-function cutAt(stretch: Stretch, end: number): Stretch {
-  return {
-    ...stretch,
-    to: Math.min(stretch.to, end),
-    last: stretch.last && stretch.last.at > end ? stretch.first : stretch.last,
-  };
-}
-
-function draftOfLog(story: LogStory, extent: Extent, options: AnalysisOptions): Draft {
-  const { life } = story;
-  const end = endOf(extent);
-  // That another file goes on for longer says nothing about this one.
-  const to = options.until === undefined ? (life.lastLine?.at ?? end) : end;
-  const incidents = new Incidents([story]);
-  const stretches = nameHoles(logStretches(story, { from: extent.record.from, to }, options.minSilenceMs), incidents);
-  return { label: life.log.label, host: null, fleet: null, incidents, stretches: [...stretches, ...outside(to, end)] };
-}
-
-export const endOf = ({ record, window }: Extent): number => Math.max(record.to, window.to);
-
-function nameHoles(stretches: Stretch[], incidents: Incidents): Stretch[] {
-  return stretches.map((stretch) => {
-    const isUnexplained =
-      (stretch.state === "unobserved" || stretch.state === "silent") && !stretch.cause && !stretch.outside;
-    const incident = isUnexplained ? incidents.filling(stretch.from, stretch.to, ["reboot", "sleep"]) : undefined;
-    return incident ? { ...stretch, cause: incident.cause, evidence: incident.evidence } : stretch;
-  });
-}
-
+/** Cuts a draft to the window, and finds its gaps. */
 export function finishTimeline(draft: Draft, index: number, window: TimeWindow): { timeline: Timeline; gaps: Gap[] } {
-  const { label, host, fleet, stretches, incidents, ticks } = draft;
+  const { label, host, fleet, incidents, ticks } = draft;
+  const stretches = draft.stretches.map((stretch) => withHostCause(stretch, incidents));
   const segments = segmentsOf(stretches, window);
   const totals = Object.fromEntries(STATES.map((state) => [state, 0])) as Timeline["totals"];
   for (const { state, from, to } of segments) totals[state] += to - from;
@@ -131,4 +138,16 @@ export function finishTimeline(draft: Draft, index: number, window: TimeWindow):
     },
     gaps: findGaps(stretches, { host, fleet, timeline: index, window, incidents }),
   };
+}
+
+/** A time with no record is put down to what kept the host from writing one, if a log shows such a thing. */
+function withHostCause(stretch: Stretch, incidents: Incidents): Stretch {
+  const { state, cause, outside, from, to } = stretch;
+  if ((state !== "unobserved" && state !== "silent") || cause || outside) return stretch;
+  const found = incidents.filling(
+    from,
+    to,
+    (own) => own.cause !== null && CAUSES[own.cause].explains.includes("unobserved"),
+  );
+  return found?.cause ? { ...stretch, cause: found.cause, evidence: found.evidence } : stretch;
 }

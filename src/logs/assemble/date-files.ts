@@ -1,10 +1,10 @@
 import { FixedOffsetZone } from "luxon";
-import { LINE } from "../../model/event-table.js";
 import type { Span } from "../../model/records.js";
 import { firstPassing, groupBy } from "../../util/collections.js";
 import { DAY, formatDuration } from "../../util/duration.js";
 import { plural } from "../../util/text.js";
 import { findZone } from "../../util/time.js";
+import { LINE } from "../scan/event-table.js";
 import { Dating, type PlacedStreak } from "../time/dating.js";
 import { LocalTimes } from "../time/local-times.js";
 import { UNCLEAR_ZONES } from "../time/names.js";
@@ -91,7 +91,7 @@ export function dateFiles(files: ScannedFile[], options: TimeOptions, notes: Not
     return {
       file,
       dated,
-      activity: file.format.isFleet ? spansOf(file.activity.streaks, dating, name) : dated,
+      activity: file.format.runsAgents ? spansOf(file.activity.streaks, dating, name) : dated,
       first: dated.reduce((least, span) => Math.min(least, span.first.at), Number.POSITIVE_INFINITY),
       last: dated.reduce((most, span) => Math.max(most, span.last.at), Number.NEGATIVE_INFINITY),
     };

@@ -1,37 +1,34 @@
-import { FLEET_EVENT_KINDS } from "../../model/event.js";
-import { DETAIL, type EventTable, FILE, LINE, NUMBER, RULE, SESSION, STATUS } from "../../model/event-table.js";
-import type { FleetEvent, LogRecords, Span } from "../../model/records.js";
+import type { DaemonEvent } from "../../model/event.js";
+import type { LogRecords, Span } from "../../model/records.js";
 import type { Input } from "../../model/report.js";
-import type { TextPool } from "../../model/text-pool.js";
 import { sortByTime } from "../../util/collections.js";
 import type { LogFormat } from "../format.js";
+import { type EventTable, FILE, RULE, SESSION } from "../scan/event-table.js";
+import { isDaemonKind } from "../scan/range-summary.js";
+import type { TextPool } from "../scan/text-pool.js";
 import type { DatedFile } from "./date-files.js";
+import { LogEvents } from "./log-events.js";
 import { orderEvents } from "./order-events.js";
 
 /** Makes one log of the files of a story, and counts what each rule matched in each of them. */
 export function logRecordsOf(format: LogFormat, story: DatedFile[], inputs: Input[], texts: TextPool): LogRecords {
   const events = orderEvents(story);
   format.settle?.(events, texts);
-  const fleetKinds = format.rules.map(({ kind }) => FLEET_EVENT_KINDS.find((fleetKind) => fleetKind === kind));
+  const typed = new LogEvents(
+    events,
+    texts,
+    inputs.map(({ file }) => file),
+  );
+  const isDaemonRule = format.rules.map(({ kind }) => isDaemonKind(kind));
   const matched = new Map(story.map(({ file }) => [file.input, new Int32Array(format.rules.length + 1)]));
   const countsByFile = inputs.map((input) => matched.get(input));
-  const fleetEvents: FleetEvent[] = [];
+  const daemonEvents: DaemonEvent[] = [];
   for (let row = 0; row < events.length; row++) {
     const rule = events.get(row, RULE);
     const counts = countsByFile[events.get(row, FILE)] as Int32Array;
     counts[rule] = (counts[rule] as number) + 1;
-    const kind = fleetKinds[rule];
-    if (kind === undefined) continue;
-    fleetEvents.push({
-      kind,
-      rule: events.rule(row),
-      at: events.time(row),
-      file: inputs[events.get(row, FILE)]?.file ?? "",
-      line: events.get(row, LINE),
-      number: events.get(row, NUMBER),
-      status: texts.text(events.get(row, STATUS)),
-      detail: texts.text(events.get(row, DETAIL)),
-    });
+    const event = isDaemonRule[rule] && typed.daemonEvent(row);
+    if (event) daemonEvents.push(event);
   }
   for (const [input, counts] of matched) {
     for (const [index, { name, kind }] of format.rules.entries()) {
@@ -46,8 +43,10 @@ export function logRecordsOf(format: LogFormat, story: DatedFile[], inputs: Inpu
   return {
     label: newest.file.input.file,
     format,
-    events,
-    fleetEvents: sortByTime(fleetEvents),
+    files: story.map(({ file }) => file.input.file),
+    hosts: [],
+    events: typed,
+    daemonEvents: sortByTime(daemonEvents),
     activity: byStart(story.flatMap(({ activity }) => activity)),
     dated: byStart(story.flatMap(({ dated }) => dated)),
     keyless: lacksKeys(events, "kick") || lacksKeys(events, "exit"),

@@ -1,4 +1,4 @@
-import { DETAIL, EventTable, FILE, NUMBER, RULE } from "../../model/event-table.js";
+import { DETAIL, EventTable, FILE, NUMBER, RULE } from "../scan/event-table.js";
 import { DISORDER } from "../time/streaks.js";
 import type { DatedFile } from "./date-files.js";
 

@@ -1,10 +1,10 @@
 import type { Records } from "../../model/records.js";
-import type { TextPool } from "../../model/text-pool.js";
 import { LONGEST_LINE } from "../../system/line-splitter.js";
 import { MIB } from "../../system/read-file.js";
 import { formatCount, plural } from "../../util/text.js";
 import { actionsOf } from "../formats/actions.js";
 import { journalRecordsOf } from "../journal/records.js";
+import type { TextPool } from "../scan/text-pool.js";
 import { dateFiles, type TimeOptions } from "./date-files.js";
 import { logRecordsOf } from "./log-records.js";
 import type { Notes } from "./notes.js";
@@ -29,7 +29,6 @@ export function mergeFiles(files: ScannedFile[], texts: TextPool, options: TimeO
   texts.decodeAll();
   return {
     inputs,
-    texts,
     logs,
     journals: journalRecordsOf(files, options.now, notes),
     actions: actionsOf(files),

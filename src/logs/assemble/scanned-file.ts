@@ -1,14 +1,14 @@
-import { EventTable, FILE, GROUP, NAME, rebase, SESSION } from "../../model/event-table.js";
 import type { ActionRecord } from "../../model/records.js";
 import type { Input } from "../../model/report.js";
-import type { TextPool } from "../../model/text-pool.js";
 import { LONGEST_LINE } from "../../system/line-splitter.js";
 import { MIB } from "../../system/read-file.js";
 import { isNamed } from "../../wording/phrases.js";
 import type { Dialect, LogFormat } from "../format.js";
 import { formatNamed } from "../formats.js";
 import { TickCollector } from "../journal/collector.js";
+import { EventTable, FILE, GROUP, NAME, rebase, SESSION } from "../scan/event-table.js";
 import { type PackedSummary, SKIPS_LOCATED } from "../scan/range-summary.js";
+import type { TextPool } from "../scan/text-pool.js";
 import { StreakTracker } from "../time/streaks.js";
 import type { LogHeader } from "../time/year.js";
 

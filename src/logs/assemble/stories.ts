@@ -1,6 +1,6 @@
 import { basename, dirname, resolve } from "node:path";
-import { RULE, SESSION } from "../../model/event-table.js";
 import { compareText, groupBy } from "../../util/collections.js";
+import { RULE, SESSION } from "../scan/event-table.js";
 import type { DatedFile } from "./date-files.js";
 import type { ScannedFile } from "./scanned-file.js";
 

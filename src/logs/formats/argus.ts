@@ -1,7 +1,7 @@
 import { SECOND } from "../../util/duration.js";
 import type { LogFormat } from "../format.js";
 import { ArgusReader } from "./argus/reader.js";
-import { RULES } from "./argus/rules.js";
+import { MESSAGE_WINDOW, RULES } from "./argus/rules.js";
 import { dropQuotedLines, settleArgus } from "./argus/settle.js";
 
 /** argus's daemon.log and supervisor.log, in both grammars. Other Go programs log in the same shape. */
@@ -9,8 +9,10 @@ export const argus: LogFormat = {
   name: "argus",
   rules: RULES,
   // The revive is logged after the signal, so its exit can come first.
-  pairing: { beforeMs: 2 * SECOND, afterMs: 30 * SECOND, supervised: false },
-  isFleet: true,
+  pairing: { beforeMs: 2 * SECOND, afterMs: 30 * SECOND, messageMs: MESSAGE_WINDOW, supervised: false },
+  runsAgents: true,
+  chatters: true,
+  groupNoun: "orchestrator",
   startsCanBeMissing: true,
   oneStoryPerFolder: true,
   promptMark: " cmd=",

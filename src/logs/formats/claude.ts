@@ -1,11 +1,11 @@
-import { UNSTATED } from "../../model/event.js";
-import { type EventTable, NUMBER, SESSION } from "../../model/event-table.js";
-import type { TextPool } from "../../model/text-pool.js";
 import { SECOND } from "../../util/duration.js";
+import { UNSTATED } from "../assemble/log-events.js";
 import type { LogFormat } from "../format.js";
 import { CLOSE_BRACKET, OPEN_BRACKET, seek } from "../scan/ascii.js";
+import { type EventTable, NUMBER, SESSION } from "../scan/event-table.js";
 import { Literal } from "../scan/literal.js";
 import { lazily, type TemplateRule, Templates } from "../scan/templates.js";
+import type { TextPool } from "../scan/text-pool.js";
 
 const retire = (cause: string): TemplateRule => ({
   name: "kick",
@@ -44,6 +44,19 @@ const DAEMON_RULES: TemplateRule[] = [
   { name: "login back", kind: "login-back", match: "auth: token refreshed" },
 ];
 
+const shutdown = (reason: string, rule: Partial<TemplateRule>): TemplateRule => ({
+  name: "shutdown",
+  kind: "daemon-stop",
+  status: reason,
+  match: `shutting down (cause=${reason},{_}live_workers={number})`,
+  ...rule,
+});
+DAEMON_RULES.unshift(
+  shutdown("upgrade", { says: "the daemon had stopped for an upgrade", handsOver: true }),
+  shutdown("idle_exit", { says: "the daemon had left, having nothing to serve (idle_exit)", routine: true }),
+  shutdown("signal", { says: "the daemon had been stopped by a signal" }),
+);
+
 const RULES = [...SESSION_RULES, ...DAEMON_RULES];
 const BARE_SHUTDOWN = DAEMON_RULES.find(({ match }) => match === "shutting down");
 const tables = lazily(() => ({
@@ -58,7 +71,8 @@ export const claude: LogFormat = {
   name: "claude",
   rules: RULES,
   pairing: { beforeMs: 0, afterMs: 30 * SECOND, supervised: false },
-  isFleet: true,
+  runsAgents: true,
+  chatters: true,
   signature: /^\[\d{4}-[\d-]{5}T[\d:.]+Z\] \[(?:bg|supervisor)\] /,
   shape: /^\[\d{4}-[\d-]{5}T[\d:.]+Z\] \[/,
 

@@ -1,12 +1,12 @@
 import { isAscii } from "node:buffer";
 import type { Rule } from "../../model/event.js";
-import { GROUP, NAME, SESSION, STATUS } from "../../model/event-table.js";
-import { LONGEST_TEXT } from "../../model/text-pool.js";
 import { SECOND } from "../../util/duration.js";
 import type { LogFormat, Patterns } from "../format.js";
 import { TAB } from "../scan/ascii.js";
+import { GROUP, NAME, SESSION, STATUS } from "../scan/event-table.js";
 import { Finder } from "../scan/finder.js";
 import type { RangeSummary } from "../scan/range-summary.js";
+import { LONGEST_TEXT } from "../scan/text-pool.js";
 import { StampFinder, UNDATED } from "../time/stamp-finder.js";
 
 const RULES = {
@@ -29,7 +29,10 @@ export const dated: LogFormat = {
   name: "dated",
   rules: Object.values(RULES),
   pairing: { beforeMs: 0, afterMs: 30 * SECOND, supervised: false },
+  chatters: true,
   startsCanBeMissing: true,
+  rulesMayNotFit: true,
+  groupNoun: "orchestrator",
   unconfirmedAdvice: "If exits take longer than 30s in this log, raise --within.",
   signature: /kicked_stuck|session exited/,
 

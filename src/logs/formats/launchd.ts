@@ -1,6 +1,6 @@
-import { GROUP, NAME, SESSION } from "../../model/event-table.js";
 import type { LogFormat } from "../format.js";
 import { CLOSE_BRACKET, CLOSE_PAREN, GREATER, OPEN_BRACKET, OPEN_PAREN, SLASH, seek } from "../scan/ascii.js";
+import { GROUP, NAME, SESSION } from "../scan/event-table.js";
 import type { RangeSummary } from "../scan/range-summary.js";
 import { lazily, type TemplateRule, Templates } from "../scan/templates.js";
 import { StampedLines, SUPERVISED } from "./supervised.js";

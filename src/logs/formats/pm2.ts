@@ -1,8 +1,8 @@
-import { DETAIL, type EventTable, NAME, SESSION } from "../../model/event-table.js";
-import type { TextPool } from "../../model/text-pool.js";
 import type { LogFormat } from "../format.js";
+import { DETAIL, type EventTable, NAME, SESSION } from "../scan/event-table.js";
 import { Literal } from "../scan/literal.js";
 import { lazily, type TemplateRule, Templates } from "../scan/templates.js";
+import type { TextPool } from "../scan/text-pool.js";
 import { StampedLines, SUPERVISED } from "./supervised.js";
 
 // pm2 prints SIGINT when there was no signal, so with that word only the code counts.

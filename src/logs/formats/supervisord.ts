@@ -1,6 +1,6 @@
-import { RULE, SESSION } from "../../model/event-table.js";
 import type { LogFormat } from "../format.js";
 import { SPACE, seek } from "../scan/ascii.js";
+import { RULE, SESSION } from "../scan/event-table.js";
 import type { RangeSummary } from "../scan/range-summary.js";
 import { lazily, type TemplateRule, Templates } from "../scan/templates.js";
 import { StampedLines, SUPERVISED } from "./supervised.js";

@@ -1,8 +1,8 @@
 import * as z from "zod/mini";
-import { DETAIL, NUMBER, SESSION } from "../../model/event-table.js";
 import { parseJsonAs } from "../../util/validation.js";
 import type { LineReader, LogFormat } from "../format.js";
 import { CLOSE_BRACE, OPEN_BRACE, QUOTE, readDigits, seek } from "../scan/ascii.js";
+import { DETAIL, NUMBER, SESSION } from "../scan/event-table.js";
 import { Finder } from "../scan/finder.js";
 import { Literal } from "../scan/literal.js";
 import type { RangeSummary } from "../scan/range-summary.js";
@@ -30,6 +30,7 @@ const PADDING = Buffer.alloc(16);
 export const systemdJson: LogFormat = {
   name: "systemd-json",
   rules: RULES,
+  chatters: true,
   pairing: SUPERVISED_OUT_OF_ORDER,
   signature: /^\{.*"__REALTIME_TIMESTAMP" ?: ?"\d/,
   reader: (summary) => new JsonRecordReader(summary),

@@ -21,6 +21,7 @@ const LINE_START = String.raw`^ ?(?:${MONTH_NAME} [ \d]\d [\d:.]{8,15}|\d{4}-\d\
 export const systemd: LogFormat = {
   name: "systemd",
   rules: RULES,
+  chatters: true,
   pairing: SUPERVISED_OUT_OF_ORDER,
   signature: new RegExp(String.raw`${LINE_START}(?:systemd(?:\[\d+\])?|kernel): `),
   shape: new RegExp(String.raw`${LINE_START}[^\s:]+\[\d+\]: |${LINE_START}(?:kernel|sudo|systemd): `),

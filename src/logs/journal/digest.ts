@@ -1,9 +1,9 @@
 import type { TickFacts, TickRow } from "../../model/records.js";
-import { LONGEST_TEXT } from "../../model/text-pool.js";
 import { NOT_CONFIGURED, type Tick, UNKNOWN } from "../../model/tick.js";
 import { SECOND } from "../../util/duration.js";
 import { isNamed } from "../../wording/phrases.js";
 import type { Dialect } from "../format.js";
+import { LONGEST_TEXT } from "../scan/text-pool.js";
 
 export type Focus = Pick<Dialect, "session" | "sessionIds">;
 

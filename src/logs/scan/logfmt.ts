@@ -1,6 +1,6 @@
-import type { TextId, TextPool } from "../../model/text-pool.js";
 import { BACKSLASH, EQUALS, QUOTE, readDigits, SPACE, seek } from "./ascii.js";
 import { Literal } from "./literal.js";
+import type { TextId, TextPool } from "./text-pool.js";
 
 const ESCAPES: Record<string, string> = { a: "\x07", b: "\b", f: "\f", n: "\n", r: "\r", t: "\t", v: "\v" };
 

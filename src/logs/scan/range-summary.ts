@@ -1,11 +1,14 @@
-import { FLEET_EVENT_KINDS, type Rule } from "../../model/event.js";
-import { EventTable, type PackedEvents } from "../../model/event-table.js";
-import { type PackedTexts, TextPool } from "../../model/text-pool.js";
+import type { EventKind, Rule } from "../../model/event.js";
 import { type PackedTicks, TickCollector } from "../journal/collector.js";
 import { StampReader } from "../time/stamp-reader.js";
 import { type PackedStreaks, StreakTracker } from "../time/streaks.js";
+import { EventTable, type PackedEvents } from "./event-table.js";
+import { type PackedTexts, TextPool } from "./text-pool.js";
 
 export const SKIPS_LOCATED = 5;
+
+const OTHER_KINDS: EventKind[] = ["start", "kick", "escalate", "cancel", "exit", "message", "label", "action", "hint"];
+export const isDaemonKind = (kind: EventKind): boolean => !OTHER_KINDS.includes(kind);
 
 export interface PackedSummary {
   lines: number;
@@ -38,7 +41,7 @@ export class RangeSummary {
     this.events = new EventTable(rules, expectedEvents);
     this.dated = new StreakTracker(longestStep);
     this.activity = new StreakTracker(longestStep);
-    this.cuts = rules.map(({ kind }) => FLEET_EVENT_KINDS.some((fleetKind) => fleetKind === kind));
+    this.cuts = rules.map(({ kind }) => isDaemonKind(kind));
   }
 
   /** Counts the line, at the stamp that was just read. It comes after any `event` of the line. */

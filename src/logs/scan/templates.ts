@@ -1,6 +1,6 @@
 import type { Rule } from "../../model/event.js";
-import { DETAIL, GROUP, NAME, NUMBER, SESSION, STATUS } from "../../model/event-table.js";
 import { readDigits } from "./ascii.js";
+import { DETAIL, GROUP, NAME, NUMBER, SESSION, STATUS } from "./event-table.js";
 import { Literal } from "./literal.js";
 import { PrefixIndex } from "./prefix-index.js";
 import type { RangeSummary } from "./range-summary.js";

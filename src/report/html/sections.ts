@@ -4,7 +4,6 @@ import type { Report } from "../../model/report.js";
 import { formatCount, plural } from "../../util/text.js";
 import type { ClockFace } from "../../util/time.js";
 import { describeCut, describePeriod, figuresOf } from "../../wording/page.js";
-import { groupNoun } from "../../wording/phrases.js";
 import { chiefGaps, keyEvidence, leadGap } from "../../wording/select.js";
 import { describeWindow, kickSentences, longJobAdvice, placeOf } from "../../wording/sentences.js";
 import * as tables from "../../wording/tables.js";
@@ -54,7 +53,7 @@ function kickParts(report: Report, face: ClockFace): Content {
   const part = (title: string, table: tables.Table) =>
     table.rowCount > 0 && html`<div class="part"><h3>${title}</h3>${tableOf(table, report)}</div>`;
   return html`${list(sentences)}${paragraph(longJobAdvice(report))}<div class="columns">
-    ${part(`By ${groupNoun(report.inputs)}`, tables.groupTable(report, MOST_ROWS))}
+    ${part(`By ${report.pairing.groupNoun}`, tables.groupTable(report, MOST_ROWS))}
     ${part("From kick to exit", tables.delayTable(report))}</div>
     ${part("By worker", tables.workerTable(report, MOST_ROWS))}
     ${part("Each kick", tables.kickTable(report, face, MOST_ROWS))}`;

@@ -1,14 +1,13 @@
-import { MESSAGE_WINDOW } from "../../../model/event.js";
-import { DETAIL, GROUP, NAME, NUMBER, SESSION, STATUS } from "../../../model/event-table.js";
 import { MINUTE } from "../../../util/duration.js";
 import type { LineReader } from "../../format.js";
 import { EQUALS, SPACE, seek } from "../../scan/ascii.js";
+import { DETAIL, GROUP, NAME, NUMBER, SESSION, STATUS } from "../../scan/event-table.js";
 import { eightBytes, fourBytes, Literal } from "../../scan/literal.js";
 import { LogfmtFields } from "../../scan/logfmt.js";
 import { PrefixIndex } from "../../scan/prefix-index.js";
 import type { RangeSummary } from "../../scan/range-summary.js";
 import { lazily, Templates } from "../../scan/templates.js";
-import { type ArgusRule, EXITS, KICK, MESSAGE, RESTART, RULES, SLEPT } from "./rules.js";
+import { type ArgusRule, EXITS, KICK, MESSAGE, MESSAGE_WINDOW, RESTART, RULES, SLEPT } from "./rules.js";
 
 const TIME = fourBytes("time");
 const INFO_HEAD = eightBytes(" level=I");

@@ -5,6 +5,8 @@ export interface ArgusRule extends TemplateRule {
   messages?: string[];
 }
 
+export const MESSAGE_WINDOW = 2000;
+
 export const KICK: ArgusRule = { name: "kick", kind: "kick", messages: ["[hera] revive"] };
 export const RESTART: ArgusRule = { name: "start", kind: "start" };
 export const MESSAGE: ArgusRule = { name: "message", kind: "message", messages: ["[hera] send ok"] };

@@ -1,7 +1,7 @@
-import { UNSTATED } from "../../../model/event.js";
-import { type EventTable, FILE, NUMBER, SESSION, STATUS } from "../../../model/event-table.js";
-import type { TextPool } from "../../../model/text-pool.js";
 import { SECOND } from "../../../util/duration.js";
+import { UNSTATED } from "../../assemble/log-events.js";
+import { type EventTable, FILE, NUMBER, SESSION, STATUS } from "../../scan/event-table.js";
+import type { TextPool } from "../../scan/text-pool.js";
 import { EXITS, OLD_PROMPT, RUNNER_START } from "./rules.js";
 
 const REPEAT_WINDOW = 15 * SECOND;

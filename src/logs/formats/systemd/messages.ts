@@ -1,5 +1,5 @@
-import { NUMBER, SESSION } from "../../../model/event-table.js";
 import { CLOSE_BRACKET, COLON, OPEN_BRACKET, SPACE, seek } from "../../scan/ascii.js";
+import { NUMBER, SESSION } from "../../scan/event-table.js";
 import type { RangeSummary } from "../../scan/range-summary.js";
 import { tables } from "./rules.js";
 

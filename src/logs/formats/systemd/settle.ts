@@ -1,5 +1,5 @@
-import { DETAIL, type EventTable, NUMBER, RULE, SESSION, STATUS } from "../../../model/event-table.js";
-import type { TextPool } from "../../../model/text-pool.js";
+import { DETAIL, type EventTable, NUMBER, RULE, SESSION, STATUS } from "../../scan/event-table.js";
+import type { TextPool } from "../../scan/text-pool.js";
 import { CLOCK_READING, CLOCK_STEP, MAIN_EXITS, REBOOT, STOPPED } from "./rules.js";
 import { identifyUnits } from "./units.js";
 

@@ -1,8 +1,8 @@
-import { SCOPE_MARK } from "../../../model/event.js";
-import { type EventTable, GROUP, NAME, NUMBER, SESSION } from "../../../model/event-table.js";
-import type { TextId, TextPool } from "../../../model/text-pool.js";
 import { maxBy } from "../../../util/collections.js";
 import { SECOND } from "../../../util/duration.js";
+import { SCOPE_MARK } from "../../assemble/log-events.js";
+import { type EventTable, GROUP, NAME, NUMBER, SESSION } from "../../scan/event-table.js";
+import type { TextId, TextPool } from "../../scan/text-pool.js";
 import { STARTING, STOPPED, STOPPING } from "./rules.js";
 
 const JOB = /^(\S+\.(?:service|scope|socket|mount|automount|timer|target|slice|path|swap|device))(?: - (.*))?$/;

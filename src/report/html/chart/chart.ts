@@ -1,10 +1,10 @@
+import { CAUSES } from "../../../model/causes.js";
 import type { Gap, Report, Timeline } from "../../../model/report.js";
 import { GAP_STATES, isGapState, STATES } from "../../../model/state.js";
 import { groupBy } from "../../../util/collections.js";
 import { formatDuration } from "../../../util/duration.js";
 import { inZone } from "../../../util/time.js";
 import { describeCut, describeMerge, HOW_TO_SEE_MORE, UNDESCRIBED_MARKS } from "../../../wording/page.js";
-import { describeCause, explainGap } from "../../../wording/phrases.js";
 import { chiefGaps, chiefTimelines, leadGap } from "../../../wording/select.js";
 import { stateName } from "../../../wording/sentences.js";
 import { plain } from "../markup.js";
@@ -76,13 +76,13 @@ function stripOf(report: Report, timeline: Timeline, gaps: readonly Gap[], budge
     state,
     name: stateName(state, timeline, report),
     spans: budget.track(
-      (byState.get(state) ?? []).map(({ from, to, cause }) => ({ from, to, says: cause ? describeCause(cause) : "" })),
+      (byState.get(state) ?? []).map(({ from, to, cause }) => ({ from, to, says: cause ? CAUSES[cause].says : "" })),
     ),
   }));
   const chartGap = (gap: Gap): ChartGap => ({
     ...extentOf(gap, report.window),
     length: `${formatDuration(gap.durationMs)}${gap.backAt === null ? ", ongoing" : ""}`,
-    why: plain(explainGap(gap) ?? ""),
+    why: plain(gap.why ?? ""),
     isLead: gap === leadGap(report),
   });
   const own = gaps.filter((gap) => gap.timeline === index).map(chartGap);

@@ -1,28 +1,32 @@
-import type { Mark } from "../../model/records.js";
+import type { Mark } from "../../model/event.js";
 import type { TimeWindow } from "../../model/report.js";
-import type { LogStory } from "./log-story.js";
-import { paint } from "./paint.js";
-import { cite, outside, type Stretch } from "./stretch.js";
+import { SIGNS } from "../../wording/evidence.js";
+import type { LogAccount } from "./incidents.js";
+import { overlay, type Room } from "./overlay.js";
+import { cite, FOREVER, outside, type Stretch } from "./stretch.js";
+
+/** Only what nothing ends is taken to go on outside the record. */
+const anywhere: Room = ({ to }, stretches, index) =>
+  stretches[index]?.outside && to !== FOREVER ? undefined : stretches[index]?.from;
 
 /** What a log alone can say: where it shows activity, where it is silent, and what it proves. */
-export function logStretches(story: LogStory, { from, to }: TimeWindow, minSilenceMs: number): Stretch[] {
-  const active = activityStretches(story, to, minSilenceMs);
+export function logStretches(account: LogAccount, { from, to }: TimeWindow, minSilenceMs: number): Stretch[] {
+  const active = activityStretches(account, to, minSilenceMs);
   // A daemon takes a moment to get to work, which is no more a silence than any other short one.
-  const [first, opening] = [active[0], story.life.log.dated[0]?.first.at ?? from];
+  const [first, opening] = [active[0], account.search.firstLine?.at ?? from];
   if (first && first.from - opening < minSilenceMs) first.from = Math.min(first.from, opening);
-  const base = [...outside(from, active[0]?.from ?? to), ...active];
+  const base = [...outside(from, first?.from ?? to), ...active];
   if (base.length === 0) base.push({ state: "unobserved", from, to, outside: true });
-  const withLogins = paint(base, story.logins, (stretch) => stretch.from);
-  return paint(withLogins, story.shutdowns, (stretch) => stretch.from).map((stretch) => {
+  return overlay(base, account.incidents, anywhere).map((stretch) => {
     const isLeftover = stretch.state === "silent" && stretch.to - stretch.from < minSilenceMs;
     return isLeftover ? { state: "live", from: stretch.from, to: stretch.to } : stretch;
   });
 }
 
-function activityStretches({ life, clockSteps }: LogStory, end: number, minSilenceMs: number): Stretch[] {
+function activityStretches({ search, clockSteps }: LogAccount, end: number, minSilenceMs: number): Stretch[] {
   const stretches: Stretch[] = [];
-  const stepped = new Map(clockSteps.map(({ event, ms }) => [event.at, ms]));
-  const says = life.log.format.isFleet ? "activity" : "dated line";
+  const stepped = new Map(clockSteps.map(({ at, ms }) => [at, ms]));
+  const says = search.log.format.runsAgents ? SIGNS.activity : SIGNS.line;
   let open: { first: Mark; last: Mark } | undefined;
   const close = (to: number) => {
     if (!open) return;
@@ -32,7 +36,7 @@ function activityStretches({ life, clockSteps }: LogStory, end: number, minSilen
     stretches.push({ state: "live", from: first.at, to: isSilent ? last.at : to, ...sightings });
     if (isSilent) stretches.push({ state: "silent", from: last.at, to });
   };
-  for (const { first, last } of life.log.activity) {
+  for (const { first, last } of search.log.activity) {
     if (first.at > end) break;
     if (open && first.at - open.last.at < minSilenceMs) {
       if (last.at >= open.last.at) open.last = last;

@@ -1,4 +1,4 @@
-import type { Rule } from "./event.js";
+import type { Rule } from "../../model/event.js";
 
 /** The columns of an event. From SESSION to DETAIL they hold ids in a TextPool. */
 export const LINE = 0;

@@ -1,12 +1,15 @@
-import type { LogRecords } from "../model/records.js";
-import type { Timeline } from "../model/report.js";
+import { CAUSES } from "../model/causes.js";
+import type { DaemonEvent } from "../model/event.js";
+import type { LogRecords, Records } from "../model/records.js";
+import type { Evidence, Findings, Timeline } from "../model/report.js";
 import { formatDuration } from "../util/duration.js";
 import { plural } from "../util/text.js";
 import type { ClockFace } from "../util/time.js";
-import { describeCause } from "../wording/phrases.js";
-import type { Findings } from "./gap-story.js";
+import { citeDaemonEvent } from "./evidence.js";
+import { capitalise } from "./phrases.js";
+import { placeOf } from "./sentences.js";
 
-const BLIND_SPOTS_TOLD = 3;
+const TOLD_OF_A_KIND = 3;
 
 /** What the inputs cannot tell, in sentences. */
 export function listUnknowns(report: Findings, logs: readonly LogRecords[], face: ClockFace): string[] {
@@ -31,17 +34,17 @@ function blindSpots({ gaps, timelines }: Findings, face: ClockFace): string[] {
     .flatMap((gap) => gap.segments.map((segment) => ({ ...segment, gap })))
     .filter(({ state }) => state === "unobserved" || state === "unknown")
     .sort((a, b) => b.to - b.from - (a.to - a.from));
-  const told = spots.slice(0, BLIND_SPOTS_TOLD).sort((a, b) => a.from - b.from);
+  const told = spots.slice(0, TOLD_OF_A_KIND).sort((a, b) => a.from - b.from);
   const sentences = told.map(({ state, from, to, cause, gap }) => {
     const timeline = timelines[gap.timeline];
     const where = timelines.length > 1 ? ` on ${timeline?.label}` : "";
     const when = to > from ? `from ${face.range(from, "to", to)}` : `after ${face.moment(from)}`;
     if (state === "unobserved")
-      return `Whether work was done${where} ${when}: ${cause ? describeCause(cause) : "there are no ticks"}.`;
+      return `Whether work was done${where} ${when}: ${cause ? CAUSES[cause].says : "there are no ticks"}.`;
     const isLogged = timeline?.basis === "log" || gap.cause !== null;
     return `Whether any session was alive${where} ${when}: ${isLogged ? "nothing on record says" : (gap.detail ?? "they could not be measured")}.`;
   });
-  const rest = spots.slice(BLIND_SPOTS_TOLD);
+  const rest = spots.slice(TOLD_OF_A_KIND);
   const restMs = rest.reduce((sum, { from, to }) => sum + to - from, 0);
   if (rest.length > 0)
     sentences.push(
@@ -62,4 +65,29 @@ function unknownCounts({ basis, open, totals, label }: Timeline, { window, timel
   const unmeasured = nullMs - totals.unobserved;
   const beforeTicks = open[0]?.value === null ? (open[1]?.at ?? window.to) - window.from : 0;
   return unmeasured > beforeTicks ? [`How many items were open${where} at the ticks whose count is "?".`] : [];
+}
+
+/** What a reader should know of how the logs were understood. */
+export function readingNotes(
+  { inputs, logs }: Records,
+  found: { clockSteps: DaemonEvent[]; deaths: Evidence[] },
+): string[] {
+  const guessed = new Set(logs.flatMap(({ format, files }) => (format.rulesMayNotFit ? files : [])));
+  const kinds = [
+    found.clockSteps.map(
+      (step) => `${capitalise(citeDaemonEvent(step).says)} at ${placeOf(step)}: a clock step, not a silence.`,
+    ),
+    found.deaths.map((restart) => `A hard death: ${restart.says} (${placeOf(restart)}).`),
+    logs
+      .filter(({ keyless }) => keyless)
+      .map(({ label }) => `The lines of ${label} carry no session key, so kicks and exits are paired by time alone.`),
+    inputs
+      .filter(({ file, rules }) => guessed.has(file) && !rules.kick && !rules.exit)
+      .map(({ file }) => `No rule matched in ${file}. Say what its kicks and exits look like with --kick and --exit.`),
+  ];
+  return kinds.flatMap((notes) =>
+    notes.length <= TOLD_OF_A_KIND
+      ? notes
+      : [...notes.slice(0, TOLD_OF_A_KIND), `There are ${notes.length - TOLD_OF_A_KIND} more like it.`],
+  );
 }

@@ -1,28 +1,12 @@
-import type { Gap, Report, Timeline } from "../model/report.js";
-import { maxBy } from "../util/collections.js";
+import type { Findings, Gap } from "../model/report.js";
 import { formatDuration } from "../util/duration.js";
 import { plural } from "../util/text.js";
 import type { ClockFace } from "../util/time.js";
-import { explainGap } from "../wording/phrases.js";
-
-/** The report before it is put into words. */
-export type Findings = Omit<Report, "summary" | "unknowns">;
-
-const WEIGHTS: Record<Gap["state"], number> = { quiet: 3, stalled: 3, unknown: 2, unobserved: 2, silent: 0 };
-
-/** An unanswered shutdown leads a report even when it is routine. */
-export const isOngoingAlarm = ({ backAt, finding, cause }: Gap): boolean =>
-  backAt === null && (finding || cause === "shutdown");
-
-/** The gap to tell of: one that is still going on, else the longest of the gravest kind. */
-export function leadingGap(gaps: readonly Gap[]): number | null {
-  const rank = (gap: Gap) => (isOngoingAlarm(gap) ? 4 : 0) + (gap.finding ? WEIGHTS[gap.state] : 0);
-  return maxBy(gaps.entries(), ([, gap]) => rank(gap) * 2 ** 48 + gap.durationMs)?.[0] ?? null;
-}
+import { timelineOf } from "./select.js";
 
 /** Sentences, without their capitals and full stops. */
 export function tellGap(gap: Gap, report: Findings, face: ClockFace): string[] {
-  const why = explainGap(gap);
+  const { why } = gap;
   const others = report.gaps.length - 1;
   return [
     gap.firstQuiet === null ? tellBlindSpot(gap, report, face) : tellOnset(gap, gap.firstQuiet, report, face),
@@ -58,7 +42,7 @@ function tellBlindSpot(gap: Gap, report: Findings, face: ClockFace): string {
 }
 
 function tellOnset(gap: Gap, firstQuiet: number, report: Findings, face: ClockFace): string {
-  const { lastSeen, backAt, durationMs, open, segments } = gap;
+  const { lastSeen, backAt, durationMs, open, segments, provenMs } = gap;
   // A gap takes its gravest state, but its onset is that of the first one seen.
   const state =
     segments.find((segment) => segment.state === "quiet" || segment.state === "stalled")?.state ?? gap.state;
@@ -77,6 +61,7 @@ function tellOnset(gap: Gap, firstQuiet: number, report: Findings, face: ClockFa
     ({ to, cause, ...own }) => to <= firstQuiet || own.state === state || cause === "sleep",
   );
   let course = wasWatched ? `stayed ${was} for ${length}` : `was not seen working again for ${length}`;
+  if (segments[0]?.state === "unknown" && provenMs < durationMs) course = `was out for up to ${length}`;
   if (backAt === null && durationMs > 0) course = `has not been seen working since: the gap is ongoing after ${length}`;
   else if (backAt === null) course = "the record ends there: the gap is ongoing";
   return `${subjectOf(gap, report)} ${onset} (${face.zone})${work}, and ${course}`;
@@ -99,8 +84,6 @@ function tellRevive({ lastSeen, backAt }: Gap, { actions, window }: Findings, fa
     ...(launch ? [`${launch.says} at ${when(launch.at)}`] : []),
   ];
 }
-
-const timelineOf = (gap: Gap, { timelines }: Findings) => timelines[gap.timeline] as Timeline;
 
 function subjectOf(gap: Gap, report: Findings): string {
   const { basis, label } = timelineOf(gap, report);

@@ -1,0 +1,130 @@
+import type { DaemonEvent, DaemonEventOf } from "../../model/event.js";
+import { groupBy } from "../../util/collections.js";
+import { MINUTE } from "../../util/duration.js";
+import { citeDaemonEvent as citeEvent, SIGNS, sayHardDeath } from "../../wording/evidence.js";
+import type { LogSearch } from "./log-search.js";
+import { cite, FOREVER, type Incident } from "./stretch.js";
+
+/** Workers outlive their daemon by about this long, so a successor that comes sooner finds them alive. */
+const GRACE = MINUTE;
+
+/** One end of a daemon's life, and what followed it. */
+interface Downtime {
+  /** Absent after a hard death. */
+  stop?: DaemonEventOf<"daemon-stop">;
+  successor?: DaemonEvent;
+  adopt?: DaemonEventOf<"adopt">;
+  noSuccessor?: DaemonEvent;
+}
+
+/** A log's shutdowns and hard deaths. */
+export function daemonIncidents(search: LogSearch): Incident[] {
+  const byDaemon = groupBy(withoutRefusedStarts(search.log.daemonEvents), ({ daemon }) => daemon);
+  return [...byDaemon.values()]
+    .flatMap((events) => findDowntimes(events, search, byDaemon.size === 1))
+    .flatMap((downtime) => incidentsOf(downtime, search));
+}
+
+function withoutRefusedStarts(events: readonly DaemonEvent[]): DaemonEvent[] {
+  const kept: DaemonEvent[] = [];
+  for (const event of events) {
+    if (event.kind !== "daemon-refused") {
+      kept.push(event);
+      continue;
+    }
+    const attempt = kept.findLastIndex(({ kind, at }) => kind === "daemon-start" || at < event.at - GRACE);
+    if ((kept[attempt]?.at ?? -FOREVER) >= event.at - GRACE) kept.splice(attempt, 1);
+  }
+  return kept;
+}
+
+/** `isAlone`: the log is about no other daemon, so all its activity is this one's. */
+function findDowntimes(events: DaemonEvent[], search: LogSearch, isAlone: boolean): Downtime[] {
+  const downtimes: Downtime[] = [];
+  let hasStarted = false;
+  for (const event of events) {
+    const last = downtimes.at(-1);
+    const isDown = last !== undefined && last.successor === undefined;
+    if (event.kind === "daemon-stop") {
+      const hasRunSince = isDown && last.stop && search.firstEvent(["start"], last.stop.at, event.at);
+      if (!isDown || hasRunSince) downtimes.push({ stop: event });
+    } else if (event.kind === "daemon-start") {
+      const earlier = hasStarted || !search.lastLineBefore(event) ? undefined : search.lastActivity(event.at - 1);
+      const wasRunning = hasStarted || (earlier !== undefined && (isAlone || earlier.file === event.file));
+      if (isDown) last.successor = event;
+      // Several supervisors can share one log, so only a fleet's daemon is taken to have died.
+      else if (wasRunning && search.log.format.runsAgents) downtimes.push({ successor: event });
+      hasStarted = true;
+    } else if (event.kind === "adopt" && last?.successor) last.adopt ??= event;
+    else if (event.kind === "no-successor" && isDown) last.noSuccessor = event;
+  }
+  return downtimes;
+}
+
+function incidentsOf(downtime: Downtime, search: LogSearch): Incident[] {
+  const { stop, successor, adopt } = downtime;
+  const incident = incidentOf(downtime, search);
+  if (!incident) return [];
+  if (stop?.alive === 0) return [provenQuiet(incident, downtime, search)];
+  if (adopt) {
+    const foundNothingAmiss = adopt.alive !== 0 || (!stop && !adopt.respawned && !adopt.dead);
+    if (foundNothingAmiss) return [incident];
+    const found = citeEvent(adopt);
+    if (adopt.respawned) return [{ ...incident, proves: "unknown", back: found }];
+    const back = search.firstProofOfLife(adopt.at - 1);
+    return [
+      { ...incident, proves: "unknown" },
+      { ...incident, proves: "quiet", from: adopt.at, to: back?.at ?? FOREVER, evidence: [found], back },
+    ];
+  }
+  if (!stop || (successor && (stop.alive === null || successor.at - stop.at <= GRACE))) return [incident];
+  if (stop.alive !== null) {
+    const back = search.firstActivity(stop.at);
+    return [{ ...incident, proves: "unknown", to: back?.at ?? FOREVER, back }];
+  }
+  // This daemon may not own the sessions, so later activity shows that they went on.
+  if (search.firstActivity(stop.at + GRACE)) return [incident];
+  const lastSeen = search.lastActivity(FOREVER);
+  return [{ ...incident, proves: "unknown", from: Math.max(stop.at, lastSeen?.at ?? 0), lastSeen }];
+}
+
+/** The time without a daemon, before anything is concluded about its sessions. */
+function incidentOf({ stop, successor, adopt, noSuccessor }: Downtime, search: LogSearch): Incident | undefined {
+  const span = { proves: null, to: adopt?.at ?? successor?.at ?? FOREVER };
+  const more = [noSuccessor, adopt?.alive === 0 ? adopt : undefined].flatMap((event) =>
+    event ? citeEvent(event) : [],
+  );
+  if (stop) {
+    const words = { detail: stop.reason ?? undefined, says: stop.says };
+    const lastSeen = search.lastActivity(stop.at);
+    return { cause: "shutdown", ...span, from: stop.at, evidence: [citeEvent(stop), ...more], ...words, lastSeen };
+  }
+  const lastLine = successor && search.lastLineBefore(successor);
+  if (!lastLine) return undefined;
+  const restart = cite(successor, sayHardDeath(successor));
+  const lastSeen = cite(lastLine, SIGNS.beforeDeath);
+  return { cause: "crash", ...span, from: lastLine.at, evidence: [restart, ...more], lastSeen };
+}
+
+function provenQuiet(incident: Incident, { stop, successor }: Downtime, search: LogSearch): Incident {
+  const { from } = incident;
+  const { pairing, startsCanBeMissing } = search.log.format;
+  // A supervisor kicks its programs as part of its shutdown, and logs every start.
+  let back = pairing.supervised ? search.firstEvent(["start"], from) : search.firstProofOfLife(from);
+  if (startsCanBeMissing && successor) back = search.firstActivity(successor.at, back?.at) ?? back;
+  // Work that goes on with no new daemon shows that the shutdown proved nothing.
+  else if (startsCanBeMissing && !back && search.firstActivity(from + GRACE)) return incident;
+  const to = back?.at ?? FOREVER;
+  // Some daemons announce the shutdown first, and then stop their sessions.
+  const lastExit = search.lastEvent(["exit"], from, Math.min(to - 1, successor?.at ?? FOREVER));
+  const routine = stop?.routine || (stop?.handsOver && successor !== undefined);
+  return {
+    ...incident,
+    proves: "quiet",
+    from: lastExit?.at ?? from,
+    to,
+    back,
+    routine,
+    lastSeen: lastExit ?? incident.lastSeen,
+  };
+}

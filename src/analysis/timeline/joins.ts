@@ -1,0 +1,56 @@
+import type { JournalRecords, LogRecords } from "../../model/records.js";
+import type { TimeWindow } from "../../model/report.js";
+import { hostKey } from "../../model/tick.js";
+import { firstPassing, groupBy } from "../../util/collections.js";
+import { type AnalysisOptions, isSameFleet } from "../scope.js";
+
+const folderOf = (file: string) => file.slice(0, file.lastIndexOf("/") + 1).replace(/^\.\//, "");
+/** syslog leaves out a host's domain. */
+const shortName = (host: string) => hostKey(host).replace(/(?<!^\d+)\..*/, "");
+
+/** For each log, the journals that it belongs to: one, none, or several that recorded the same fleet. */
+export function journalsOfLogs(
+  logs: readonly LogRecords[],
+  journals: readonly JournalRecords[],
+  { fleet }: AnalysisOptions,
+): JournalRecords[][] {
+  if (journals.length === 0 || logs.length === 0) return logs.map(() => []);
+  const idsOf = new Map(journals.map((journal) => [journal, sessionIdsIn(journal)]));
+  const isOn = ({ hosts }: LogRecords, { host }: JournalRecords) =>
+    host !== null && hosts.some((name) => shortName(name) === shortName(host));
+  const hasLogOfItsHost = new Set(journals.filter((journal) => logs.some((log) => isOn(log, journal))));
+
+  return logs.map((log) => {
+    const { events, files, format, hosts } = log;
+    const tie = (journal: JournalRecords): number => {
+      if (fleet) return Number(isSameFleet(journal, { fleet: fleet.fleet })) + Number(isSameFleet(journal, fleet));
+      const ids = idsOf.get(journal);
+      let shared = 0;
+      for (let key = 1; key < events.sessionCount; key++) shared += Number(ids?.has(events.id(key)));
+      if (isOn(log, journal)) return events.sessionCount + shared;
+      // Two hosts can run services of one name.
+      if (hosts.length > 0 && hasLogOfItsHost.has(journal)) return 0;
+      const namesNothing = events.sessionCount === 1 && hosts.length === 0 && !format.rulesMayNotFit;
+      return shared || Number(namesNothing && folderOf(journal.ticks[0]?.file ?? "") === folderOf(files[0] ?? ""));
+    };
+    const byTie = groupBy(journals, tie);
+    const best = Math.max(...byTie.keys());
+    const found = best > 0 ? (byTie.get(best) ?? []) : [];
+    const isOneHost = found.every((journal) => isSameFleet({ host: journal.host }, { host: found[0]?.host }));
+    return isOneHost ? found : [];
+  });
+}
+
+function sessionIdsIn({ ticks }: JournalRecords): Set<string> {
+  const ids = new Set<string>();
+  for (const { facts } of ticks) for (const id of facts.sessions ?? []) ids.add(id);
+  return ids;
+}
+
+/** Tells how long records went on beside one that ends: the latest end of any that had begun by then. */
+export function outlasting(records: readonly TimeWindow[]): (end: number) => number {
+  const byStart = records.toSorted((a, b) => a.from - b.from);
+  const reach: number[] = [];
+  for (const { to } of byStart) reach.push(Math.max(to, reach.at(-1) ?? to));
+  return (end) => Math.max(end, reach[firstPassing(byStart, ({ from }) => from >= end) - 1] ?? end);
+}

@@ -1,0 +1,144 @@
+import type { DaemonEvent, Events, Rule, SessionKey } from "../../model/event.js";
+import type { Who } from "../../model/report.js";
+import { UNKNOWN } from "../../model/tick.js";
+import { parseDuration, SECOND } from "../../util/duration.js";
+import { DETAIL, type EventTable, FILE, GROUP, LINE, NAME, NUMBER, SESSION, STATUS } from "../scan/event-table.js";
+import type { TextId, TextPool } from "../scan/text-pool.js";
+
+export const UNSTATED = -1;
+
+/** In a session's text, what comes before this mark tells it from its namesakes, and is not shown. */
+export const SCOPE_MARK = "\0";
+
+/** Maps text ids to keys. It is shared, and left clear, so that a thousand small logs do not each need one. */
+let keyOfText = new Int32Array(0);
+
+/** The typed face of a log's columns. It takes the table over, and numbers the sessions afresh. */
+export class LogEvents implements Events {
+  readonly length: number;
+  readonly sessionCount: number;
+  readonly isInOrder: boolean;
+  /** By key. */
+  private readonly idTexts: TextId[] = [0];
+  private readonly nameTexts: TextId[] = [0];
+  private readonly groupTexts: TextId[] = [0];
+  private readonly ids: (string | undefined)[];
+  private readonly statuses = new Map<Rule, Map<TextId, string>>();
+
+  constructor(
+    private readonly table: EventTable,
+    private readonly texts: TextPool,
+    private readonly files: readonly string[],
+  ) {
+    const { idTexts, nameTexts, groupTexts } = this;
+    if (keyOfText.length < texts.size) keyOfText = new Int32Array(2 * texts.size);
+    for (let row = 0; row < table.length; row++) {
+      const text = table.get(row, SESSION);
+      if (text === 0) continue;
+      keyOfText[text] ||= idTexts.push(text) - 1;
+      const key = keyOfText[text];
+      table.set(row, SESSION, key);
+      nameTexts[key] = table.get(row, NAME) || (nameTexts[key] ?? 0);
+      groupTexts[key] = table.get(row, GROUP) || (groupTexts[key] ?? 0);
+    }
+    for (const text of idTexts) keyOfText[text] = 0;
+    this.length = table.length;
+    this.isInOrder = table.isInOrder;
+    this.sessionCount = idTexts.length;
+    this.ids = new Array(idTexts.length);
+  }
+
+  rule(row: number): Rule {
+    return this.table.rule(row);
+  }
+
+  time(row: number): number {
+    return this.table.time(row);
+  }
+
+  file(row: number): string {
+    return this.files[this.table.get(row, FILE)] ?? "";
+  }
+
+  line(row: number): number {
+    return this.table.get(row, LINE);
+  }
+
+  session(row: number): SessionKey {
+    return this.table.get(row, SESSION);
+  }
+
+  status(row: number): string | null {
+    const [rule, own] = [this.rule(row), this.table.get(row, STATUS)];
+    if (own === 0 || !rule.status) return this.text(own) ?? rule.status ?? null;
+    const known = this.statuses.get(rule) ?? new Map<TextId, string>();
+    if (!known.has(own)) this.statuses.set(rule, known.set(own, rule.status + this.texts.decode(own)));
+    return known.get(own) ?? null;
+  }
+
+  name(row: number): string | null {
+    return this.text(this.table.get(row, NAME) || this.nameTexts[this.session(row)]);
+  }
+
+  group(row: number): string | null {
+    return this.text(this.table.get(row, GROUP) || this.groupTexts[this.session(row)]);
+  }
+
+  id(session: SessionKey): string {
+    if (this.ids[session] === undefined) {
+      const text = this.texts.decode(this.idTexts[session] ?? 0);
+      this.ids[session] = text.slice(text.indexOf(SCOPE_MARK) + 1) || UNKNOWN;
+    }
+    return this.ids[session];
+  }
+
+  who(session: SessionKey): Who {
+    return {
+      session: this.id(session),
+      name: this.text(this.nameTexts[session]),
+      group: this.text(this.groupTexts[session]),
+    };
+  }
+
+  /** What the row means for the daemon or its host, if anything. */
+  daemonEvent(row: number): DaemonEvent | undefined {
+    const { table } = this;
+    const { kind, daemon = "daemon", says, routine, handsOver } = this.rule(row);
+    const mark = { row, daemon, at: this.time(row), file: this.file(row), line: this.line(row) };
+    const [number, detail] = [table.get(row, NUMBER), this.text(table.get(row, DETAIL))];
+    const count = (text: string | null) => (text !== null && /^\d+$/.test(text) ? Number(text) : null);
+    switch (kind) {
+      case "daemon-stop":
+        return {
+          ...mark,
+          kind,
+          says,
+          routine,
+          handsOver,
+          reason: detail ?? this.status(row),
+          alive: number === UNSTATED ? null : number,
+        };
+      case "adopt":
+        return { ...mark, kind, alive: number, respawned: count(detail), dead: count(this.status(row)) };
+      case "slept":
+        return { ...mark, kind, ms: parseDuration(detail ?? "") ?? 0 };
+      case "clock-step":
+        return { ...mark, kind, ms: number * SECOND };
+      case "daemon-start":
+      case "daemon-refused":
+      case "no-successor":
+      case "login-lost":
+      case "login-back":
+      case "suspend":
+      case "resume":
+      case "reboot":
+        return { ...mark, kind };
+      default:
+        return undefined;
+    }
+  }
+
+  private text(id: TextId | undefined): string | null {
+    return id ? this.texts.text(id) : null;
+  }
+}
