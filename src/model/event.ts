@@ -8,12 +8,21 @@ export interface Mark extends Place {
 
 /** What a line means for one session. */
 export type SessionEventKind =
+  /** It began, or is shown to be up. One that comes while it runs changes nothing. */
   | "start"
+  /** An order to stop or restart it. Where a log tells one order in several lines, the first must hold the cause. */
   | "kick"
   | "escalate"
   /** The kick found nothing to stop. */
   | "cancel"
+  /** One for each end of a process, however many lines describe it. */
   | "exit"
+  /** The supervisor means to start it again. */
+  | "retry"
+  /** An attempt to start it failed. */
+  | "no-start"
+  /** The supervisor stopped retrying. */
+  | "gave-up"
   /** A message was sent to the role in `name`. */
   | "message"
   /** The line only tells a session's name and group. */
@@ -37,7 +46,12 @@ export type DaemonEvent = Mark & { row: number; daemon: string } & (
     | { kind: "resume" }
     /** Written on waking. */
     | { kind: "slept"; ms: number }
+    /** The host is going down in good order. */
+    | { kind: "host-stop"; says?: string }
+    /** The host booted. */
     | { kind: "reboot" }
+    /** A line that is worth showing beside an unexplained exit, and proves nothing. */
+    | { kind: "remark"; says?: string }
     | { kind: "clock-step"; ms: number }
   );
 
@@ -51,7 +65,12 @@ export interface Rule {
   /** Reports count matches under this name, which several rules may share. */
   name: string;
   kind: EventKind;
+  /** Of a kick or an exit. The analysis adds `message`, `crash`, and `shutdown` for kicks that are part of one. */
   cause?: Cause;
+  /** Who gave the order, if not the supervisor: "the OOM killer". */
+  by?: string;
+  /** For a kick: a new process took over first, so its exit leaves the session up. */
+  overlaps?: boolean;
   /** For an exit that answers no kick. */
   exit?: ExitKind;
   /** Put before the line's own status; it is the whole status if the line has none. */
@@ -60,7 +79,7 @@ export interface Rule {
   neverAnswers?: boolean;
   /** A kick or a shutdown of this rule is no finding. */
   routine?: boolean;
-  /** For a shutdown: its wording, where the cause's own says too little. */
+  /** Where the cause's own wording says too little: a sentence for the daemon or its host, a phrase for a kick. */
   says?: string;
   /** For a shutdown: a successor is meant to follow, and it is routine if one does. */
   handsOver?: boolean;
@@ -102,12 +121,22 @@ export interface PairingPolicy {
   messageMs?: number;
   /** A supervisor repeats a kick until it works, and logs every start. */
   supervised: boolean;
+  /** No exit is logged, so the session's next start is what confirms a kick. */
+  startConfirms?: boolean;
 }
 
 /** What the analysis has to know of a format. */
 export interface FormatTraits {
   name: string;
+  /** As a sentence calls it: "pm2", "Claude Code's daemon". The default is "the supervisor". */
+  supervisor?: string;
   pairing: PairingPolicy;
+  /** It logs every start and exit, and its sessions die with it: once they are all down, the fleet is quiet. */
+  provesQuiet?: boolean;
+  /** The name under which a session comes back, which gives it stops. Workers whose ids never return have none. */
+  serviceOf?(who: Who): string | undefined;
+  /** It logs no `retry`, but starts a service that should stay up again within this time of its exit. */
+  restartsWithinMs?: number;
   /** Its activity is the work of agents, and not just any line. */
   runsAgents?: boolean;
   /** It writes all the time, so that its silence means something. */

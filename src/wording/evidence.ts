@@ -51,6 +51,10 @@ function sayDaemonEvent(event: DaemonEvent): string {
       return "the host woke";
     case "slept":
       return `the host woke from a sleep of ${formatDuration(event.ms)}`;
+    case "host-stop":
+      return event.says ?? "the host was shut down";
+    case "remark":
+      return event.says ?? "a remark";
     case "reboot":
       return "the host booted";
     case "clock-step":

@@ -106,7 +106,7 @@ const isFinding = ({ state, routine }: Stretch) => state !== "silent" && !routin
 function explain(parts: Stretch[], state: Gap["state"], onset: TimeWindow, incidents: Incidents): Partial<Incident> {
   const head = parts[0] as Stretch;
   const opening = parts.find(wasObserved)?.state ?? state;
-  const fits = ({ cause }: Partial<Incident>) => Boolean(cause && CAUSES[cause].explains.includes(opening));
+  const fits = ({ cause }: Partial<Incident>) => Boolean(cause && CAUSES[cause].explains?.includes(opening));
   const ownDetail = parts.find((part) => part.state === state)?.detail;
   const own = { cause: head.cause ?? null, detail: ownDetail };
   if (opening === "silent" || opening === "unobserved") {

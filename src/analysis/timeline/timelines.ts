@@ -144,10 +144,8 @@ export function finishTimeline(draft: Draft, index: number, window: TimeWindow):
 function withHostCause(stretch: Stretch, incidents: Incidents): Stretch {
   const { state, cause, outside, from, to } = stretch;
   if ((state !== "unobserved" && state !== "silent") || cause || outside) return stretch;
-  const found = incidents.filling(
-    from,
-    to,
-    (own) => own.cause !== null && CAUSES[own.cause].explains.includes("unobserved"),
+  const found = incidents.filling(from, to, (own) =>
+    Boolean(own.cause && CAUSES[own.cause].explains?.includes("unobserved")),
   );
   return found?.cause ? { ...stretch, cause: found.cause, evidence: found.evidence } : stretch;
 }

@@ -120,6 +120,9 @@ export class LogEvents implements Events {
         };
       case "adopt":
         return { ...mark, kind, alive: number, respawned: count(detail), dead: count(this.status(row)) };
+      case "host-stop":
+      case "remark":
+        return { ...mark, kind, says };
       case "slept":
         return { ...mark, kind, ms: parseDuration(detail ?? "") ?? 0 };
       case "clock-step":

@@ -7,7 +7,20 @@ import { type PackedTexts, TextPool } from "./text-pool.js";
 
 export const SKIPS_LOCATED = 5;
 
-const OTHER_KINDS: EventKind[] = ["start", "kick", "escalate", "cancel", "exit", "message", "label", "action", "hint"];
+const OTHER_KINDS: EventKind[] = [
+  "start",
+  "kick",
+  "escalate",
+  "cancel",
+  "exit",
+  "retry",
+  "no-start",
+  "gave-up",
+  "message",
+  "label",
+  "action",
+  "hint",
+];
 export const isDaemonKind = (kind: EventKind): boolean => !OTHER_KINDS.includes(kind);
 
 export interface PackedSummary {
