@@ -50,7 +50,7 @@ function fleetFields(observation: Observation, open: Measured<number>) {
   const { bridge, roster } = observation;
   const sessions = liveSessions(observation);
   const live = sessions.known ? sessions.value : [];
-  const unchecked = roster.known ? roster.value.unchecked.map(({ id }) => id) : [];
+  const unchecked = roster.known ? roster.value.filter(({ state }) => state === "unchecked").map(({ id }) => id) : [];
   const why = {
     ...(bridge.why !== undefined && { bridge: bridge.why }),
     ...(!sessions.known && { sessions: sessions.why }),

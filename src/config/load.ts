@@ -64,7 +64,7 @@ export const defaultConfigPath = (): string => join(xdgFolder("XDG_CONFIG_HOME",
 export const defaultJournalPath = (): string => join(xdgFolder("XDG_STATE_HOME", ".local/state"), "heartbeat.ndjson");
 
 /** The config that the user named, by flag or by variable. */
-export function namedConfigPath(flag: string | undefined): string | undefined {
+function namedConfigPath(flag: string | undefined): string | undefined {
   const path = flag ?? (process.env.QUIETGAP_CONFIG || undefined);
   return path === undefined ? undefined : resolve(path);
 }

@@ -1,4 +1,4 @@
-import type { Liveness, ProbeContext, Roster, Session } from "../model/observation.js";
+import type { Liveness, ProbeContext } from "../model/observation.js";
 import { bootedAt } from "../system/clocks.js";
 import { processStart } from "../system/process-start.js";
 import { MINUTE } from "../util/duration.js";
@@ -21,14 +21,4 @@ export async function checkProcess(record: ProcessRecord, context: ProbeContext)
   if (procStart !== start.value) return { state: "gone", why: `pid ${pid} was reused: it has another start time` };
   if (writtenAt < bootedAt() - MINUTE) return { state: "gone", why: `pid ${pid} was recorded before this boot` };
   return { state: "alive" };
-}
-
-/** Sorts sessions by what their checks showed. With none, it is the roster of an empty fleet. */
-export function rosterOf(checked: readonly (readonly [Session, Liveness])[] = []): Roster {
-  const roster: Roster = { live: [], unchecked: [], gone: [] };
-  for (const [session, liveness] of checked) {
-    if (liveness.state === "unchecked") roster.unchecked.push({ ...session, why: liveness.why });
-    else roster[liveness.state === "alive" ? "live" : "gone"].push(session);
-  }
-  return roster;
 }

@@ -1,8 +1,7 @@
 import type { Config } from "../model/config.js";
-import type { Observation, ProbeContext, Roster, Session } from "../model/observation.js";
+import type { Observation, ProbeContext, Session } from "../model/observation.js";
 import { NOT_CONFIGURED } from "../model/tick.js";
 import { known, type Measured, unknown } from "../util/measured.js";
-import { rosterOf } from "./liveness.js";
 import { runCounter } from "./open-items.js";
 import { unobservable } from "./source.js";
 
@@ -30,16 +29,17 @@ export async function countOpenItems(config: Config, context = probeContext(conf
 }
 
 /** The sessions that can hold a worktree without being in the roster. Most fleets have none. */
-export async function findOutsiders(config: Config): Promise<Measured<Roster>> {
-  return (await config.source?.outsiders?.(probeContext(config))) ?? known(rosterOf());
+export async function findOutsiders(config: Config): Promise<Measured<Session[]>> {
+  return (await config.source?.outsiders?.(probeContext(config))) ?? known([]);
 }
 
 /** The sessions proven alive. "None" is claimed only when every listed session was checked. */
 export function liveSessions({ roster }: Observation): Measured<Session[]> {
   if (!roster.known) return roster;
-  const { live, unchecked } = roster.value;
-  const [doubt] = unchecked;
-  if (live.length === 0 && doubt) return unknown(`${unchecked.length} could not be checked: ${doubt.why}`);
+  const live = roster.value.filter(({ state }) => state === "alive");
+  const unchecked = roster.value.flatMap((session) => (session.state === "unchecked" ? [session.why] : []));
+  if (live.length === 0 && unchecked.length > 0)
+    return unknown(`${unchecked.length} could not be checked: ${unchecked[0]}`);
   return known(live);
 }
 

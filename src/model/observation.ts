@@ -2,7 +2,7 @@ import type { Measured } from "../util/measured.js";
 import type { Bridge } from "./tick.js";
 
 /** What a source can tell of one session. Only the first five fields reach the journal. */
-export interface Session {
+export interface SessionDetails {
   id: string;
   name?: string;
   /** In the source's own word. */
@@ -22,14 +22,8 @@ export interface Session {
   launchedAt?: number;
 }
 
-export interface Roster {
-  /** Proven alive. */
-  live: Session[];
-  /** Proven neither alive nor gone. */
-  unchecked: (Session & { why: string })[];
-  /** Still listed by the fleet, but proven dead. */
-  gone: Session[];
-}
+/** A session that the fleet lists: proven alive, proven gone, or neither. */
+export type Session = SessionDetails & Liveness;
 
 /** One look at a fleet. */
 export interface Observation {
@@ -37,7 +31,7 @@ export interface Observation {
   bridge: { state: Bridge; why?: string; daemonGone?: boolean };
   /** Set only when the daemon's health check failed. */
   unhealthy?: { outcome: "daemon-down" | "unreadable"; why: string };
-  roster: Measured<Roster>;
+  roster: Measured<Session[]>;
 }
 
 /** What every probe runs under. */

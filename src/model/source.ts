@@ -1,7 +1,7 @@
 import type { Measured } from "../util/measured.js";
 import type { Command } from "./config.js";
 import type { Facts } from "./facts.js";
-import type { Observation, ProbeContext, Roster, Session } from "./observation.js";
+import type { Observation, ProbeContext, Session } from "./observation.js";
 
 /** The configured fleet, ready to be measured. Measuring changes nothing, and reports trouble as unknown. */
 export interface Source {
@@ -11,7 +11,7 @@ export interface Source {
   /** The fleet's own count of open items, where it keeps one. */
   countOpen?(context: ProbeContext): Promise<Measured<number>>;
   /** Sessions that can hold a worktree without being in the roster, such as interactive ones. */
-  outsiders?(context: ProbeContext): Promise<Measured<Roster>>;
+  outsiders?(context: ProbeContext): Promise<Measured<Session[]>>;
   /** Prepares one triage. Import that code lazily, from `./triage.js`: the build keeps it out of the recorder. */
   triage?(request: TriageRequest): Promise<AddFacts>;
   /** Its probes are commands in the config, so a failure is the user's to look into. */

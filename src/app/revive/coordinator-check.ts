@@ -1,6 +1,6 @@
 import { findOutsiders } from "../../fleet/measure.js";
 import type { Role } from "../../model/manifest.js";
-import type { Observation, Roster } from "../../model/observation.js";
+import type { Observation } from "../../model/observation.js";
 import { type Attempt, Halt, pass } from "./attempt.js";
 import { describeSession, findRole, type Presence } from "./presence.js";
 
@@ -15,7 +15,7 @@ export async function checkCoordinator(attempt: Attempt, { roster }: Observation
   if (!roster.known) throw cannotTell("roster unreadable", roster.why);
 
   const outsiders = await findOutsiders(config);
-  const sessions = outsiders.known ? merge(roster.value, outsiders.value) : roster.value;
+  const sessions = outsiders.known ? [...roster.value, ...outsiders.value] : roster.value;
   const presence = findRole(coordinator, manifest, sessions);
   if (presence.state !== "present" && !outsiders.known) throw cannotTell("roster unreadable", outsiders.why);
   if (presence.state === "unknown") throw cannotTell("sessions unidentified", presence.why);
@@ -31,12 +31,6 @@ export async function checkCoordinator(attempt: Attempt, { roster }: Observation
   pass(attempt, "coordinator", `${coordinator.role} is absent`);
   return rollCall;
 }
-
-const merge = (a: Roster, b: Roster): Roster => ({
-  live: [...a.live, ...b.live],
-  unchecked: [...a.unchecked, ...b.unchecked],
-  gone: [...a.gone, ...b.gone],
-});
 
 function leaveAlone(coordinator: string, rollCall: RollCall): Halt {
   const missing = rollCall.flatMap(({ role: { kind, role }, presence }) => {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { observeFleet } from "../../fleet/measure.js";
-import type { Observation } from "../../model/observation.js";
+import type { Observation, Session } from "../../model/observation.js";
 import { UNKNOWN } from "../../model/tick.js";
 import { formatDuration, SECOND } from "../../util/duration.js";
 import { plural } from "../../util/text.js";
@@ -58,8 +58,8 @@ async function checkBridge(attempt: Attempt): Promise<Observation> {
 
 function signOfLife({ bridge, roster }: Observation): string | undefined {
   if (!roster.known) return `the sessions are unknown (${roster.why})`;
-  const { live, unchecked } = roster.value;
-  if (live.length > 0) return `${plural(live.length, "session is", "sessions are")} alive`;
-  if (unchecked.length > 0) return `${plural(unchecked.length, "session")} could not be checked`;
+  const count = (wanted: Session["state"]) => roster.value.filter(({ state }) => state === wanted).length;
+  if (count("alive") > 0) return `${plural(count("alive"), "session is", "sessions are")} alive`;
+  if (count("unchecked") > 0) return `${plural(count("unchecked"), "session")} could not be checked`;
   return bridge.daemonGone ? undefined : "the daemon may be alive";
 }

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Manifest, Role } from "../../model/manifest.js";
-import type { Roster, Session } from "../../model/observation.js";
+import type { Session } from "../../model/observation.js";
 import { realPath } from "../../system/same-file.js";
 
 export type Presence =
@@ -13,18 +13,21 @@ export type Presence =
 export const describeSession = ({ id, name }: Session): string => (name === undefined ? id : `${name} (${id})`);
 
 /** Looks for a role among the sessions. What a session says of its own state plays no part. */
-export function findRole({ role, worktree }: Role, { roles }: Manifest, { live, unchecked }: Roster): Presence {
+export function findRole({ role, worktree }: Role, { roles }: Manifest, sessions: Session[]): Presence {
   const worktrees = new Set(roles.map((other) => realPath(other.worktree)));
   const isHere = ({ cwd }: Session) => cwd !== undefined && isInWorktree(cwd, worktree, worktrees);
   const isTheRole = (session: Session) => session.name === role && (session.cwd === undefined || isHere(session));
   const isAnonymous = ({ name, cwd }: Session) => name === undefined && cwd === undefined;
 
+  const live = sessions.filter(({ state }) => state === "alive");
+  const unchecked = sessions.filter(({ state }) => state === "unchecked");
   const session = live.find(isTheRole);
   if (session) return { state: "present", session };
   const anonymous = live.find(isAnonymous);
   if (anonymous) return { state: "unknown", why: `the live session ${anonymous.id} has no name and no folder` };
   const doubt = unchecked.find((session) => isTheRole(session) || isHere(session) || isAnonymous(session));
-  if (doubt) return { state: "unknown", why: `${describeSession(doubt)} could not be checked: ${doubt.why}` };
+  if (doubt?.state === "unchecked")
+    return { state: "unknown", why: `${describeSession(doubt)} could not be checked: ${doubt.why}` };
   return { state: "absent", occupants: live.filter(isHere) };
 }
 

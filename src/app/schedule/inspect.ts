@@ -76,7 +76,7 @@ export function markArmed(config: Config): void {
   }
 }
 
-export function armedAt(config: Config): number | undefined {
+function armedAt(config: Config): number | undefined {
   const mark = readSmallFile(markPath(config));
   return mark.known ? mark.value?.modifiedAt : undefined;
 }

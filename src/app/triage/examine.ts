@@ -42,8 +42,8 @@ export async function examine(config: Config, { id, askFleet = false }: TriageOp
   const addFacts = await config.source?.triage?.({ context, askFleet, askFleetLine });
   const gathered = await Promise.all(
     listed.map(async (worker): Promise<Facts> => {
-      const facts = sessionFacts(config, worker, tick, await sightingsOf(worker.session.id));
-      return addFacts?.(facts, worker.session) ?? facts;
+      const facts = sessionFacts(config, worker, tick, await sightingsOf(worker.id));
+      return addFacts?.(facts, worker) ?? facts;
     }),
   );
   const processes = await readProcessTree(context);

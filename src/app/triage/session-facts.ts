@@ -1,21 +1,21 @@
 import { existsSync } from "node:fs";
 import type { Config } from "../../model/config.js";
 import type { Facts } from "../../model/facts.js";
+import type { Session } from "../../model/observation.js";
 import { NOT_CONFIGURED, type Tick, UNKNOWN } from "../../model/tick.js";
 import { plural } from "../../util/text.js";
 import { sessionControls } from "./controls.js";
-import type { Listed } from "./listing.js";
 import type { Sightings } from "./past.js";
 
 /** What any source tells of a worker. The journal supplies the instants that the source does not. */
-export function sessionFacts(config: Config, { session, life }: Listed, tick: Tick, seen: Sightings): Facts {
+export function sessionFacts(config: Config, session: Session, tick: Tick, seen: Sightings): Facts {
   const { idleSince, lastAlive, firstGone } = seen;
   const { id, name, cwd, busy, launchedAt, statusSince } = session;
   const fromJournal = idleSince === undefined ? undefined : { at: idleSince, source: "the journal" };
   return {
     id,
     name,
-    life,
+    life: session.state === "gone" ? { state: "gone", why: "its recorded process is gone" } : session,
     launchedAt,
     lastAlive,
     firstGone,

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import * as z from "zod/mini";
-import type { Roster, Session } from "../../model/observation.js";
+import type { Session } from "../../model/observation.js";
 import { describeError, errorCode } from "../../system/errors.js";
 import { OUTPUT_LIMIT } from "../../system/probe.js";
 import { MIB } from "../../system/read-file.js";
@@ -82,22 +82,18 @@ const entry = z.object({
 const listing = z.object({ Sessions: z.nullable(z.array(entry)) });
 
 /** The sessions that the daemon or the supervisor holds; `null` if nobody listens on that socket. */
-export async function askForSessions(socket: string, timeoutMs: number): Promise<Measured<Roster | null>> {
+export async function askForSessions(socket: string, timeoutMs: number): Promise<Measured<Session[] | null>> {
   const reply = await call(socket, "Daemon.ListSessions", listing, timeoutMs);
   if (!reply.known) return reply;
   if (reply.value === null) return known(null);
   const entries = reply.value.Sessions;
   if (entries === null) return unknown(`${basename(socket)} gave no list: the supervisor may not have answered`);
-  return known({
-    live: entries.filter(({ Alive }) => Alive).map(toSession),
-    unchecked: [],
-    gone: entries.filter(({ Alive }) => !Alive).map(toSession),
-  });
+  return known(entries.map(toSession));
 }
 
 function toSession({ TaskID, Alive, Idle, PID, WorkDir, TotalWritten }: z.output<typeof entry>): Session {
-  const session = { id: TaskID, cwd: WorkDir };
-  if (!Alive) return session;
+  const session = { id: TaskID, cwd: WorkDir, state: "alive" } as const;
+  if (!Alive) return { ...session, state: "gone", why: "the daemon lists it as not alive" };
   // Between two processes there is no start to record, or one restart would show as two.
   if (PID === 0) return { ...session, status: "restarting" };
   return {

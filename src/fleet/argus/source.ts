@@ -4,7 +4,6 @@ import * as z from "zod/mini";
 import { text } from "../../model/config.js";
 import type { Observation, ProbeContext } from "../../model/observation.js";
 import { known, type Measured, unknown } from "../../util/measured.js";
-import { rosterOf } from "../liveness.js";
 import { runCounter } from "../open-items.js";
 import { findSign, missingFolder, type SourceKind, unobservable, usualFolder } from "../source.js";
 import { askForSessions, call } from "./rpc.js";
@@ -54,7 +53,7 @@ async function observeWithoutDaemon(dir: string, timeoutMs: number): Promise<Obs
   const listed = await askForSessions(join(dir, "supervisor.sock"), timeoutMs);
   return {
     bridge: { state: "down", why: "nothing listens on daemon.sock", daemonGone: true },
-    roster: listed.known ? known(listed.value ?? rosterOf()) : listed,
+    roster: listed.known ? known(listed.value ?? []) : listed,
   };
 }
 

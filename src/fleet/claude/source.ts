@@ -6,7 +6,6 @@ import { text } from "../../model/config.js";
 import type { Observation, ProbeContext } from "../../model/observation.js";
 import { SECOND } from "../../util/duration.js";
 import { known, unknown } from "../../util/measured.js";
-import { rosterOf } from "../liveness.js";
 import { findSign, missingFolder, type SourceKind, usualFolder } from "../source.js";
 import { judgeBridge } from "./bridge.js";
 import { readLock, readRoster } from "./files.js";
@@ -60,8 +59,6 @@ async function observe(settings: Settings, context: ProbeContext): Promise<Obser
   if (!file.known) return { bridge, roster: file };
   if (workers) return { bridge, roster: known(workers) };
   const isTrulyEmpty = bridge.state === "up" || bridge.state === "idle";
-  const roster = isTrulyEmpty
-    ? known(rosterOf())
-    : unknown("there is no roster, and no working daemon to vouch for that");
+  const roster = isTrulyEmpty ? known([]) : unknown("there is no roster, and no working daemon to vouch for that");
   return { bridge, roster };
 }

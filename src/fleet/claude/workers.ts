@@ -1,9 +1,9 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import type { Liveness, ProbeContext, Roster, Session } from "../../model/observation.js";
+import type { ProbeContext, Session, SessionDetails } from "../../model/observation.js";
 import { describeError, errorCode } from "../../system/errors.js";
 import { known, type Measured, unknown } from "../../util/measured.js";
-import { checkProcess, rosterOf } from "../liveness.js";
+import { checkProcess } from "../liveness.js";
 import { readJob, readRoster, readSessionFile, type Worker } from "./files.js";
 
 const BUSY_BY_STATUS = new Map([
@@ -19,18 +19,18 @@ export async function checkWorkers(
   workers: Record<string, Worker>,
   writtenAt: number,
   context: ProbeContext,
-): Promise<Roster> {
+): Promise<Session[]> {
   const checked = Object.entries(workers).map(async ([id, worker]) => {
     const session = describe(dir, id, worker);
     if (!session) return [];
     const liveness = await checkProcess({ ...worker, writtenAt }, context);
-    return [[{ ...session, ...(liveness.state === "alive" && activity(dir, worker)) }, liveness] as const];
+    return [{ ...session, ...liveness, ...(liveness.state === "alive" && activity(dir, worker)) }];
   });
-  return rosterOf((await Promise.all(checked)).flat());
+  return (await Promise.all(checked)).flat();
 }
 
 /** Gives nothing for a spare that no job has claimed, which is a placeholder and no session. */
-function describe(dir: string, id: string, worker: Worker): Session | undefined {
+function describe(dir: string, id: string, worker: Worker): SessionDetails | undefined {
   const job = readJob(dir, id);
   if (worker.dispatch?.source === "spare" && job.known && !job.value) return undefined;
   return {
@@ -43,7 +43,7 @@ function describe(dir: string, id: string, worker: Worker): Session | undefined 
   };
 }
 
-function activity(dir: string, { replPid, replProcStart }: Worker): Partial<Session> {
+function activity(dir: string, { replPid, replProcStart }: Worker): Partial<SessionDetails> {
   const file = replPid === undefined ? undefined : readSessionFile(dir, replPid);
   if (!file?.known || !file.value) return {};
   const { status, statusUpdatedAt, procStart } = file.value.data;
@@ -53,11 +53,11 @@ function activity(dir: string, { replPid, replProcStart }: Worker): Partial<Sess
 }
 
 /** The sessions that the daemon does not run: interactive ones, and agents that outlived their terminal host. */
-export async function findOutsiders(dir: string, context: ProbeContext): Promise<Measured<Roster>> {
+export async function findOutsiders(dir: string, context: ProbeContext): Promise<Measured<Session[]>> {
   const pids = listSessionPids(dir);
   if (!pids.known) return pids;
   const hosted = await hostedAgents(dir, context);
-  const found: [Session, Liveness][] = [];
+  const found: Session[] = [];
   for (const pid of pids.value.filter((pid) => !hosted.has(pid))) {
     const file = readSessionFile(dir, pid);
     if (file.known && !file.value) continue;
@@ -65,9 +65,9 @@ export async function findOutsiders(dir: string, context: ProbeContext): Promise
     const { data, modifiedAt = Date.now() } = (file.known && file.value) || {};
     const session = { id: `pid ${pid}`, pid, name: data?.name, cwd: data?.cwd };
     const liveness = await checkProcess({ pid, procStart: data?.procStart, writtenAt: modifiedAt }, context);
-    found.push([session, file.known || liveness.state !== "unchecked" ? liveness : { ...liveness, why: file.why }]);
+    found.push({ ...session, ...liveness, ...(!file.known && liveness.state === "unchecked" && { why: file.why }) });
   }
-  return known(rosterOf(found));
+  return known(found);
 }
 
 // The folder also holds keys, which are never opened.

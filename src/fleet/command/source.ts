@@ -1,12 +1,11 @@
 import * as z from "zod/mini";
 import { type Command, command } from "../../model/config.js";
-import type { Liveness, Observation, ProbeContext, Roster, Session } from "../../model/observation.js";
+import type { Observation, ProbeContext, Session } from "../../model/observation.js";
 import { UNKNOWN } from "../../model/tick.js";
 import { describeExit, probeOutput, runProbe } from "../../system/probe.js";
 import { processStart } from "../../system/process-start.js";
 import { Failure } from "../../util/failure.js";
 import { known, type Measured, unknown } from "../../util/measured.js";
-import { rosterOf } from "../liveness.js";
 import type { SourceKind } from "../source.js";
 
 const schema = z.strictObject({
@@ -71,19 +70,19 @@ const LINE = /^([^\s\p{Cc}\uFFFD{["<][^\s\p{Cc}\uFFFD]{0,255}) *(?:\t([^\t]{0,25
 const MOST_SESSIONS = 10_000;
 
 /** Runs the `sessions` command, and checks each pid that it gives. */
-async function listSessions(command: Command, context: ProbeContext): Promise<Measured<Roster>> {
+async function listSessions(command: Command, context: ProbeContext): Promise<Measured<Session[]>> {
   const output = await probeOutput(command, context);
   const listed = output.known ? parseSessions(output.value) : output;
   if (!listed.known) return listed;
-  return known(rosterOf(await Promise.all(listed.value.map((session) => checkSession(session, context)))));
+  return known(await Promise.all(listed.value.map((session) => checkSession(session, context))));
 }
 
-async function checkSession(session: Session, context: ProbeContext): Promise<[Session, Liveness]> {
-  if (!session.pid) return [session, { state: "alive" }];
+async function checkSession(session: Session, context: ProbeContext): Promise<Session> {
+  if (!session.pid) return session;
   const start = await processStart(session.pid, context);
-  if (!start.known) return [session, { state: "unchecked", why: start.why }];
-  if (start.value === null) return [session, { state: "gone", why: `pid ${session.pid} is gone` }];
-  return [{ ...session, started: start.value }, { state: "alive" }];
+  if (!start.known) return { ...session, state: "unchecked", why: start.why };
+  if (start.value === null) return { ...session, state: "gone", why: `pid ${session.pid} is gone` };
+  return { ...session, started: start.value };
 }
 
 function parseSessions(output: string): Measured<Session[]> {
@@ -95,7 +94,8 @@ function parseSessions(output: string): Measured<Session[]> {
     if (line.trim() === "") continue;
     const [, id, name, pid] = LINE.exec(line.trimEnd().replace(/^ +/, "")) ?? [];
     if (id === undefined) return unknown(`line ${number} of the output is not ID[<tab>NAME[<tab>PID]]`);
-    if (!sessions.has(id)) sessions.set(id, { id, name: name || undefined, pid: pid ? Number(pid) : undefined });
+    const session: Session = { id, name: name || undefined, pid: pid ? Number(pid) : undefined, state: "alive" };
+    if (!sessions.has(id)) sessions.set(id, session);
     if (sessions.size > MOST_SESSIONS) return unknown(`listed more than ${MOST_SESSIONS} sessions`);
   }
   return known([...sessions.values()]);

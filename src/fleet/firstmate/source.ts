@@ -1,16 +1,14 @@
 import * as z from "zod/mini";
 import { text } from "../../model/config.js";
-import type { Observation, ProbeContext, Session } from "../../model/observation.js";
+import type { Observation, ProbeContext, Session, SessionDetails } from "../../model/observation.js";
 import { UNKNOWN } from "../../model/tick.js";
 import { isSocketPath } from "../../system/tmux.js";
 import { known } from "../../util/measured.js";
-import { rosterOf } from "../liveness.js";
 import { findSign, type SourceKind, usualFolder } from "../source.js";
-import { latest, readActivity } from "./activity.js";
 import { judgeBridge } from "./bridge.js";
 import { checkEndpoints } from "./endpoints.js";
 import { scriptPath, scriptVariables } from "./scripts.js";
-import { countBacklog, readTasks, type Task } from "./tasks.js";
+import { countBacklog, latest, readActivity, readTasks, type Task } from "./tasks.js";
 
 const schema = z.strictObject({ type: z.literal("firstmate"), dir: z.optional(text), tmuxSocket: z.optional(text) });
 const home = { variable: "FM_HOME", folder: "firstmate" };
@@ -56,15 +54,15 @@ async function observe({ dir, tmuxSocket }: Settings, context: ProbeContext): Pr
     judgeBridge(dir, tasks.value.length > 0, context),
     checkEndpoints(tasks.value, tmuxSocket, context),
   ]);
-  const sessions = checked.map(({ endpoint, ...task }) => {
-    if (endpoint.state !== "alive") return [describe(task), endpoint] as const;
+  const sessions = checked.map(({ endpoint, ...task }): Session => {
+    if (endpoint.state !== "alive") return { ...describe(task), ...endpoint };
     const { pid, start } = endpoint.agent;
-    return [{ ...describe(task), ...activity(dir, task.id), pid, started: start }, endpoint] as const;
+    return { ...describe(task), ...activity(dir, task.id), pid, started: start, state: "alive" };
   });
-  return { bridge, roster: known(rosterOf(sessions)) };
+  return { bridge, roster: known(sessions) };
 }
 
-function describe({ id, record }: Task): Session {
+function describe({ id, record }: Task): SessionDetails {
   // With no name and no folder, it is one that could hold any worktree.
   if (!record.known) return { id };
   const { worktree, remoteHost, launchedAt } = record.value;

@@ -5,14 +5,19 @@ import { realPath } from "../../system/same-file.js";
 import { shellLine } from "../../system/shell-line.js";
 import { tmuxCommand } from "../../system/tmux.js";
 import type { Measured } from "../../util/measured.js";
-import { latest, readActivity } from "./activity.js";
-import { countRelaunches, mergeNotice, oldestSteer } from "./history.js";
+import {
+  countRelaunches,
+  mergeNotice,
+  oldestSteer,
+  readStatusLog,
+  type StatusLine,
+  type StatusLog,
+} from "./history.js";
 import { checkLock } from "./home.js";
 import { checkLanding } from "./landing.js";
 import { askCrewState, type CrewState, scriptPath, scriptVariables } from "./scripts.js";
 import type { Settings } from "./source.js";
-import { readStatusLog, type StatusLine, type StatusLog } from "./status-log.js";
-import { metaPath, readTasks, type Task, type TaskRecord } from "./tasks.js";
+import { latest, metaPath, readActivity, readTasks, type Task, type TaskRecord } from "./tasks.js";
 
 const LONGEST_QUOTE = 200;
 const CHECK_SOCKET = "Check the socket; `source.tmuxSocket` in the config names another.";
