@@ -122,6 +122,12 @@ describe("ticks out of order", () => {
     expect(spans(JSON.parse(piped.stdout))).toEqual([["stalled", minute(100), minute(155)]]);
   });
 
+  test("because the clock was set back at a rotation are one timeline", async () => {
+    const setBack = (at) => ({ at: minute(at - 60) });
+    const report = await reportOn({ beat: ticks(125, 300, setBack), "beat.1": ticks(0, 120) });
+    expect(report).toMatchObject({ gaps: [], timelines: [{ label: "ada" }] });
+  });
+
   test("because two recorders raced are one timeline, and the late one is kept", async () => {
     const report = await reportOn([ticks(0, 60), tick(59.9, NOBODY)]);
     expect(labels(report)).toEqual(["ada"]);

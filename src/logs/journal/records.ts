@@ -20,10 +20,12 @@ export function journalRecordsOf(files: readonly { ticks: TickCollector }[], now
     .flatMap(([, entries]) => {
       const tracks = entries.map(([, track]) => track);
       const isCopied = copiesAmong(tracks);
-      const passes = tracks.flatMap(({ rows }) => passesOf(rows, now, notes));
       // A file goes with its own rotations first, so that it cannot be taken for the sequel of a twin's.
-      const sets = groupBy(passes, ([first]) => first?.file.replace(/[.-]\d[\d_T-]*(?:\.gz)?$/, ""));
-      const joined = [...sets.values()].flatMap((set) => joinPasses(set, isCopied, LONGEST_RACE));
+      const sets = groupBy(tracks, ({ rows }) => rows[0]?.file.replace(/[.-]\d[\d_T-]*(?:\.gz)?$/, ""));
+      const joined = [...sets.values()].flatMap((set) => {
+        const passes = joinSetBack(set).flatMap((rows) => passesOf(rows, now, notes));
+        return joinPasses(passes, isCopied, LONGEST_RACE);
+      });
       return joinPasses(joined, isCopied, -1).map(recordsOf);
     });
 }
@@ -36,6 +38,17 @@ function recordsOf(ticks: TickRow[], _: number, twins: TickRow[][]): JournalReco
   const place = sharesFile ? `${ticks[0]?.file}:${ticks[0]?.line}` : file;
   const owner = [host ?? place, ...(fleet === null || fleet === "default" ? [] : [fleet])].join("/");
   return { label: host !== null && twins.length > 1 ? `${owner} (${place})` : owner, host, fleet, ticks };
+}
+
+/** A rotation that begins before another ends, and after it by the uptime, goes on from it with its clock set back. */
+function joinSetBack(tracks: TickTrack[]): TickRow[][] {
+  const files: TickRow[][] = [];
+  for (const { rows } of tracks.toSorted((a, b) => (a.rows[0]?.uptime || 0) - (b.rows[0]?.uptime || 0))) {
+    const [first, last] = [rows[0] as TickRow, files.at(-1)?.at(-1)];
+    const isSetBack = last?.facts.boot && first.at < last.at && clockStep(last, first) < -CLOCK_SLACK;
+    files.push(isSetBack ? (files.pop() ?? []).concat(rows) : rows);
+  }
+  return files;
 }
 
 export function markClockStep(before: TickRow | undefined, row: TickRow): void {
