@@ -6,7 +6,7 @@ import { ACTIONS_FILE } from "../model/action.js";
 import { hostName } from "../store/host.js";
 import { describeError } from "../system/errors.js";
 import { STDIN } from "../system/input.js";
-import { journalFiles } from "../system/journal.js";
+import { journalFiles } from "../system/journal-files.js";
 import { fileIdentity } from "../system/same-file.js";
 import { Failure } from "../util/failure.js";
 

@@ -1,8 +1,8 @@
 import { standingOf } from "../analysis/ticks/standing.js";
 import { readJournalTail, type TailRequest } from "../logs/journal/read-tail.js";
 import type { Config } from "../model/config.js";
-import type { Standing } from "../model/standing.js";
 import { DEFAULT_MIN_SILENCE } from "../model/state.js";
+import type { Standing } from "../model/status.js";
 import { hostKey, type Tick } from "../model/tick.js";
 import { hostName } from "../store/host.js";
 import { MIB } from "../system/read-file.js";

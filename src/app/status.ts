@@ -1,6 +1,5 @@
 import type { Config } from "../model/config.js";
-import type { Standing } from "../model/standing.js";
-import type { Status } from "../model/status.js";
+import type { Standing, Status } from "../model/status.js";
 import { failedProbes, UNKNOWN } from "../model/tick.js";
 import { type Outcome, unknownOnFailure } from "../util/failure.js";
 import type { Measured } from "../util/measured.js";

@@ -58,7 +58,7 @@ export type DaemonEvent = Mark & { row: number; daemon: string } & (
 export type DaemonEventOf<Kind extends DaemonEvent["kind"]> = Extract<DaemonEvent, { kind: Kind }>;
 
 /** A `hint` serves only its own format, which uses it to settle other events. */
-export type EventKind = SessionEventKind | DaemonEvent["kind"] | "action" | "hint";
+export type EventKind = SessionEventKind | DaemonEvent["kind"] | "hint";
 
 /** One kind of line in a format. */
 export interface Rule {

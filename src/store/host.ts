@@ -3,8 +3,9 @@ import { dirname, join } from "node:path";
 import * as z from "zod/mini";
 import type { Config } from "../model/config.js";
 import { hostKey } from "../model/tick.js";
+import { lastLinesOf } from "../system/journal-files.js";
 import { machineId } from "../system/platform.js";
-import { readEnd, readSmallFile } from "../system/read-file.js";
+import { readSmallFile } from "../system/read-file.js";
 import { readJsonFile } from "../system/read-json.js";
 import { writeFileWhole } from "../system/write-file.js";
 import { parseJsonAs } from "../util/validation.js";
@@ -74,8 +75,7 @@ function firstName(journal: string): string | undefined {
 
 // A journal that was restored or moved comes without the saved names, and its last tick still has one.
 function nameInLastTick(journal: string): string | undefined {
-  const lines = readEnd(journal, 64 * 1024).split("\n");
   // Only the name is read: the parser of whole ticks would make the recorder a quarter larger.
-  const names = lines.slice(-3).map((line) => parseJsonAs(z.object({ host: z.string() }), line)?.host);
+  const names = lastLinesOf(journal).map((line) => parseJsonAs(z.object({ host: z.string() }), line)?.host);
   return names.findLast(Boolean);
 }

@@ -40,6 +40,15 @@ describe("after logrotate", () => {
     expect(JSON.parse((await box.run(["status", "--json"])).stdout).lastTick.at).toBe(ticks[1].at);
   });
 
+  test.each([".1", ".1.gz"])("a journal that came without its saved host name is still known in %s", async (suffix) => {
+    const box = sandbox();
+    box.configure({ source: STEADY });
+    writeJournal(box, [[3 * DAYS]]);
+    rotate(box, suffix);
+    const stdout = expect.stringMatching(/^No tick has been recorded for 3d/);
+    expect(await box.run(["status"])).toMatchObject({ code: 1, stdout });
+  });
+
   test("status and analyze give the same start to a gap that began two rotations ago", async () => {
     const box = fleet({ sessions: ["true"] });
     const [live, quiet] = writeJournal(box, [[21], [16, NONE]]);

@@ -1,6 +1,6 @@
 import type { JournalRecords, TickRow } from "../../model/records.js";
-import type { Standing } from "../../model/standing.js";
 import { isGapState } from "../../model/state.js";
+import type { Standing } from "../../model/status.js";
 import { MINUTE } from "../../util/duration.js";
 import { draftOfJournal, finishTimeline } from "../timeline/timelines.js";
 import { sleptBetween, TickSteps } from "./steps.js";

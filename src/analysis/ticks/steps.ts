@@ -26,7 +26,7 @@ export class TickSteps {
     const stated = ticks.findLast(({ facts }) => facts.everyMs !== null)?.facts.everyMs;
     this.usualMs = median(Float64Array.from(steps)) ?? stated ?? ASSUMED_CADENCE;
     if (steps.length > 0) this.followSlowerCadences(ticks);
-    if (stated) this.keepFasterDeadlines(ticks);
+    if (ticks.some(({ facts }) => (facts.everyMs ?? stated) !== stated)) this.keepFasterDeadlines(ticks);
   }
 
   private followSlowerCadences(ticks: readonly TickRow[]): void {

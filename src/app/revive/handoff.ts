@@ -1,5 +1,5 @@
 import type { Manifest } from "../../model/manifest.js";
-import type { Standing } from "../../model/standing.js";
+import type { Standing } from "../../model/status.js";
 import type { Measured } from "../../util/measured.js";
 import { plural, printable } from "../../util/text.js";
 import { ClockFace, formatInstant } from "../../util/time.js";

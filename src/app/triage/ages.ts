@@ -1,4 +1,4 @@
-import type { Standing } from "../../model/standing.js";
+import type { Standing } from "../../model/status.js";
 import type { HostClocks } from "../../model/tick.js";
 import { formatDuration, MINUTE, SECOND } from "../../util/duration.js";
 

@@ -9,7 +9,7 @@ import { SKIPS_LOCATED } from "../scan/range-summary.js";
 /** actions.ndjson. Actions are few, so the file is read whole, as revive reads it. */
 export const actions: LogFormat = {
   name: "actions",
-  rules: [{ name: "action", kind: "action" }],
+  rules: [],
   pairing: { beforeMs: 0, afterMs: MINUTE, supervised: false },
   signature: /^\{(?=.*"at" ?: ?")(?=.*"action" ?: ?"(?:launch|refuse|clear|pause|resume|kick))(?=.*"(?:v|fleet)" ?:)/,
   reader() {

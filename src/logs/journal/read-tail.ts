@@ -3,7 +3,7 @@ import type { TickFacts, TickRow } from "../../model/records.js";
 import type { Tick } from "../../model/tick.js";
 import { describeError } from "../../system/errors.js";
 import { openInput } from "../../system/input.js";
-import { journalFiles } from "../../system/journal.js";
+import { journalFiles } from "../../system/journal-files.js";
 import { LineSplitter } from "../../system/line-splitter.js";
 import { maxBy } from "../../util/collections.js";
 import { MINUTE } from "../../util/duration.js";

@@ -18,7 +18,6 @@ const OTHER_KINDS: EventKind[] = [
   "gave-up",
   "message",
   "label",
-  "action",
   "hint",
 ];
 export const isDaemonKind = (kind: EventKind): boolean => !OTHER_KINDS.includes(kind);

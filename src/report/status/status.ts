@@ -1,6 +1,5 @@
 import type { Source } from "../../model/source.js";
-import type { Standing } from "../../model/standing.js";
-import type { Status } from "../../model/status.js";
+import type { Standing, Status } from "../../model/status.js";
 import { formatDuration, SECOND } from "../../util/duration.js";
 import { formatInstant } from "../../util/time.js";
 import { adviceLines, howLongAgo, paragraph, row, tickLines } from "./tick.js";

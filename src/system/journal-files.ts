@@ -1,14 +1,13 @@
-import { readdirSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import * as z from "zod/mini";
-import { type Tick, tickSchema } from "../model/tick.js";
 import { Failure } from "../util/failure.js";
-import { check, parseJsonAs } from "../util/validation.js";
 import { describeError, errorCode } from "./errors.js";
+import { readEnd } from "./read-file.js";
 
 /** What logrotate adds to a name: a count or a date, and perhaps a compressor's ending. */
 const ROTATION = /^[.-]\d/;
 const COUNTED = /^\.\d{1,4}(?:\.|$)/;
+const END_LENGTH = 64 * 1024;
 
 /** The files that a journal has now, newest first: its own, then its rotations. */
 export function journalFiles(journal: string): string[] {
@@ -31,33 +30,13 @@ export function journalFiles(journal: string): string[] {
   }
 }
 
-/** Compiling the schema costs about as much as this many ticks take without it. */
-const WORTH_COMPILING = 100;
-let schema: z.ZodMiniType<Tick> = tickSchema;
-let parsed = 0;
-
-export function parseTick(line: string): Tick | undefined {
-  if (++parsed === WORTH_COMPILING) schema = z.compile(tickSchema);
-  return parseJsonAs(schema, line) ?? z.safeParse(schema, parseLeniently(line)).data;
-}
-
-/** What is wrong with a line that is no tick. */
-export function faultOfTick(line: string): string | undefined {
-  const value = parseLeniently(line);
-  if (value === undefined) return "it is not whole JSON";
-  const result = check(tickSchema, value);
-  return result.valid ? undefined : result.faults.map(({ path, message }) => `${path}: ${message}`)[0];
-}
-
-// Other people's recorders write `null` for a field that they leave out, and times as `date` prints them.
-function parseLeniently(line: string): unknown {
-  const mend = (key: string, value: unknown) => {
-    if (key !== "at" || typeof value !== "string") return value ?? undefined;
-    return value.replace(/^(.{10}) /, "$1T").replace(/ ?([+-]\d\d):?(\d\d)$/, "$1:$2");
-  };
+/** The last few lines of a journal's newest file that has any. It is empty if they cannot be read. */
+export function lastLinesOf(journal: string): string[] {
   try {
-    return JSON.parse(line, mend);
+    const path = journalFiles(journal).find((file) => statSync(file).size > 0) ?? journal;
+    const unpacked = path.endsWith(".gz") && process.getBuiltinModule("node:zlib").gunzipSync(readFileSync(path));
+    return (unpacked ? unpacked.subarray(-END_LENGTH).toString() : readEnd(path, END_LENGTH)).split("\n").slice(-3);
   } catch {
-    return undefined;
+    return [];
   }
 }
