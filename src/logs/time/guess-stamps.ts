@@ -75,10 +75,7 @@ function withoutDumps(lines: string[]): string[] {
   const stamps = stampsIn(lines, ANY);
   const own = stamps.filter(({ words }) => words <= (stamps[0]?.words ?? 0));
   const [from = 0, to = 0] = [own[0]?.at, own.at(-1)?.at].sort((a = 0, b = 0) => a - b);
-  const between = stamps.slice(
-    0,
-    stamps.findLastIndex((stamp) => stamp === own.at(-1)),
-  );
+  const between = stamps.slice(0, stamps.lastIndexOf(own.at(-1) as (typeof own)[number]));
   const dumped = between.filter(({ words, at }) => words > (own[0]?.words ?? 0) && (at < from - DAY || at > to + DAY));
   const leftOut = new Set(dumped.map(({ line }) => line));
   return lines.filter((line) => !leftOut.has(line));
