@@ -6,6 +6,7 @@ import { type Place, REACH, StampFinder, type StampLayout } from "./stamp-finder
 import { StampReader } from "./stamp-reader.js";
 
 const LINES_FROM_EACH_END = 100;
+const LINES_JUDGED = 31;
 const MOST_WORDS = 12;
 const MOST_CANDIDATES = 64;
 /** What loggers call a line's time. Where a line has several, the earlier in this list counts. */
@@ -41,14 +42,24 @@ export function guessStamps(
   const trimmed = lines.map((line) => line.replace(MARGIN, ""));
   // Only where the lines at the edge hold no log, bar the first line of a paste, are the indented ones the log.
   const isPaste = flush.length === 1 && trimmed.every((line) => /^\W?\d/.test(line));
-  const margin = flush.length < lines.length && (isPaste || countDated(ends(flush)) === 0);
+  const atEdge = isPaste && lines.length > 1 ? [] : fewOf(flush);
+  const margin = flush.length < lines.length && countDated(atEdge) === 0;
   const all = margin ? trimmed : flush;
-  // Where the ends of the sample hold no stamp, its middle may.
-  const few = countDated(ends(all)) > 0 ? ends(all) : all;
+  const few = margin ? fewOf(trimmed) : atEdge;
   const layout = withHabits(few, bestPlace(few));
   if (stampsIn(few, layout).length === 0) return known(undefined);
   const orders = order ? known([order]) : ordersOf(all, few, layout);
   return orders.known ? known({ margin, stamps: { ...layout, orders: orders.value } }) : orders;
+}
+
+/** A few lines from all over a sample are enough to judge by, unless most of them hold no time. */
+function fewOf(lines: string[]): string[] {
+  // An irrational step cannot fall in with a log that writes its lines in pairs.
+  const isPicked = (index: number) => ((index * Math.SQRT2) % 1) * lines.length < LINES_JUDGED;
+  const spread = lines.filter((_, index) => index < 4 || isPicked(index) || index === lines.length - 1);
+  const hasTime = (line: string) => /\d:\d\d|\d{6}/.test(line);
+  if (spread.filter(hasTime).length > spread.length / 2) return spread;
+  return ends(lines).some(hasTime) ? ends(lines) : [...spread, ...lines.filter(hasTime).slice(0, LINES_JUDGED)];
 }
 
 /** The place that dates most lines. One that is named as the time counts double, and order settles a tie. */
@@ -60,6 +71,7 @@ function bestPlace(sample: string[]): StampLayout {
   const isLed = new Set(first.filter(({ before }) => !/[=,;|\t]|^\W*\d{10}/.test(before)).map(({ line }) => line));
   const records = lines.filter((line) => !isLed.has(line));
   const inText = { layout: { ...ANY, place: { kind: "text", words } }, weight: 1 } as const;
+  if (records.length === 0) return inText.layout;
   const scored = [inText, ...candidatesIn(records)].map(({ layout, weight }) => {
     const times = stampsIn(layout === inText.layout ? lines : records, layout).map(({ at }) => at);
     const steps = times.reduce((sum, at, index) => sum + Math.sign(at - (times[index - 1] ?? at)), 0);
@@ -88,14 +100,15 @@ function candidatesIn(lines: string[]): { layout: StampLayout; weight: number }[
     if (!found.has(id) && found.size < MOST_CANDIDATES && stampsIn([line], layout).length > 0)
       found.set(id, { layout, weight });
   };
+  const usualKeys = TIME_KEYS.map((key) => `"${key}"`).filter((key) => lines.some((line) => line.includes(key)));
   const [header = ""] = lines;
   const delimiter = maxBy([",", ";", "\t", "|"], (mark) => header.split(mark).length) ?? ",";
   const titles = header.split(delimiter, MOST_CANDIDATES).map((title) => (/\d/.test(title) ? "" : title));
-  for (const line of lines.filter((_, index) => index < 3 || index % 16 === 0 || index === lines.length - 1)) {
+  for (const line of lines.filter((_, index) => index < 3 || index % 8 === 0 || index === lines.length - 1)) {
     const epoch = LEADING_EPOCH.exec(line);
     if (epoch) offer(line, { kind: "text", words: epoch[1] ? 1 : 0 }, 1.5, true);
     if (/\{\s?"/.test(line.slice(0, REACH))) {
-      offer(line, { kind: "json", keys: TIME_KEYS.map((key) => `"${key}"`) }, 2, true);
+      offer(line, { kind: "json", keys: usualKeys }, 2, true);
       for (const [key] of [...line.matchAll(/"[\w@.$-]{1,40}"(?= ?:)/g)].slice(0, MOST_CANDIDATES)) {
         const isTime = TIME_LIKE.test(key.slice(1, -1));
         offer(line, { kind: "json", keys: [key] }, TIME_KEYS.includes(key.slice(1, -1)) ? 2 : isTime ? 1.5 : 1, isTime);

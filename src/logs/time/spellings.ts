@@ -19,8 +19,8 @@ const WEEKDAY = "(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*,? )?";
 const DAY = String.raw`(?<day>\d\d?)`;
 const MONTH = `(?<month>${MONTH_NAME})`;
 const YEAR = String.raw`(?<year>(?:19|20)\d\d)`;
-const JOINT = String.raw`(?:[Tt_:@-]|\.?,? {1,2}(?:at |- |@ )?|"?[,;\t|]"?)`;
-const SECONDS = String.raw`(?<second>\d\d)(?:[.,:](?<fraction>\d+))?`;
+const JOINT = String.raw`(?:[Tt_:@-]|\.?,?[ \u00a0]{1,2}(?:at |- |@ )?|"?[,;\t|]"?)`;
+const SECONDS = String.raw`(?<second>\d\d)(?:(?:[.:]|,(?=\d{3}))(?<fraction>\d+))?`;
 const TIME = String.raw`${JOINT}(?:(?<early>[上下]午|午[前後]|오[전후]) ?)?(?<hour>\d\d?):(?<minute>\d\d)(?::${SECONDS}|(?![:\d]))`;
 const HALF = /^\s?[ap](?:\.\s?m\.?|m)/i;
 
