@@ -36,7 +36,7 @@ export function analyzeCommand(): Command {
     .option("--year <year>", "the year of the first line, for stamps that name none", wholeNumber)
     .option(
       "--format <name>",
-      "instead of detection: journal, argus, claude, systemd, systemd-json, supervisord, pm2, launchd, dated, day-first or month-first",
+      "instead of detection: journal, argus, claude, systemd, systemd-json, supervisord, pm2, launchd, dated, day-first, month-first or year-first",
     )
     .option("--kick <regex>", "what a kick looks like, with a (?<session>…) group")
     .option("--exit <regex>", "what an exit looks like")

@@ -43,25 +43,25 @@ export interface ReadOptions extends Wishes, TimeOptions {
 
 /** Reads journals and logs of any format. A named file that cannot be read or understood is a failure. */
 export async function readFiles(requests: readonly FileRequest[], options: ReadOptions): Promise<Records> {
-  const reading = new Reading(options);
+  const reader = new InputReader(options);
   try {
     const actions = new Set<string>();
     for (const request of requests) {
-      const format = await reading.open(request);
+      const format = await reader.open(request);
       const beside = format === journal.name ? options.actionsBeside?.(request.path) : undefined;
       if (beside) actions.add(beside);
     }
     const read = new Set(actions.size > 0 ? requests.map(({ path }) => fileIdentity(path)) : []);
-    for (const path of actions) if (!read.has(fileIdentity(path))) await reading.open({ path, named: false });
-    await reading.scanQueued();
-    await reading.scanWaiting();
+    for (const path of actions) if (!read.has(fileIdentity(path))) await reader.open({ path, named: false });
+    await reader.scanQueued();
+    await reader.scanWaiting();
   } finally {
-    reading.close();
+    reader.close();
   }
-  return reading.merge();
+  return reader.merge();
 }
 
-class Reading {
+class InputReader {
   private readonly texts = new TextPool();
   private readonly notes = new Notes();
   private readonly unknowns: string[] = [];
