@@ -14,6 +14,8 @@ directory=${box.home}
 startsecs=0
 autorestart=false
 ${extra}`;
+  // supervisord logs no request to stop for a program that is gone by its first look.
+  const lingers = 'trap "sleep 0.5; trap - TERM; kill $$" TERM;';
   const config = box.write(
     "supervisord.conf",
     `[supervisord]
@@ -27,7 +29,7 @@ file=${box.path("control.sock")}
 supervisor.rpcinterface_factory=supervisor.rpcinterface:make_main_rpcinterface
 [supervisorctl]
 serverurl=unix://${box.path("control.sock")}
-${program("polite", "")}${program("stubborn", 'trap "" TERM;', "stopwaitsecs=3")}${program("fragile", "")}`,
+${program("polite", lingers)}${program("stubborn", 'trap "" TERM;', "stopwaitsecs=3")}${program("fragile", "")}`,
   );
   const env = { ...process.env, ...box.env, TZ: "Asia/Tokyo" };
   const control = (...args) => execFileSync("supervisorctl", ["-c", config, ...args], { env });
