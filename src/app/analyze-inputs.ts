@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { loadConfig } from "../config/load.js";
 import type { FileRequest } from "../logs/read-files.js";
@@ -9,6 +9,9 @@ import { STDIN } from "../system/input.js";
 import { journalFiles } from "../system/journal-files.js";
 import { fileIdentity } from "../system/same-file.js";
 import { Failure } from "../util/failure.js";
+import { plural } from "../util/text.js";
+
+const PROSE = /(?:\.md|README(?:\.txt)?)$/i;
 
 /** The configured fleet's journal, with its rotations, and its daemon's logs. */
 export function configuredInputs(configFlag: string | undefined) {
@@ -28,18 +31,17 @@ export function configuredInputs(configFlag: string | undefined) {
 }
 
 /** The files that the user named, with each folder replaced by its files. A file named twice is read once. */
-export function namedInputs(paths: readonly string[]): FileRequest[] {
+export function namedInputs(paths: readonly string[]): { requests: FileRequest[]; notes: string[] } {
+  const notes: string[] = [];
   const requests = paths.flatMap((path): FileRequest[] => {
     if (path === STDIN || !isFolder(path)) return [{ path, named: true }];
-    const files = filesIn(path);
+    const files = filesUnder(path, notes, new Set());
     if (files.length === 0) throw new Failure("unreadable", `the folder ${path} holds no files`);
     return files.map((file) => ({ path: file, named: false }));
   });
   const seen = new Set<string>();
-  return requests.filter(({ path }) => {
-    const identity = fileIdentity(path) ?? path;
-    return !seen.has(identity) && seen.add(identity);
-  });
+  const isNew = (identity: string) => !seen.has(identity) && seen.add(identity);
+  return { requests: requests.filter(({ path }) => isNew(fileIdentity(path) ?? path)), notes: notes.slice(0, 5) };
 }
 
 /** The record of quietgap's own actions that lies beside a journal, if there is one. */
@@ -57,15 +59,25 @@ function isFolder(path: string): boolean {
   }
 }
 
-// Hidden files hold secrets and state, and never logs.
-function filesIn(folder: string): string[] {
+/** Beside a daemon's logs there can be whole worktrees, so subfolders are read only where there is nothing else. */
+function filesUnder(folder: string, notes: string[], visited: Set<string>): string[] {
   try {
-    return readdirSync(folder)
-      .filter((name) => !name.startsWith("."))
-      .sort()
-      .map((name) => join(folder, name))
-      .filter((path) => statSync(path, { throwIfNoEntry: false })?.isFile());
+    const identity = realpathSync(folder);
+    if (visited.has(identity)) return [];
+    visited.add(identity);
+    // Hidden files hold secrets and state, and never logs.
+    const names = readdirSync(folder).filter((name) => !name.startsWith("."));
+    const paths = names.sort().map((name) => join(folder, name));
+    const files = paths.filter((path) => statSync(path, { throwIfNoEntry: false })?.isFile());
+    const folders = files.length < paths.length ? paths.filter(isFolder) : [];
+    if (files.every((path) => PROSE.test(path)) && folders.length > 0)
+      return folders.flatMap((path) => filesUnder(path, notes, visited));
+    if (folders.length > 0)
+      notes.push(`Did not read ${plural(folders.length, "subfolder")} of ${folder}; to read one, name it.`);
+    return files;
   } catch (error) {
-    throw new Failure("unreadable", `cannot read ${folder}: ${describeError(error)}`);
+    throw error instanceof Failure
+      ? error
+      : new Failure("unreadable", `cannot read ${folder}: ${describeError(error)}`);
   }
 }

@@ -2,11 +2,14 @@ import * as z from "zod/mini";
 import { FORMAT_CHOICES } from "../logs/detect.js";
 import type { Patterns } from "../logs/format.js";
 import type { AnalyzeOptions } from "../model/analyze-options.js";
+import { type UserRules, userRulesSchema } from "../model/rules.js";
 import { DEFAULT_MIN_SILENCE } from "../model/state.js";
+import { readSmallFile } from "../system/read-file.js";
+import { parseUserJson, USER_JSON_LIMIT } from "../system/read-json.js";
 import { parseDuration } from "../util/duration.js";
 import { Failure } from "../util/failure.js";
 import { findZone, parseWhen, systemZoneName } from "../util/time.js";
-import { check } from "../util/validation.js";
+import { check, describeFault } from "../util/validation.js";
 
 const text = z.optional(z.string());
 const when = z.optional(z.union([z.string(), z.date()]));
@@ -21,6 +24,7 @@ const optionsSchema = z.strictObject({
   minSilence: text,
   within: text,
   format: z.optional(z.enum(FORMAT_CHOICES)),
+  rules: z.optional(z.unknown()),
   kick: text,
   exit: text,
   start: text,
@@ -51,7 +55,10 @@ export function settleOptions(options: AnalyzeOptions, now: number) {
       throw refuse(`${flag}: "${value}" is not a duration with its unit, such as 30s or 2h.`);
     return ms;
   };
-  const [since, until] = [instant("--since", options.since), instant("--until", options.until)];
+  const since = instant("--since", options.since);
+  // Whoever asks about the last 36 hours asks about all of them.
+  const isRelative = typeof options.since === "string" && parseDuration(options.since) !== undefined;
+  const until = instant("--until", options.until) ?? (isRelative ? now : undefined);
   if (since !== undefined && until !== undefined && since > until) throw refuse("--since is later than --until.");
   const { year, session, format, threads, onProgress } = options;
   return {
@@ -60,14 +67,37 @@ export function settleOptions(options: AnalyzeOptions, now: number) {
     minSilenceMs: duration("--min-silence", options.minSilence) ?? DEFAULT_MIN_SILENCE,
     withinMs: duration("--within", options.within),
     patterns: patternsOf(options),
+    rules: rulesOf(options),
   };
+}
+
+const hasOwnRules = (format: string | undefined) => format && format !== "dated" && !format.endsWith("-first");
+
+function rulesOf({ rules, format, kick, exit, start }: AnalyzeOptions): UserRules | undefined {
+  if (rules === undefined) return undefined;
+  if (hasOwnRules(format)) throw refuse(`--format ${format} has its own rules, and takes no --rules.`);
+  if ((kick ?? exit ?? start) !== undefined) throw refuse("--rules takes the place of --kick, --exit and --start.");
+  const checked = check(userRulesSchema, typeof rules === "string" ? readRules(rules) : rules);
+  if (checked.valid && !FORMAT_CHOICES.includes(checked.value.name)) return checked.value;
+  const faults = checked.valid ? [{ path: "$.name", message: "a built-in format has this name" }] : checked.faults;
+  throw refuse(
+    [`invalid rules${typeof rules === "string" ? ` ${rules}` : ""}:`, ...faults.map(describeFault)].join("\n"),
+  );
+}
+
+function readRules(path: string): unknown {
+  const file = readSmallFile(path, USER_JSON_LIMIT);
+  if (!file.known || !file.value)
+    throw refuse(`cannot read the rules ${path}: ${file.known ? "no such file" : file.why}`);
+  const json = parseUserJson(file.value.text);
+  if (!json.known) throw refuse(`invalid rules ${path}: ${json.why}`);
+  return json.value;
 }
 
 function patternsOf({ kick, exit, start, format }: AnalyzeOptions): Patterns | undefined {
   if (kick === undefined && exit === undefined && start === undefined) return undefined;
   if (!kick || !exit) throw refuse("--kick and --exit must be given together, and --start only with them.");
-  if (format && format !== "dated" && !format.endsWith("-first"))
-    throw refuse(`--format ${format} has its own rules, and takes no --kick.`);
+  if (hasOwnRules(format)) throw refuse(`--format ${format} has its own rules, and takes no --kick.`);
   const keyed = Object.entries({ kick, exit, start }).flatMap(([flag, source]) => {
     if (source === undefined) return [];
     try {

@@ -10,8 +10,9 @@ export async function analyze(options: AnalyzeOptions = {}): Promise<Report> {
   const settings = settleOptions(options, Date.now());
   const { files = [] } = options;
   const configured = files.length > 0 ? undefined : configuredInputs(options.config);
-  const records = await readFiles(configured?.requests ?? namedInputs(files), { ...settings, actionsBeside });
-  records.notes.unshift(...(configured?.notes ?? []));
+  const { requests, notes } = configured ?? namedInputs(files);
+  const records = await readFiles(requests, { ...settings, actionsBeside });
+  records.notes.unshift(...notes);
   const until = settings.until ?? (configured && settings.now);
   return buildReport(records, { ...settings, until, fleet: configured?.fleet });
 }

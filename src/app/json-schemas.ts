@@ -3,6 +3,7 @@ import { type ConfigFile, configFileSchema } from "../config/load.js";
 import { actionSchema } from "../model/action.js";
 import { manifestSchema } from "../model/manifest.js";
 import { reportSchema } from "../model/report-schema.js";
+import { userRulesSchema } from "../model/rules.js";
 import { tickSchema } from "../model/tick.js";
 
 // Kept apart from the zod schema, which the recorder loads at every tick.
@@ -38,6 +39,7 @@ export function jsonSchemas() {
     tick: publish("One line of a quietgap journal, format 1", tickSchema),
     manifest: publish("A revival manifest; `quietgap manifest check` applies further rules", manifestSchema),
     action: publish("One line of actions.ndjson, format 1", actionSchema),
+    rules: publish("A format for `analyze --rules`", userRulesSchema),
     report: publish("The report of `analyze --json`", reportSchema(z.iso.datetime())),
   };
 }

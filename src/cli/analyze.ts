@@ -1,4 +1,5 @@
 import { Command, InvalidArgumentError, Option } from "commander";
+import { FORMAT_CHOICES } from "../logs/detect.js";
 import type { AnalyzeOptions } from "../model/analyze-options.js";
 import { configOption, helpFooter } from "./options.js";
 
@@ -26,7 +27,7 @@ export function analyzeCommand(): Command {
     .option("--html <out>", "also write the report as one offline page")
     .option("--check", "exit 1 if there is a finding in the window")
     .optionsGroup("Scope:")
-    .option("--since <time>", "start of the window: an ISO time, a date, or a span such as 36h")
+    .option("--since <time>", "start of the window: an ISO time, a date, or a span such as 36h, which runs up to now")
     .option("--until <time>", "end of the window; `now` counts the time since the last record")
     .option("--session <id>", "one session's history, by id, name or unit")
     .option("--min-silence <duration>", "the shortest silence or stall that is a gap (default: 30m)")
@@ -34,10 +35,8 @@ export function analyzeCommand(): Command {
     .optionsGroup("Reading:")
     .option("--tz <zone>", "the zone of stamps that name none, and of the report (default: the system's)")
     .option("--year <year>", "the year of the first line, for stamps that name none", wholeNumber)
-    .option(
-      "--format <name>",
-      "instead of detection: journal, argus, claude, systemd, systemd-json, supervisord, pm2, launchd, dated, day-first, month-first or year-first",
-    )
+    .option("--format <name>", `instead of detection: ${FORMAT_CHOICES.join(", ")}`)
+    .option("--rules <file>", "a format of your own, as JSON")
     .option("--kick <regex>", "what a kick looks like, with a (?<session>…) group")
     .option("--exit <regex>", "what an exit looks like")
     .option("--start <regex>", "what a start looks like")
@@ -56,7 +55,7 @@ export function analyzeCommand(): Command {
           0: "a report was made",
           1: "with --check: there is a finding",
           3: "an input could not be read or holds nothing recognisable, or the page could not be written",
-          64: "usage, or an invalid config",
+          64: "usage, or an invalid config or rules file",
         },
       ),
     )

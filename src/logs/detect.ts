@@ -1,12 +1,12 @@
 import { maxBy } from "../util/collections.js";
 import { known, type Measured, unknown } from "../util/measured.js";
-import type { Dialect, LogFormat, Patterns } from "./format.js";
+import { type Dialect, type LogFormat, type Prefix, SYSLOG_STAMP } from "./format.js";
 import { actions } from "./formats/actions.js";
 import { dated } from "./formats/dated.js";
 import { FORMATS } from "./formats.js";
 import { journal } from "./journal/format.js";
 import { whyMisshapen, whyUnreadable } from "./refusals.js";
-import { stripColours } from "./scan/colours.js";
+import { stripColours } from "./scan/ascii.js";
 import { countDated, ends, guessStamps, MARGIN } from "./time/guess-stamps.js";
 import { DATE_ORDERS } from "./time/spellings.js";
 import type { LogHeader } from "./time/year.js";
@@ -16,12 +16,23 @@ const LONGEST_SAMPLED_LINE = 32 * 1024;
 /** The values of `--format`. The last three settle a date such as 01/02/2026. */
 export const FORMAT_CHOICES = [...FORMATS.map(({ name }) => name), ...DATE_ORDERS];
 
-export interface Wishes {
+/** Each with what finds it in a sample. */
+const PREFIXES: [RegExp, Prefix][] = [
+  // `docker compose logs`, with and without `-t`, and `pm2 logs`.
+  [/^\S+ +\| /, { match: "{host} {_}| ", namesService: true }],
+  [/^\S+ +\| \d\S+Z /, { match: "{host} {_}| {time} ", namesService: true }],
+  [/^PM2: /, { match: "PM2: " }],
+  [new RegExp(String.raw`^${SYSLOG_STAMP}\S+ \S+: `), { match: "{time} {host} {_}: " }],
+  // `docker logs -t`, and a Kubernetes node's own files.
+  [/^\d\S+Z /, { match: "{time} " }],
+  [/^\d\S+ std(?:out|err) F /, { match: "{time} std{_} F " }],
+];
+
+export interface Wishes extends Pick<Dialect, "patterns" | "rules"> {
   format?: string;
-  patterns?: Patterns;
 }
 
-export type Detected = Pick<Dialect, "format" | "margin" | "stamps" | "patterns" | "promptMark">;
+export type Detected = Omit<Dialect, "longestStep">;
 
 /** Tells a file's format from samples of its bytes, or says why it has none. */
 export function detect(samples: Buffer[], wishes: Wishes): Measured<Detected> {
@@ -36,21 +47,38 @@ export function detect(samples: Buffer[], wishes: Wishes): Measured<Detected> {
 
   const asked = FORMATS.find(({ name }) => name === wishes.format);
   const order = DATE_ORDERS.find((style) => style === wishes.format);
-  const likeliest = guessFormat(lines);
-  const guess = asked ?? (order ? dated : likeliest);
+  const likeliest = guessFormat(lines, lines);
   // quietgap's own files are what they are, whatever is asked of the logs beside them.
   const isOwn = likeliest === journal || likeliest === actions;
-  const format = isOwn ? likeliest : wishes.patterns ? dated : guess;
+  const wrapped = isOwn || order ? undefined : behindPrefix(lines, likeliest, asked);
+  const guess = asked ?? (order ? dated : (wrapped?.format ?? likeliest));
+  const { patterns, rules } = wishes;
+  const format = isOwn ? likeliest : patterns || rules ? dated : guess;
   if (format !== dated) {
-    const shape = format.shape ?? format.signature;
+    const fitting = (some: string[]) => count(wrapped ? strip(some, wrapped.pattern) : some, shapeOf(format));
     // Indented lines under unindented ones continue a message, and may quote anything.
-    const margin = count(plain, shape) < count(lines, shape) / 2;
-    return known({ format: format.name, margin });
+    return known({ format: format.name, margin: fitting(plain) < fitting(lines) / 2, prefix: wrapped?.prefix });
   }
   const guessed = guessStamps(plain, order);
   if (!guessed.known) return guessed;
   if (!guessed.value) return unknown(whyUnreadable(samples[0] ?? Buffer.alloc(0)));
-  return known({ format: dated.name, ...guessed.value, patterns: wishes.patterns, promptMark: guess.promptMark });
+  const { promptMark, namesHost } = guess;
+  return known({ format: rules?.name ?? dated.name, ...guessed.value, patterns, rules, promptMark, namesHost });
+}
+
+/** The format of the log that these lines carry behind a prefix, unless they are a known log as they stand. */
+function behindPrefix(lines: string[], likeliest: LogFormat, asked: LogFormat | undefined) {
+  const outer = asked ?? likeliest;
+  if (asked === dated || (outer !== dated && isSigned(outer, lines))) return undefined;
+  const few = ends(lines);
+  const found = PREFIXES.filter(([pattern]) => few.some((line) => pattern.test(line))).map(([pattern, prefix]) => {
+    const inner = strip(lines, pattern);
+    const format = asked ?? guessFormat(inner, lines);
+    const isLog = ![dated, journal, actions].includes(format);
+    return { pattern, prefix, format, fitting: isLog ? count(inner, shapeOf(format)) : 0 };
+  });
+  const best = maxBy(found, ({ fitting }) => fitting);
+  return best && best.fitting > (asked ? count(lines, shapeOf(asked)) : 0) ? best : undefined;
 }
 
 /** Every format is asked, since a log keeps its header when it is read by the user's own rules. */
@@ -64,15 +92,20 @@ function cleaned(line: string): string {
 
 const count = (lines: string[], pattern: RegExp) => lines.reduce((sum, line) => sum + Number(pattern.test(line)), 0);
 
-function guessFormat(lines: string[]): LogFormat {
+const strip = (lines: string[], prefix: RegExp) => lines.map((line) => line.replace(prefix, ""));
+const shapeOf = ({ shape, signature }: LogFormat) => shape ?? signature;
+const isSigned = ({ signature }: LogFormat, lines: string[]) => lines.some((line) => signature.test(line));
+
+/** `whole` is the same lines with any prefix still on. */
+function guessFormat(lines: string[], whole: string[]): LogFormat {
   const few = ends(lines);
-  const shapeCount = (format: LogFormat) => count(few, format.shape ?? format.signature);
-  const isSigned = ({ signature }: LogFormat) => lines.some((line) => signature.test(line));
+  const shapeCount = (format: LogFormat) => count(few, shapeOf(format));
   const shaped = FORMATS.filter((format) => format !== dated && shapeCount(format) > 0);
+  const signed = shaped.filter((format) => isSigned(format, lines));
   const best =
-    maxBy(shaped.filter(isSigned), shapeCount) ?? shaped.find(({ shapeSuffices }) => shapeSuffices && !isSigned(dated));
+    maxBy(signed, shapeCount) ?? shaped.find(({ shapeSuffices }) => shapeSuffices && !isSigned(dated, lines));
   if (!best) return dated;
   // A few quoted lines of a known format do not make some other program's log one of its kind.
-  const isMost = shapeCount(best) >= few.length / 2 || shapeCount(best) >= countDated(few) / 2;
+  const isMost = shapeCount(best) >= few.length / 2 || shapeCount(best) >= countDated(ends(whole)) / 2;
   return isMost ? best : dated;
 }

@@ -1,15 +1,45 @@
-import type { FormatTraits, Rule } from "../model/event.js";
+import type { FormatTraits, PairingPolicy, Rule } from "../model/event.js";
+import type { UserRules } from "../model/rules.js";
+import { SECOND } from "../util/duration.js";
 import type { ScannedFile } from "./assemble/scanned-file.js";
-import type { EventTable } from "./scan/event-table.js";
+import type { Field } from "./scan/event-table.js";
 import type { RangeSummary } from "./scan/range-summary.js";
-import type { TextPool } from "./scan/text-pool.js";
 import type { StampLayout } from "./time/stamp-finder.js";
 import type { LogHeader } from "./time/year.js";
 
+/** Under a process supervisor, a kick stays open until its session's exit, its next start, or a reboot. */
+export const SUPERVISED: PairingPolicy = { beforeMs: 0, afterMs: Number.POSITIVE_INFINITY, supervised: true };
+export const WITHIN_30S: PairingPolicy = { beforeMs: 0, afterMs: 30 * SECOND, supervised: false };
+
+/** For signatures: the stamp of syslog and of journalctl's short forms, and the space after it. */
+export const SYSLOG_STAMP = String.raw`(?:[^\s\d]\S{1,11} +\d\d? [\d:.]{8,15}|\d{4}-\d\d-\d\dT[\d:.,+Z-]+|\S{2,11} \d{4}-\d\d-\d\d [\d:]{8} [A-Z+-]\w{1,4}|\d{10}\.\d{6}) `;
+
+/** In a session's text, what comes before this mark tells it from its namesakes, and is not shown. */
+export const SCOPE_MARK = "\0";
+
+export interface FormatRule extends Rule {
+  /** Templates for the start of a message. A rule without any is given to events by its format's code. */
+  match?: string | readonly string[];
+  /** The template's `{session}` is a list with this between its items, and the line is an event for each. */
+  separator?: string;
+  /** For a shutdown that leaves no session alive, and gives no count. */
+  stopsAll?: boolean;
+}
+
+/** Rules in the order in which they are tried. Those of a branch match what follows one of its templates. */
+export type RuleTree = readonly (FormatRule | { after: readonly string[]; rules: RuleTree })[];
+
+/** What another program puts before each line of a log that passes through it. */
+export interface Prefix {
+  match: string;
+  /** Its `{host}` is a container or an app, which tells logs apart but is no machine. */
+  namesService?: boolean;
+}
+
 /** The user's own rules, as sources of regular expressions. */
 export interface Patterns {
-  kick: string;
-  exit: string;
+  kick?: string;
+  exit?: string;
   start?: string;
 }
 
@@ -18,10 +48,14 @@ export interface Dialect {
   format: string;
   /** The lines are indented or quoted, as in a ticket. */
   margin: boolean;
+  prefix?: Prefix;
   /** How a log of no known format writes its times. */
   stamps?: StampLayout;
+  /** In such a log, the word after the stamp is the host. */
+  namesHost?: boolean;
+  rules?: UserRules;
   patterns?: Patterns;
-  /** The patterns see nothing of a line from this text on. */
+  /** The user's rules and patterns see nothing of a line from this text on. */
   promptMark?: string;
   /** The value of `--session`. */
   session?: string;
@@ -37,8 +71,29 @@ export interface LineReader {
   read(block: Buffer, view: DataView, start: number, end: number): boolean;
 }
 
+/** A log's events while its format may still change them. Rows are in the order of their logging. */
+export interface Draft {
+  readonly length: number;
+  rule(row: number): FormatRule;
+  time(row: number): number;
+  /** A number that the rows of one file share. */
+  file(row: number): number;
+  field(row: number, field: Field): string | null;
+  count(row: number, field: Field): number | null;
+  setField(row: number, field: Field, text: string | null): void;
+  /** The rule must be one of the format's. */
+  setRule(row: number, rule: FormatRule): void;
+  drop(row: number): void;
+  /** False if no row has this rule. */
+  mayHold(rule: FormatRule): boolean;
+  /** Remembers one row for each session. Each method is about the session of the row that it is given. */
+  rowBySession(): { get(row: number): number | undefined; keep(row: number): void; forget(row: number): void };
+}
+
 export interface LogFormat extends FormatTraits {
-  rules: readonly Rule[];
+  rules: readonly FormatRule[];
+  /** A synthetic log: each line, after the kind and the session of the event that it comes to. A test runs them. */
+  samples?: readonly (readonly [event: string, line: string])[];
   /** A line that only this format has. */
   signature: RegExp;
   /** The form that most of its lines have, if the signature is rarer. */
@@ -47,8 +102,10 @@ export interface LogFormat extends FormatTraits {
   shapeSuffices?: boolean;
   /** What follows this in a line is a private prompt. */
   promptMark?: string;
-  /** All its files in one folder tell one story, whatever their names. */
-  oneStoryPerFolder?: boolean;
+  /** Its lines name their host after their stamp. */
+  namesHost?: boolean;
+  /** Files in one folder are one log if their names differ only in this. */
+  companions?: RegExp;
   /** What is wrong with a line, for a file of which none could be read. */
   faultOf?(line: string): string | undefined;
   /** Reads what the start of a file tells of its year and zone. */
@@ -57,7 +114,7 @@ export interface LogFormat extends FormatTraits {
   /** Takes the place of `reader`, for files that are always small. */
   readWhole?(text: string, file: ScannedFile): Promise<void>;
   /** Runs on each file's events, in the order of its lines. */
-  settleFile?(events: EventTable): void;
+  settleFile?(events: Draft): void;
   /** Runs once on a log's events, in order, for what no single line can tell, such as a repeated exit. */
-  settle?(events: EventTable, texts: TextPool): void;
+  settle?(events: Draft): void;
 }

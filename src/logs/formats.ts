@@ -1,15 +1,15 @@
-import type { LogFormat } from "./format.js";
+import type { Dialect, LogFormat } from "./format.js";
 import { actions } from "./formats/actions.js";
 import { argus } from "./formats/argus.js";
 import { claude } from "./formats/claude.js";
-import { dated } from "./formats/dated.js";
+import { dated, userFormat } from "./formats/dated.js";
 import { launchd } from "./formats/launchd.js";
 import { pm2 } from "./formats/pm2.js";
 import { supervisord } from "./formats/supervisord.js";
-import { systemd } from "./formats/systemd.js";
-import { systemdJson } from "./formats/systemd-json.js";
+import { systemd, systemdJson } from "./formats/systemd.js";
 import { journal } from "./journal/format.js";
 
+/** Every format. A new one is a file in formats/ and a line here. */
 export const FORMATS: readonly LogFormat[] = [
   journal,
   actions,
@@ -23,8 +23,8 @@ export const FORMATS: readonly LogFormat[] = [
   dated,
 ];
 
-export function formatNamed(name: string): LogFormat {
-  const format = FORMATS.find((candidate) => candidate.name === name);
+export function formatOf({ format: name, rules }: Dialect): LogFormat {
+  const format = rules ? userFormat(rules) : FORMATS.find((candidate) => candidate.name === name);
   if (!format) throw new Error(`there is no format named ${name}`);
   return format;
 }

@@ -15,7 +15,7 @@ import type { Dialect } from "./format.js";
 import { journal } from "./journal/format.js";
 import { RangeScanner } from "./scan/range-scanner.js";
 import { type RangeResult, type RangeTask, scanRange } from "./scan/ranges.js";
-import { TextPool } from "./scan/text-pool.js";
+import type { TextPool } from "./scan/text-pool.js";
 import { scanRanges } from "./scan/threads.js";
 
 const RANGE_SIZE = 8 * MIB;
@@ -62,7 +62,7 @@ export async function readFiles(requests: readonly FileRequest[], options: ReadO
 }
 
 class InputReader {
-  private readonly texts = new TextPool();
+  private readonly pools = new Map<string, TextPool>();
   private readonly notes = new Notes();
   private readonly unknowns: string[] = [];
   private readonly leftOut: string[] = [];
@@ -136,7 +136,7 @@ class InputReader {
     });
     if (files.length === 0)
       throw new Failure("unreadable", this.leftOut.slice(0, 5).join("\n") || "there is no file to read");
-    const records = mergeFiles(files, this.texts, this.options, this.notes);
+    const records = mergeFiles(files, this.options, this.notes);
     return { ...records, notes: this.notes.list(), unknowns: this.unknowns };
   }
 
@@ -170,7 +170,7 @@ class InputReader {
       firstLine: head.trim().split("\n")[0] ?? "",
       header: headerOf(head),
     };
-    return new ScannedFile(facts, this.texts);
+    return new ScannedFile(facts, this.pools);
   }
 
   private async scan(input: SeekableInput | StreamedInput, file: ScannedFile): Promise<void> {

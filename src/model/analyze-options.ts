@@ -1,3 +1,5 @@
+import type { UserRules } from "./rules.js";
+
 /** Each option is the `analyze` flag of the same name. */
 export interface AnalyzeOptions {
   /** Files, folders, or `-` for standard input. With none, the configured fleet's journal and logs, up to now. */
@@ -13,6 +15,8 @@ export interface AnalyzeOptions {
   minSilence?: string;
   within?: string;
   format?: string;
+  /** A format of your own: the path of its JSON file, or its contents as an object. */
+  rules?: string | UserRules;
   /** Regular expressions, each with a `(?<session>…)` group. */
   kick?: string;
   exit?: string;

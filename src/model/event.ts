@@ -62,8 +62,8 @@ export type EventKind = SessionEventKind | DaemonEvent["kind"] | "hint";
 
 /** One kind of line in a format. */
 export interface Rule {
-  /** Reports count matches under this name, which several rules may share. */
-  name: string;
+  /** Reports count its lines under this name, if not under its kind's. */
+  name?: string;
   kind: EventKind;
   /** Of a kick or an exit. The analysis adds `message`, `crash`, and `shutdown` for kicks that are part of one. */
   cause?: Cause;

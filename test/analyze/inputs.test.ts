@@ -65,7 +65,7 @@ describe("several files", () => {
     const report = await reportOn({
       "daemon.log": [LOG[0], ...LOG.slice(2)].slice(1),
       "daemon.log.1.gz": gzipSync(text(LOG.slice(0, 2))),
-      "copy.log": LOG,
+      "daemon.log.bak": LOG,
     });
     expect(report.pairing).toMatchObject({ kicks: 1, paired: 1 });
     expect(report.exits).toHaveLength(1);

@@ -253,7 +253,7 @@ describe("the window", () => {
   });
 
   test("that holds no record is an error, not a clean report", async () => {
-    expect(await runOn(night, ["--since", "36h"])).toMatchObject({
+    expect(await runOn(night, ["--since", "2026-09-30"])).toMatchObject({
       code: 3,
       stderr: expect.stringContaining("--until now"),
     });

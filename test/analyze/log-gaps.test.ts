@@ -255,6 +255,6 @@ describe("a log beside a journal", () => {
       "heartbeat.ndjson": restarted,
       "daemon.log": [working, claude.bg(17, "settled a1 (crashed): exit 1")],
     });
-    expect(report).toMatchObject({ restarts: [], exits: [{ name: "lead", status: "crashed: exit 1" }] });
+    expect(report).toMatchObject({ restarts: [], exits: [{ name: "lead", status: "crashed" }] });
   });
 });

@@ -5,6 +5,7 @@ import { DAY, formatDuration } from "../../util/duration.js";
 import { plural } from "../../util/text.js";
 import { findZone } from "../../util/time.js";
 import { LINE } from "../scan/event-table.js";
+import type { LineTimes } from "../scan/range-summary.js";
 import { Dating, type PlacedStreak } from "../time/dating.js";
 import { LocalTimes } from "../time/local-times.js";
 import { UNCLEAR_ZONES } from "../time/names.js";
@@ -14,7 +15,6 @@ import { DISORDER, type Streak } from "../time/streaks.js";
 import { findYear, yearsIntoSet } from "../time/year.js";
 import type { Notes } from "./notes.js";
 import type { ScannedFile } from "./scanned-file.js";
-import { setOf } from "./stories.js";
 
 export interface TimeOptions {
   /** For stamps that name no zone. */
@@ -25,13 +25,19 @@ export interface TimeOptions {
   now: number;
 }
 
-/** A log file whose events now hold instants. */
-export interface DatedFile {
-  file: ScannedFile;
+/** When some lines were written, as instants. */
+export interface LineSpans {
   dated: Span[];
   activity: Span[];
   first: number;
   last: number;
+}
+
+/** A log file whose events now hold instants. */
+export interface DatedFile extends LineSpans {
+  file: ScannedFile;
+  /** Dates some of its lines, such as one host's. */
+  date(lines: LineTimes): LineSpans;
 }
 
 /** So many lines with unread stamps, inside one silence, are the log going on in another spelling. */
@@ -87,14 +93,16 @@ export function dateFiles(files: ScannedFile[], options: TimeOptions, notes: Not
     const { events } = file;
     if (dating.isNewestFirst)
       events.reorder(Int32Array.from({ length: events.length }, (_, row) => events.length - 1 - row));
-    const dated = spansOf(streaks, dating, name);
-    return {
-      file,
-      dated,
-      activity: file.format.runsAgents ? spansOf(file.activity.streaks, dating, name) : dated,
-      first: dated.reduce((least, span) => Math.min(least, span.first.at), Number.POSITIVE_INFINITY),
-      last: dated.reduce((most, span) => Math.max(most, span.last.at), Number.NEGATIVE_INFINITY),
+    const date = (lines: LineTimes): LineSpans => {
+      const dated = spansOf(lines.dated.streaks, dating, name);
+      return {
+        dated,
+        activity: file.format.runsAgents ? spansOf(lines.activity.streaks, dating, name) : dated,
+        first: dated.reduce((least, span) => Math.min(least, span.first.at), Number.POSITIVE_INFINITY),
+        last: dated.reduce((most, span) => Math.max(most, span.last.at), Number.NEGATIVE_INFINITY),
+      };
     };
+    return { file, date, ...date(file) };
   });
 }
 
@@ -105,7 +113,7 @@ function firstYears(
   dateFrom: (file: ScannedFile, year: number) => Dating,
 ): Map<ScannedFile, { year: number; source: string }> {
   const yearless = files.filter(({ dated }) => dated.streaks.some(({ clock }) => clock === YEARLESS));
-  const sets = groupBy(yearless, (file) => (given === undefined ? setOf(file) : file.format.name));
+  const sets = groupBy(yearless, (file) => (given === undefined ? file.family : file.format.name));
   return new Map(
     [...sets.values()].flatMap((set) => {
       const later = yearsIntoSet(set.map(({ dated }) => dated.streaks.filter(({ clock }) => clock === YEARLESS)));

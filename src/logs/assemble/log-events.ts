@@ -2,22 +2,16 @@ import type { DaemonEvent, Events, Rule, SessionKey } from "../../model/event.js
 import type { Who } from "../../model/report.js";
 import { UNKNOWN } from "../../model/tick.js";
 import { parseDuration, SECOND } from "../../util/duration.js";
-import { DETAIL, type EventTable, FILE, GROUP, LINE, NAME, NUMBER, SESSION, STATUS } from "../scan/event-table.js";
+import { SCOPE_MARK } from "../format.js";
+import { type EventTable, GROUP, LINE, NAME, SESSION, STATUS } from "../scan/event-table.js";
 import type { TextId, TextPool } from "../scan/text-pool.js";
-
-export const UNSTATED = -1;
-
-/** In a session's text, what comes before this mark tells it from its namesakes, and is not shown. */
-export const SCOPE_MARK = "\0";
-
-/** Maps text ids to keys. It is shared, and left clear, so that a thousand small logs do not each need one. */
-let keyOfText = new Int32Array(0);
 
 /** The typed face of a log's columns. It takes the table over, and numbers the sessions afresh. */
 export class LogEvents implements Events {
   readonly length: number;
   readonly sessionCount: number;
   readonly isInOrder: boolean;
+  private readonly texts: TextPool;
   /** By key. */
   private readonly idTexts: TextId[] = [0];
   private readonly nameTexts: TextId[] = [0];
@@ -27,11 +21,10 @@ export class LogEvents implements Events {
 
   constructor(
     private readonly table: EventTable,
-    private readonly texts: TextPool,
     private readonly files: readonly string[],
   ) {
     const { idTexts, nameTexts, groupTexts } = this;
-    if (keyOfText.length < texts.size) keyOfText = new Int32Array(2 * texts.size);
+    const keyOfText = new Int32Array(table.texts.size);
     for (let row = 0; row < table.length; row++) {
       const text = table.get(row, SESSION);
       if (text === 0) continue;
@@ -41,7 +34,7 @@ export class LogEvents implements Events {
       nameTexts[key] = table.get(row, NAME) || (nameTexts[key] ?? 0);
       groupTexts[key] = table.get(row, GROUP) || (groupTexts[key] ?? 0);
     }
-    for (const text of idTexts) keyOfText[text] = 0;
+    this.texts = table.texts;
     this.length = table.length;
     this.isInOrder = table.isInOrder;
     this.sessionCount = idTexts.length;
@@ -57,7 +50,7 @@ export class LogEvents implements Events {
   }
 
   file(row: number): string {
-    return this.files[this.table.get(row, FILE)] ?? "";
+    return this.files[this.table.file(row)] ?? "";
   }
 
   line(row: number): number {
@@ -103,30 +96,23 @@ export class LogEvents implements Events {
   /** What the row means for the daemon or its host, if anything. */
   daemonEvent(row: number): DaemonEvent | undefined {
     const { table } = this;
-    const { kind, daemon = "daemon", says, routine, handsOver } = this.rule(row);
+    const { kind, daemon = "daemon", says, routine, handsOver, stopsAll } = table.rule(row);
     const mark = { row, daemon, at: this.time(row), file: this.file(row), line: this.line(row) };
-    const [number, detail] = [table.get(row, NUMBER), this.text(table.get(row, DETAIL))];
-    const count = (text: string | null) => (text !== null && /^\d+$/.test(text) ? Number(text) : null);
+    const alive = stopsAll ? 0 : table.count(row, "alive");
     switch (kind) {
       case "daemon-stop":
-        return {
-          ...mark,
-          kind,
-          says,
-          routine,
-          handsOver,
-          reason: detail ?? this.status(row),
-          alive: number === UNSTATED ? null : number,
-        };
+        return { ...mark, kind, says, routine, handsOver, reason: this.status(row), alive };
       case "adopt":
-        return { ...mark, kind, alive: number, respawned: count(detail), dead: count(this.status(row)) };
+        return { ...mark, kind, alive, respawned: table.count(row, "respawned"), dead: table.count(row, "dead") };
       case "host-stop":
       case "remark":
         return { ...mark, kind, says };
-      case "slept":
-        return { ...mark, kind, ms: parseDuration(detail ?? "") ?? 0 };
+      case "slept": {
+        const ms = parseDuration(table.field(row, "duration") ?? "");
+        return ms === undefined ? undefined : { ...mark, kind, ms };
+      }
       case "clock-step":
-        return { ...mark, kind, ms: number * SECOND };
+        return { ...mark, kind, ms: Number(table.field(row, "seconds")) * SECOND };
       case "daemon-start":
       case "daemon-refused":
       case "no-successor":

@@ -1,17 +1,16 @@
-import { DETAIL, EventTable, FILE, NUMBER, RULE } from "../scan/event-table.js";
+import type { LogFormat } from "../format.js";
+import { EventTable, PID, RULE, SESSION } from "../scan/event-table.js";
 import { DISORDER } from "../time/streaks.js";
-import type { DatedFile } from "./date-files.js";
 
-/** Puts the events of one story into one table, in the order of their logging, with shared lines counted once. */
-export function orderEvents(story: readonly DatedFile[]): EventTable {
-  const tables = story.map(({ file: { events, format } }) => {
+/** Puts the events of one log's files into one table, in the order of their logging, with shared lines counted once. */
+export function orderEvents(format: LogFormat, tables: readonly [EventTable, ...EventTable[]]): EventTable {
+  for (const events of tables) {
     format.settleFile?.(events);
     events.removeDropped();
-    return events;
-  });
+  }
   const [only] = tables;
   const total = tables.reduce((sum, { length }) => sum + length, 0);
-  const events = only && tables.length === 1 ? only : new EventTable(story[0]?.file.format.rules ?? [], total);
+  const events = tables.length === 1 ? only : new EventTable(format.rules, only.texts, total);
   if (events !== only) for (const table of tables) events.append(table.pack());
 
   if (events === only && events.isInOrder) return events;
@@ -24,7 +23,7 @@ export function orderEvents(story: readonly DatedFile[]): EventTable {
 
 /** A new pass over the same time begins with another file, or with a step back within one. */
 const beginsPass = (events: EventTable, row: number) =>
-  row > 0 && (events.get(row, FILE) !== events.get(row - 1, FILE) || events.time(row) < events.time(row - 1));
+  row > 0 && (events.file(row) !== events.file(row - 1) || events.time(row) < events.time(row - 1));
 
 /** The instants of the events that do not come after all those of earlier passes. Mostly there are none. */
 function instantsRevisited(events: EventTable): Set<number> {
@@ -45,7 +44,7 @@ function dropSharedLines(events: EventTable, revisited: Set<number>): void {
     if (beginsPass(events, row)) pass++;
     if (!revisited.has(events.time(row))) continue;
     let key = `${events.time(row)} ${events.get(row, RULE)}`;
-    for (let column = NUMBER; column <= DETAIL; column++) key += ` ${events.get(row, column)}`;
+    for (let column = SESSION; column <= PID; column++) key += ` ${events.get(row, column)}`;
     const line = seen.get(key) ?? { kept: 0, pass, inPass: 0 };
     seen.set(key, line);
     line.inPass = line.pass === pass ? line.inPass + 1 : 1;
@@ -62,7 +61,7 @@ function interleave(events: EventTable): void {
   for (let row = 0; row < events.length; row++) {
     const before = keys[row - 1] ?? Number.NEGATIVE_INFINITY;
     const at = events.time(row);
-    const continues = row > 0 && events.get(row, FILE) === events.get(row - 1, FILE) && at > before - DISORDER;
+    const continues = row > 0 && events.file(row) === events.file(row - 1) && at > before - DISORDER;
     keys[row] = continues ? Math.max(before, at) : at;
     isInOrder &&= (keys[row] as number) >= before;
   }

@@ -4,13 +4,13 @@ import { LONGEST_LINE } from "../../system/line-splitter.js";
 import { MIB } from "../../system/read-file.js";
 import { isNamed } from "../../wording/phrases.js";
 import type { Dialect, LogFormat } from "../format.js";
-import { formatNamed } from "../formats.js";
+import { formatOf } from "../formats.js";
 import { TickCollector } from "../journal/collector.js";
-import { EventTable, FILE, GROUP, NAME, rebase, SESSION } from "../scan/event-table.js";
-import { type PackedSummary, SKIPS_LOCATED } from "../scan/range-summary.js";
-import type { TextPool } from "../scan/text-pool.js";
-import { StreakTracker } from "../time/streaks.js";
+import { EventTable, FILE, rebase } from "../scan/event-table.js";
+import { LineTimes, type PackedSummary, SKIPS_LOCATED } from "../scan/range-summary.js";
+import { type TextId, TextPool } from "../scan/text-pool.js";
 import type { LogHeader } from "../time/year.js";
+import { familyOf } from "./logs.js";
 
 const MOST_RESERVED = 2 ** 24;
 
@@ -26,26 +26,29 @@ export interface FileFacts {
 }
 
 /** A file's ranges, joined. Line numbers are now the file's own, and times are still raw. */
-export class ScannedFile {
+export class ScannedFile extends LineTimes {
   readonly format: LogFormat;
   readonly input: Input;
   readonly events: EventTable;
-  readonly dated: StreakTracker;
-  readonly activity: StreakTracker;
+  /** Files can be one log only if they share this. */
+  readonly family: string;
+  readonly hosts = new Map<TextId, LineTimes>();
   readonly ticks = new TickCollector();
   /** By the text of their lines. */
   readonly actions = new Map<string, ActionRecord>();
   overlong = 0;
 
+  /** `pools` holds the texts of each family, whose events must be comparable. */
   constructor(
     readonly facts: FileFacts,
-    private readonly texts: TextPool,
+    pools: Map<string, TextPool>,
   ) {
-    this.format = formatNamed(facts.dialect.format);
+    super(facts.dialect.longestStep);
+    this.format = formatOf(facts.dialect);
     this.input = { file: facts.name, format: this.format.name, lines: 0, skipped: 0, skippedAt: [], rules: {} };
-    this.events = new EventTable(this.format.rules, 0);
-    this.dated = new StreakTracker(facts.dialect.longestStep);
-    this.activity = new StreakTracker(facts.dialect.longestStep);
+    this.family = familyOf(facts.name, this.format);
+    this.events = new EventTable(this.format.rules, pools.get(this.family) ?? new TextPool(), 0);
+    pools.set(this.family, this.events.texts);
   }
 
   get isBlank(): boolean {
@@ -65,12 +68,13 @@ export class ScannedFile {
 
   /** The ids of the sessions that its lines call by this name. */
   idsNamed(wanted: string): string[] {
-    const { events, texts } = this;
+    const { events } = this;
     const ids = new Set<string>();
     for (let row = 0; row < events.length; row++) {
-      if (events.get(row, NAME) === 0) continue;
-      const [name, group] = [texts.decode(events.get(row, NAME)), texts.decode(events.get(row, GROUP))];
-      if (isNamed(wanted, `${group}/${name}`, name)) ids.add(texts.decode(events.get(row, SESSION)));
+      const name = events.field(row, "name");
+      const id =
+        name && isNamed(wanted, `${events.field(row, "group") ?? ""}/${name}`, name) && events.field(row, "session");
+      if (id) ids.add(id);
     }
     return [...ids];
   }
@@ -85,10 +89,16 @@ export class ScannedFile {
     const { input, events } = this;
     const before = input.lines;
     if (before === 0) events.reserve(Math.min(MOST_RESERVED, Math.ceil(1.25 * rangeCount * summary.events.at.length)));
-    rebase(summary.events, before, this.texts.absorb(summary.texts));
+    const textIds = events.texts.absorb(summary.texts);
+    rebase(summary.events, before, textIds);
     events.append(summary.events);
-    this.dated.join(summary.dated, before);
-    this.activity.join(summary.activity, before);
+    this.join(summary.times, before);
+    for (const { name, times } of summary.hosts) {
+      const id = textIds[name] ?? 0;
+      const host = this.hosts.get(id) ?? new LineTimes(this.facts.dialect.longestStep);
+      host.join(times, before);
+      this.hosts.set(id, host);
+    }
     this.ticks.join(summary.ticks, before, input.file);
     input.skippedAt = [...input.skippedAt, ...summary.skippedAt.map((line) => line + before)].slice(0, SKIPS_LOCATED);
     input.skipped += summary.skipped;

@@ -14,7 +14,7 @@ export const argus: LogFormat = {
   chatters: true,
   groupNoun: "orchestrator",
   startsCanBeMissing: true,
-  oneStoryPerFolder: true,
+  companions: /daemon|supervisor/,
   promptMark: " cmd=",
   unconfirmedAdvice:
     "With argus's supervisor on, an exit can be missing from daemon.log: supervisor.log may settle it.",
@@ -24,4 +24,10 @@ export const argus: LogFormat = {
   reader: (summary) => new ArgusReader(summary),
   settleFile: dropQuotedLines,
   settle: settleArgus,
+  samples: [
+    ["start 17", "2026/04/03 09:15:40 runner.Start: OK task=17 pid=4188"],
+    ["kick 17", 'time=2026-04-03T09:20:00.000Z level=INFO msg="[hera] revive" task_id=17 outcome=kicked_stuck'],
+    ["exit 17", 'time=2026-04-03T09:20:01.000Z level=INFO msg="session exited" task=17 stopped=true err=<nil>'],
+    ["daemon-stop", 'time=2026-04-03T09:21:00.000Z level=INFO msg="daemon shutting down"'],
+  ],
 };

@@ -1,68 +1,90 @@
 import { isAscii } from "node:buffer";
-import type { Rule } from "../../model/event.js";
-import { SECOND } from "../../util/duration.js";
-import type { LogFormat, Patterns } from "../format.js";
+import type { UserRules } from "../../model/rules.js";
+import { type Dialect, type FormatRule, type LineReader, type LogFormat, SUPERVISED, WITHIN_30S } from "../format.js";
 import { TAB } from "../scan/ascii.js";
-import { GROUP, NAME, SESSION, STATUS } from "../scan/event-table.js";
-import { Finder } from "../scan/finder.js";
+import type { Fields } from "../scan/event-table.js";
+import { Finder, Literal } from "../scan/literal.js";
 import type { RangeSummary } from "../scan/range-summary.js";
-import { LONGEST_TEXT } from "../scan/text-pool.js";
+import { lazily, Template, Templates } from "../scan/templates.js";
 import { StampFinder, UNDATED } from "../time/stamp-finder.js";
 
 const RULES = {
-  kick: { name: "kick", kind: "kick" },
-  exit: { name: "exit", kind: "exit", exit: "unclear" },
-  crash: { name: "exit", kind: "exit", exit: "unclear", neverAnswers: true },
-  start: { name: "start", kind: "start" },
-  undated: UNDATED,
-} satisfies Record<string, Rule>;
-const RULE_NAMES = Object.keys(RULES);
+  kick: { kind: "kick" },
+  exit: { kind: "exit", exit: "unclear" },
+  crash: { kind: "exit", exit: "unclear", neverAnswers: true },
+  start: { kind: "start" },
+} satisfies Record<string, FormatRule>;
 
 const TWO_SPACES = 0x2020;
 /** A user's pattern may take quadratic time or worse, so it sees only this many bytes of a line. */
 const LONGEST_MATCHED = 4096;
 
-type EventReader = (block: Buffer, start: number, end: number) => void;
+const hostAfterStamp = lazily(() => new Template(" {host} "));
+
+type EventReader = (block: Buffer, view: DataView, start: number, end: number) => void;
 
 /** Any other log with a time near the start of its lines. */
 export const dated: LogFormat = {
   name: "dated",
-  rules: Object.values(RULES),
-  pairing: { beforeMs: 0, afterMs: 30 * SECOND, supervised: false },
+  rules: [...Object.values(RULES), UNDATED],
+  pairing: WITHIN_30S,
   chatters: true,
   startsCanBeMissing: true,
   rulesMayNotFit: true,
   groupNoun: "orchestrator",
   unconfirmedAdvice: "If exits take longer than 30s in this log, raise --within.",
   signature: /kicked_stuck|session exited/,
-
-  reader(summary, { stamps, patterns, promptMark }) {
-    const finder = stamps && new StampFinder(stamps, summary.stamp);
-    const readEvent = patterns ? byPatterns(summary, patterns, promptMark) : byDefaultRules(summary);
-    return {
-      read(block, view, start, end) {
-        // An indented line goes on with the message above, and a date in it is part of that message.
-        const isIndented = view.getUint8(start) === TAB || view.getUint16(start) === TWO_SPACES;
-        if (isIndented || !finder) return false;
-        if (finder.find(view, start, end) < 0) {
-          if (finder.seemsStamped(view, start, end)) summary.event(RULE_NAMES.indexOf("undated"), Number.NaN);
-          return false;
-        }
-        readEvent(block, start, end);
-        summary.markDated();
-        return true;
-      },
-    };
-  },
+  reader: (summary, dialect) =>
+    datedReader(summary, dialect, dialect.patterns ? byPatterns(summary, dialect) : byDefaultRules(summary)),
+  samples: [
+    ["kick 7", "2026-11-02T09:00:00Z revive task=7 outcome=kicked_stuck"],
+    ["exit 7", "2026-11-02T09:00:01Z session exited task=7 status=143"],
+  ],
 };
 
-/** What a line says happened, and to whom. */
-interface LineEvent {
-  kind: "kick" | "exit" | "crash";
-  session?: string;
-  name?: string;
-  group?: string;
-  status?: string;
+const userFormats = new WeakMap<UserRules, LogFormat>();
+
+/** The format of `--rules`: a dated log with a table of the user's. */
+export function userFormat(written: UserRules): LogFormat {
+  const made = userFormats.get(written);
+  if (made) return made;
+  const { name, supervised, chatters = true } = written;
+  const rules = [...written.rules, UNDATED];
+  const templates = new Templates(rules, rules);
+  const pairing = supervised ? SUPERVISED : WITHIN_30S;
+  const format: LogFormat = {
+    ...{ name, rules, pairing, chatters, signature: dated.signature, rulesMayNotFit: true, startsCanBeMissing: true },
+    unconfirmedAdvice: supervised ? undefined : dated.unconfirmedAdvice,
+    reader(summary, dialect) {
+      const prompt = dialect.promptMark ? new Literal(dialect.promptMark) : undefined;
+      return datedReader(summary, dialect, (_block, view, start, end) => {
+        const promptAt = prompt?.find(view, start, end) ?? -1;
+        templates.search(summary, view, start, promptAt < 0 ? end : promptAt);
+      });
+    },
+  };
+  userFormats.set(written, format);
+  return format;
+}
+
+function datedReader(summary: RangeSummary, { stamps, namesHost }: Dialect, readEvent: EventReader): LineReader {
+  const finder = stamps && new StampFinder(stamps, summary.stamp);
+  return {
+    read(block, view, start, end) {
+      // An indented line goes on with the message above, and a date in it is part of that message.
+      const isIndented = view.getUint8(start) === TAB || view.getUint16(start) === TWO_SPACES;
+      if (isIndented || !finder) return false;
+      const stampEnd = finder.find(view, start, end);
+      if (stampEnd < 0) {
+        if (finder.seemsStamped(view, start, end)) summary.event(summary.rules.indexOf(UNDATED), Number.NaN);
+        return false;
+      }
+      if (namesHost) hostAfterStamp().match(summary, view, stampEnd, end);
+      readEvent(block, view, start, end);
+      summary.markDated();
+      return true;
+    },
+  };
 }
 
 // A key is tried only from its first character, so that a long token is passed over once.
@@ -80,7 +102,7 @@ const EXIT_STATUS = /exit status \d+|signal: \w+|(?<=\b(?:status|code|exit_code)
 const ifOneWord = (text: string) => (/[\s=]/.test(text) ? "" : text);
 
 /** Reads `outcome=kicked_stuck` and `session exited` in plain text, logfmt or JSON. */
-function readByDefaultRules(line: string): LineEvent | undefined {
+function readByDefaultRules(line: string): [FormatRule, Fields] | undefined {
   // A prompt or a command can quote anything, so only the line's own message and its one-word values are read.
   const text = line
     .replace(QUOTED_VALUE, (_, key: string, value: string) => {
@@ -90,28 +112,28 @@ function readByDefaultRules(line: string): LineEvent | undefined {
     .replace(JSON_KEY, "$1=");
   const session = (TASK.exec(text) ?? SESSION_ID.exec(text))?.[1];
   const who = { session, name: ROLE.exec(text)?.[1], group: ORCH.exec(text)?.[1] };
-  if (/\boutcome=kicked_stuck\b/.test(text)) return { kind: "kick", ...who };
+  if (/\boutcome=kicked_stuck\b/.test(text)) return [RULES.kick, who];
   if (!/\bsession exited\b(?!, closing)/.test(text) || /\bstreamLost=true\b/.test(text)) return undefined;
-  return { kind: /\bstopped=false\b/.test(text) ? "crash" : "exit", ...who, status: EXIT_STATUS.exec(text)?.[0] };
+  return [/\bstopped=false\b/.test(text) ? RULES.crash : RULES.exit, { ...who, status: EXIT_STATUS.exec(text)?.[0] }];
 }
 
 function byDefaultRules(summary: RangeSummary): EventReader {
   const [kicks, exits] = [new Finder("kicked_stuck"), new Finder("xited")];
-  return (block, start, end) => {
+  return (block, _view, start, end) => {
     if (kicks.find(block, start, end) < 0 && exits.find(block, start, end) < 0) return;
     const event = readByDefaultRules(block.toString("utf8", start, end));
-    if (event) addEvent(summary, event.kind, event);
+    if (event) summary.eventWith(...event);
   };
 }
 
-function byPatterns(summary: RangeSummary, patterns: Patterns, promptMark: string | undefined): EventReader {
+function byPatterns(summary: RangeSummary, { patterns = {}, promptMark }: Dialect): EventReader {
   const rules = (["kick", "exit", "start"] as const).flatMap((kind) => {
     const source = patterns[kind];
     return source === undefined ? [] : [{ kind, pattern: new RegExp(source) }];
   });
   let decodedBlock: Buffer | undefined;
   let ascii: string | undefined;
-  return (block, start, lineEnd) => {
+  return (block, _view, start, lineEnd) => {
     const end = Math.min(lineEnd, start + LONGEST_MATCHED);
     // In plain ASCII, bytes and characters line up, so one decoding serves a whole block.
     if (block !== decodedBlock) ascii = isAscii(block) ? block.toString("latin1") : undefined;
@@ -121,18 +143,9 @@ function byPatterns(summary: RangeSummary, patterns: Patterns, promptMark: strin
     for (const { kind, pattern } of rules) {
       const match = pattern.exec(line);
       if (!match) continue;
-      addEvent(summary, kind, match.groups ?? {});
+      const { session, name, group, status } = match.groups ?? {};
+      summary.eventWith(RULES[kind], { session, name, group, status });
       return;
     }
   };
-}
-
-function addEvent(summary: RangeSummary, rule: keyof typeof RULES, fields: Omit<LineEvent, "kind">): void {
-  const row = summary.event(RULE_NAMES.indexOf(rule));
-  const set = (column: number, text: string | undefined) =>
-    summary.events.set(row, column, summary.texts.idOf(text?.slice(0, LONGEST_TEXT)));
-  set(SESSION, fields.session);
-  set(NAME, fields.name);
-  set(GROUP, fields.group);
-  set(STATUS, fields.status);
 }

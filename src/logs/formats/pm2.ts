@@ -1,69 +1,49 @@
-import type { LogFormat } from "../format.js";
-import { DETAIL, type EventTable, NAME, SESSION } from "../scan/event-table.js";
-import { Literal } from "../scan/literal.js";
-import { lazily, type TemplateRule, Templates } from "../scan/templates.js";
-import type { TextPool } from "../scan/text-pool.js";
-import { StampedLines, SUPERVISED } from "./supervised.js";
+import { type Draft, type FormatRule, SUPERVISED } from "../format.js";
+import { textFormat } from "../scan/readers.js";
 
 // pm2 prints SIGINT when there was no signal, so with that word only the code counts.
-const exits = (app: string): TemplateRule[] =>
-  (
-    [
-      { exit: "ended", status: "exit status 0", match: "code [0] via signal [SIGINT]" },
-      { exit: "crashed", status: "exit status ", match: "code [{status}] via signal [SIGINT]" },
-      { exit: "crashed", status: "signal ", match: "code [{_}] via signal [{status}]" },
-    ] as const
-  ).map((rule) => ({ name: "exit", kind: "exit", ...rule, match: `${app} exited with ${rule.match}` }));
-
-const RULES: TemplateRule[] = [
-  { name: "start", kind: "start", match: "App [{session}] starting in" },
-  { name: "start", kind: "start", match: "Starting execution sequence in {_} for app name:{name} id:{detail}" },
-  { name: "kick", kind: "kick", match: "Stopping app:{name} id:{detail}" },
-  { name: "no-op", kind: "cancel", match: "app={name} id={detail} does not have a pid" },
-  { name: "escalation", kind: "escalate", match: "Process with pid {_} still alive after" },
-  ...exits("App [{name}] with id [{detail}] and pid [{_}],"),
-  ...exits("App [{session}]"),
+const EXITS: FormatRule[] = [
+  { kind: "exit", exit: "ended", status: "exit status 0", match: "code [0] via signal [SIGINT]" },
+  { kind: "exit", exit: "crashed", status: "exit status ", match: "code [{status}] via signal [SIGINT]" },
+  { kind: "exit", exit: "crashed", status: "signal ", match: "code [{_}] via signal [{status}]" },
 ];
 
-const templates = lazily(() => new Templates(RULES));
-const USUAL = new Literal(": PM2 log: ");
-const OTHERS = [": PM2 error: ", ": "].map((text) => new Literal(text));
-
-/** `2026-11-02T09:00:00: PM2 log: App [web:0] starting in -fork mode-` */
-export const pm2: LogFormat = {
+export const pm2 = textFormat({
   name: "pm2",
-  rules: RULES,
   pairing: SUPERVISED,
   shape: /^\d{4}-\d\d-\d\d[T ][\d:.]{8,12}(?:Z| ?[+-][\d:]+)?: /,
   signature:
     /^[\d-]{10}[T ][^a-z]{8,20}: (?:PM2 (?:log|error): |App (?:\[|name:)|Stopping app:|Starting execution sequence)/,
-
-  reader(summary) {
-    const rules = templates();
-    return new StampedLines(summary, (view, stampEnd, end) => {
-      const prefix = USUAL.isAt(view, stampEnd, end) ? USUAL : OTHERS.find((other) => other.isAt(view, stampEnd, end));
-      if (prefix) rules.apply(summary, view, stampEnd + prefix.length, end);
-    });
-  },
-
+  heads: ["{time}: PM2 log: ", "{time}: PM2 error: ", "{time}: ", "{time}"],
+  rules: [
+    { kind: "start", match: "Starting execution sequence in {_} for app name:{name} id:{id}" },
+    { kind: "kick", match: "Stopping app:{name} id:{id}" },
+    { kind: "cancel", match: "app={name} id={id} does not have a pid" },
+    { kind: "escalate", match: "Process with pid {_} still alive after" },
+    {
+      after: ["App [{session}] "],
+      rules: [
+        { kind: "start", match: "starting in" },
+        { after: ["exited with ", "with id [{id}] and pid [{_}], exited with "], rules: EXITS },
+      ],
+    },
+  ],
   settle: nameSessions,
-};
+  samples: [
+    ["start web:0", "2026-11-02T09:00:00: PM2 log: App [web:0] starting in -fork mode-"],
+    ["", "2026-11-02T09:00:00: PM2 log: App [web:0] online"],
+    ["kick web:0", "2026-11-02T09:01:00: PM2 log: Stopping app:web id:0"],
+    ["exit web:0", "2026-11-02T09:01:01: PM2 log: App [web:0] exited with code [0] via signal [SIGINT]"],
+    ["start web:0", "2026-11-02 09:02:00: Starting execution sequence in -fork mode- for app name:web id:0"],
+  ],
+});
 
 // Some lines say `NAME:ID`, and others give the two apart.
-function nameSessions(events: EventTable, texts: TextPool): void {
-  const { size } = texts;
-  const joined = new Map<number, number>();
-  const names = new Map<number, number>();
+function nameSessions(events: Draft): void {
   for (let row = 0; row < events.length; row++) {
-    const name = events.get(row, NAME);
-    const session = events.get(row, SESSION);
-    if (name !== 0) {
-      const key = name * size + events.get(row, DETAIL);
-      if (!joined.has(key)) joined.set(key, texts.idOf(`${texts.text(name)}:${texts.text(events.get(row, DETAIL))}`));
-      events.set(row, SESSION, joined.get(key) ?? 0);
-    } else if (session !== 0) {
-      if (!names.has(session)) names.set(session, texts.idOf(texts.text(session).replace(/:[^:]*$/, "")));
-      events.set(row, NAME, names.get(session) ?? 0);
-    }
+    const [app, id] = [events.field(row, "name") ?? events.field(row, "session"), events.field(row, "id")];
+    if (app === null) continue;
+    events.setField(row, "name", id === null ? app.replace(/:[^:]*$/, "") : app);
+    if (id !== null) events.setField(row, "session", `${app}:${id}`);
   }
 }

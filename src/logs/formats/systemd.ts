@@ -1,62 +1,109 @@
-import type { LogFormat } from "../format.js";
-import { isDigit, readDigits, SPACE, seek } from "../scan/ascii.js";
-import { Literal } from "../scan/literal.js";
-import type { RangeSummary } from "../scan/range-summary.js";
-import { MONTH_NAME } from "../time/names.js";
-import { SUPERVISED_OUT_OF_ORDER } from "./supervised.js";
-import { readHeader } from "./systemd/header.js";
-import { readKernelMessage, readManagerMessage } from "./systemd/messages.js";
-import { REBOOT, RULES } from "./systemd/rules.js";
-import { settleSystemd } from "./systemd/settle.js";
+import * as z from "zod/mini";
+import { SECOND } from "../../util/duration.js";
+import { parseJsonAs } from "../../util/validation.js";
+import { SUPERVISED, SYSLOG_STAMP } from "../format.js";
+import { type JsonRecord, jsonLinesFormat, type RecordSink, textFormat } from "../scan/readers.js";
+import { zoneUsing } from "../time/names.js";
+import type { LogHeader } from "../time/year.js";
+import { CLOCK_READING, MARKERS, RULES } from "./systemd/rules.js";
+import { compareClocks, settleSystemd } from "./systemd/settle.js";
 
-const MANAGER = new Literal("systemd[");
-const BARE_MANAGER = new Literal("systemd: ");
-const KERNEL = new Literal("kernel: ");
-const BOOT_MARKERS = ["-- Reboot --", "-- Boot "].map((text) => new Literal(text));
-const HEADERS = ["-- Logs begin ", "-- Journal begins "].map((text) => new Literal(text));
-
-const LINE_START = String.raw`^ ?(?:${MONTH_NAME} [ \d]\d [\d:.]{8,15}|\d{4}-\d\d-\d\dT[\d:.,+Z-]+) \S+ `;
-
-/** journalctl's short forms, and syslog: `Feb 04 09:40:47 host systemd[1]: Stopping web.service - Web...` */
-export const systemd: LogFormat = {
-  name: "systemd",
+const SHARED = {
   rules: RULES,
   chatters: true,
-  pairing: SUPERVISED_OUT_OF_ORDER,
-  signature: new RegExp(String.raw`${LINE_START}(?:systemd(?:\[\d+\])?|kernel): `),
-  shape: new RegExp(String.raw`${LINE_START}[^\s:]+\[\d+\]: |${LINE_START}(?:kernel|sudo|systemd): `),
-  shapeSuffices: true,
-  header: readHeader,
-
-  reader(summary) {
-    const { stamp } = summary;
-    return {
-      read(_block, view, start, end) {
-        let stampEnd = isDigit(view.getUint8(start)) ? stamp.iso(view, start, end) : -1;
-        if (stampEnd < 0) stampEnd = stamp.syslog(view, start, end);
-        if (stampEnd < 0) return readMarker(summary, view, start, end);
-        // The host's name can change within a file, so it is passed over.
-        const program = seek(view, SPACE, stampEnd + 1, end) + 1;
-        if (MANAGER.isAt(view, program, end)) {
-          const pid = readDigits(view, program + MANAGER.length, end);
-          readManagerMessage(summary, view, seek(view, SPACE, program + MANAGER.length, end) + 1, end, pid);
-        } else if (KERNEL.isAt(view, program, end)) {
-          readKernelMessage(summary, view, program + KERNEL.length, end);
-        } else if (BARE_MANAGER.isAt(view, program, end)) {
-          readManagerMessage(summary, view, program + BARE_MANAGER.length, end, 1);
-        }
-        summary.markDated();
-        return true;
-      },
-    };
-  },
-
+  // `Stopped` can be logged before `Stopping`.
+  pairing: { ...SUPERVISED, beforeMs: SECOND },
   settle: settleSystemd,
 };
 
-function readMarker(summary: RangeSummary, view: DataView, start: number, end: number): boolean {
-  const begins = (literal: Literal) => literal.isAt(view, start, end);
-  if (!BOOT_MARKERS.some(begins)) return HEADERS.some(begins);
-  summary.event(RULES.indexOf(REBOOT), Number.NaN);
-  return true;
+const LINE_START = String.raw`^${SYSLOG_STAMP}\S+ `;
+
+/** journalctl's short forms, and syslog. */
+export const systemd = textFormat({
+  ...SHARED,
+  name: "systemd",
+  signature: new RegExp(String.raw`${LINE_START}(?:systemd(?:\[\d+\])?|kernel): `),
+  shape: new RegExp(String.raw`${LINE_START}(?:[^\s:]+\[\d+\]|kernel|sudo|systemd): `),
+  shapeSuffices: true,
+  namesHost: true,
+  header: readHeader,
+  stamps: ["syslog", "weekday", "epoch"],
+  heads: ["{time} {host} ", "{time} ", "{time}"],
+  markers: MARKERS,
+  samples: [
+    ["start web.service", "Nov 02 09:00:00 box systemd[1]: Started web.service - Web."],
+    ["kick web.service", "Nov 02 09:01:00 box systemd[1]: Stopping web.service - Web..."],
+    ["", "Nov 02 09:01:01 box systemd[1]: web.service: Deactivated successfully."],
+    ["exit web.service", "Nov 02 09:01:01 box systemd[1]: Stopped web.service - Web."],
+    ["suspend", "Nov 02 09:02:00 box kernel: [  812.1] PM: suspend entry (deep)"],
+    ["reboot", "-- Reboot --"],
+    ["", "Nov 02 09:05:00 box cron[2]: hello"],
+  ],
+});
+
+/** `journalctl -o json` */
+export const systemdJson = jsonLinesFormat({
+  ...SHARED,
+  name: "systemd-json",
+  signature: /^\{.*"__REALTIME_TIMESTAMP" ?: ?"\d/,
+  records: readRecords,
+  settleFile: compareClocks,
+  samples: [
+    [
+      "start a.service",
+      '{"__REALTIME_TIMESTAMP":"1793610060000000","SYSLOG_IDENTIFIER":"systemd","UNIT":"a.service","MESSAGE":"Started A."}',
+    ],
+  ],
+});
+
+// journald writes a message that is not plain text as an array of bytes, and a huge one as null.
+const text = z.catch(z.optional(z.string()), undefined);
+const recordSchema = z.object({
+  MESSAGE: z.catch(z.union([z.string(), z.array(z.number())]), ""),
+  UNIT: text,
+  USER_UNIT: text,
+  _PID: text,
+});
+
+/** Most records matter only for their clocks, so only those of the programs that have rules are parsed whole. */
+function readRecords(sink: RecordSink) {
+  let [lastBoot, lastLead]: [string | undefined, number] = ["", Number.NaN];
+  return (record: JsonRecord): boolean => {
+    const wall = record.number("__REALTIME_TIMESTAMP");
+    if (!(wall > 0 && wall < 1e16)) return false;
+    sink.date(Math.floor(wall / 1000));
+    const [boot, program] = [record.text("_BOOT_ID"), record.text("SYSLOG_IDENTIFIER")];
+    const hasRules = program === "kernel" || program === "systemd";
+    sink.host(record.text("_HOSTNAME"));
+    const lead = Math.round((wall - record.number("__MONOTONIC_TIMESTAMP")) / 1e6);
+    if (boot && !Number.isNaN(lead) && (boot !== lastBoot || lead !== lastLead))
+      sink.event(CLOCK_READING, { boot, seconds: `${lead}` });
+    lastBoot = boot;
+    lastLead = lead;
+    if (!hasRules) return true;
+
+    const parsed = parseJsonAs(recordSchema, record.whole());
+    if (!parsed) return false;
+    const { MESSAGE, _PID = "1", UNIT, USER_UNIT } = parsed;
+    const message = typeof MESSAGE === "string" ? MESSAGE : Buffer.from(MESSAGE).toString();
+    sink.message(`${program}${program === "kernel" ? "" : `[${_PID}]`}: ${message}`, UNIT ?? USER_UNIT);
+    return true;
+  };
+}
+
+const STAMP = String.raw`\S+ (\d{4}-\d\d-\d\d) ([\d:]{8}) ([^\s,.]+)`;
+const HEADER = new RegExp(`-- (?:Logs begin|Journal begins) at ${STAMP}(?:, ends? at ${STAMP})?`);
+
+/** Reads the first line that journalctl prints. */
+function readHeader(text: string): LogHeader | undefined {
+  const [, date, time, abbreviation = "", endDate, endTime, endAbbreviation = abbreviation] = HEADER.exec(text) ?? [];
+  const begins = Date.parse(`${date}T${time}Z`);
+  if (Number.isNaN(begins)) return undefined;
+  const zone = zoneUsing([abbreviation, endAbbreviation]);
+  const offset = abbreviation === endAbbreviation ? /^([+-]\d\d)(\d\d)?$/.exec(abbreviation) : null;
+  return {
+    begins,
+    ends: Date.parse(`${endDate}T${endTime}Z`) || undefined,
+    zone: offset ? `${offset[1]}:${offset[2] ?? "00"}` : zone,
+  };
 }

@@ -1,16 +1,25 @@
-import type { Rule } from "../../model/event.js";
+import type { Draft, FormatRule } from "../format.js";
+import type { TextPool } from "./text-pool.js";
 
-/** The columns of an event. From SESSION to DETAIL they hold ids in a TextPool. */
+/** The columns of an event. From SESSION on they hold ids in a TextPool. */
 export const LINE = 0;
 export const RULE = 1;
 export const FILE = 2;
-export const NUMBER = 3;
-export const SESSION = 4;
-export const NAME = 5;
-export const GROUP = 6;
-export const STATUS = 7;
-export const DETAIL = 8;
-export const WIDTH = 9;
+export const SESSION = 3;
+export const NAME = 4;
+export const GROUP = 5;
+export const STATUS = 6;
+export const PID = 7;
+export const HOST = 8;
+const WIDTH = 9;
+
+/** What a line can tell, and where it is kept. Fields that no kind of event has together share a column. */
+export const COLUMNS = {
+  ...{ session: SESSION, name: NAME, group: GROUP, status: STATUS, pid: PID, id: PID },
+  ...{ alive: NAME, respawned: GROUP, dead: PID, duration: PID, boot: GROUP, seconds: PID },
+};
+export type Field = keyof typeof COLUMNS;
+export type Fields = Partial<Record<Field, string>>;
 
 export interface PackedEvents {
   at: Float64Array;
@@ -19,20 +28,24 @@ export interface PackedEvents {
   used: Uint8Array;
 }
 
-const DROPPED: Rule = { name: "dropped", kind: "hint" };
+const DROPPED: FormatRule = { kind: "hint" };
 
 /** Events as rows of numbers: small enough to hold by the million, and free to pass between threads. */
-export class EventTable {
+export class EventTable implements Draft {
   length = 0;
   at: Float64Array;
   cells: Int32Array;
   /** True only if no row is dated before the one above it. It and `mayHold` let whole passes be skipped. */
   isInOrder = true;
-  private readonly rules: readonly Rule[];
+  private readonly rules: readonly FormatRule[];
   /** For each rule, whether a row has ever had it. */
   private readonly used: Uint8Array;
 
-  constructor(rules: readonly Rule[], capacity = 64) {
+  constructor(
+    rules: readonly FormatRule[],
+    readonly texts: TextPool,
+    capacity: number,
+  ) {
     this.rules = [...rules, DROPPED];
     this.used = new Uint8Array(this.rules.length);
     this.at = new Float64Array(capacity);
@@ -61,7 +74,7 @@ export class EventTable {
     for (const [rule, isUsed] of used.entries()) this.used[rule] ||= isUsed;
   }
 
-  mayHold(rule: Rule): boolean {
+  mayHold(rule: FormatRule): boolean {
     return this.used[this.rules.indexOf(rule)] === 1;
   }
 
@@ -77,11 +90,46 @@ export class EventTable {
     this.cells[row * WIDTH + column] = value;
   }
 
-  rule(row: number): Rule {
-    return this.rules[this.get(row, RULE)] as Rule;
+  field(row: number, field: Field): string | null {
+    const id = this.get(row, COLUMNS[field]);
+    return id === 0 ? null : this.texts.text(id);
   }
 
-  setRule(row: number, rule: Rule): void {
+  setField(row: number, field: Field, text: string | null | undefined): void {
+    this.set(row, COLUMNS[field], this.texts.idOf(text));
+  }
+
+  /** Null if the line lacks the count, or it cannot be read. */
+  count(row: number, field: Field): number | null {
+    const text = this.field(row, field);
+    return text !== null && /^-?\d+$/.test(text) ? Number(text) : null;
+  }
+
+  file(row: number): number {
+    return this.get(row, FILE);
+  }
+
+  rowBySession() {
+    const rows = new Int32Array(this.texts.size);
+    return {
+      get: (row: number) => {
+        const kept = rows[this.get(row, SESSION)];
+        return kept ? kept - 1 : undefined;
+      },
+      keep: (row: number) => {
+        rows[this.get(row, SESSION)] = row + 1;
+      },
+      forget: (row: number) => {
+        rows[this.get(row, SESSION)] = 0;
+      },
+    };
+  }
+
+  rule(row: number): FormatRule {
+    return this.rules[this.get(row, RULE)] as FormatRule;
+  }
+
+  setRule(row: number, rule: FormatRule): void {
     const index = this.rules.indexOf(rule);
     this.used[index] = 1;
     this.set(row, RULE, index);
@@ -108,9 +156,9 @@ export class EventTable {
     this.length = kept;
   }
 
-  /** Keeps these rows, in this order. */
-  reorder(rows: ArrayLike<number>): void {
-    const { at, cells } = this;
+  /** Keeps only these rows, of this table or another, in this order. */
+  reorder(rows: ArrayLike<number>, { at, cells, used }: EventTable = this): void {
+    this.used.set(used);
     this.length = rows.length;
     this.isInOrder = false;
     this.at = new Float64Array(rows.length);
@@ -141,6 +189,6 @@ export class EventTable {
 export function rebase({ cells }: PackedEvents, linesBefore: number, textIds: Int32Array): void {
   for (let row = 0; row < cells.length; row += WIDTH) {
     cells[row + LINE] = (cells[row + LINE] as number) + linesBefore;
-    for (let cell = row + SESSION; cell <= row + DETAIL; cell++) cells[cell] = textIds[cells[cell] as number] as number;
+    for (let cell = row + SESSION; cell < row + WIDTH; cell++) cells[cell] = textIds[cells[cell] as number] as number;
   }
 }

@@ -58,3 +58,45 @@ export class Literal {
 export const eightBytes = (text: string): number => Buffer.from(text).readDoubleLE(0);
 
 export const fourBytes = (text: string): number => Buffer.from(text).readInt32LE(0);
+
+/** Tells which lines hold a rare text, with one search for each occurrence instead of one for each line. */
+export class Finder {
+  private readonly needle: Buffer;
+  private block: Buffer | undefined;
+  private next = 0;
+
+  constructor(text: string) {
+    this.needle = Buffer.from(text);
+  }
+
+  /** Where the text first occurs in [start, end), or -1. The lines of a block must be asked about in order. */
+  find(block: Buffer, start: number, end: number): number {
+    if (block !== this.block || this.next < start) {
+      const found = block.indexOf(this.needle, start);
+      this.block = block;
+      this.next = found < 0 ? block.length : found;
+    }
+    return this.next < end ? this.next : -1;
+  }
+}
+
+const BUCKETS = 1024;
+const bucketOf = (word: number) => Math.imul(word, 0x9e3779b1) >>> 22;
+
+/** Finds the few items whose prefix may begin a text, from its first four bytes. Most texts have none. */
+export class PrefixIndex<Item> {
+  private readonly buckets: Item[][] = new Array(BUCKETS).fill([]);
+
+  constructor(items: readonly Item[], prefixOf: (item: Item) => Literal) {
+    for (const item of items) {
+      const { bytes } = prefixOf(item);
+      const places = bytes.length < 4 ? this.buckets.keys() : [bucketOf(bytes.readInt32LE(0))];
+      for (const place of places) this.buckets[place] = [...(this.buckets[place] as Item[]), item];
+    }
+  }
+
+  /** In the order in which the items were given. */
+  candidates(view: DataView, start: number): Item[] {
+    return this.buckets[bucketOf(view.getInt32(start, true))] as Item[];
+  }
+}

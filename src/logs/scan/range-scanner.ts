@@ -1,10 +1,10 @@
 import type { LineConsumer } from "../../system/line-splitter.js";
 import type { Dialect, LineReader } from "../format.js";
-import { formatNamed } from "../formats.js";
-import { GREATER, NEWLINE, RETURN, SPACE, TAB } from "./ascii.js";
-import { stripColours } from "./colours.js";
+import { formatOf } from "../formats.js";
+import { GREATER, NEWLINE, RETURN, SPACE, stripColours, TAB } from "./ascii.js";
 import { Literal } from "./literal.js";
 import { RangeSummary } from "./range-summary.js";
+import { Template } from "./templates.js";
 
 const BYTE_ORDER_MARK = new Literal("\uFEFF");
 
@@ -13,17 +13,20 @@ export class RangeScanner implements LineConsumer {
   readonly summary: RangeSummary;
   private readonly reader: LineReader;
   private readonly margin: boolean;
+  private readonly prefix: Template | undefined;
 
   constructor(dialect: Dialect, expectedEvents = 64) {
-    const format = formatNamed(dialect.format);
+    const format = formatOf(dialect);
     this.summary = new RangeSummary(format.rules, dialect.longestStep, expectedEvents);
     this.reader = format.reader(this.summary, dialect);
     this.margin = dialect.margin;
+    this.prefix = dialect.prefix && new Template(dialect.prefix.match, ["syslog", "weekday", "epoch"]);
   }
 
   takeLines(bytes: Buffer, view: DataView): void {
     const block = stripColours(bytes);
-    if (this.margin || block.includes(0)) this.takeOddLines(block, view);
+    const hasNuls = block.includes(0);
+    if (this.margin || this.prefix || hasNuls) this.takeOddLines(block, view, hasNuls);
     else this.takeCleanLines(block, view);
   }
 
@@ -43,21 +46,22 @@ export class RangeScanner implements LineConsumer {
     }
   }
 
-  private takeOddLines(block: Buffer, view: DataView): void {
+  private takeOddLines(block: Buffer, view: DataView, hasNuls: boolean): void {
     for (let start = 0; start < block.length; ) {
       const lineEnd = block.indexOf(NEWLINE, start);
       this.summary.line++;
-      this.readOddLine(block, view, start, trimEnd(view, start, lineEnd));
+      this.readOddLine(block, view, start, trimEnd(view, start, lineEnd), hasNuls);
       start = lineEnd + 1;
     }
   }
 
-  private readOddLine(block: Buffer, view: DataView, start: number, end: number): void {
+  private readOddLine(block: Buffer, view: DataView, start: number, end: number, hasNuls = false): void {
     // A crash or a copytruncate leaves NULs where bytes were lost. What follows them is often a whole line.
-    const afterNuls = block.subarray(start, end).lastIndexOf(0) + 1;
+    const afterNuls = hasNuls ? block.subarray(start, end).lastIndexOf(0) + 1 : 0;
     let from = start + afterNuls;
     if (BYTE_ORDER_MARK.isAt(view, from, end)) from += BYTE_ORDER_MARK.length;
     while (this.margin && from < end && (isBlank(view.getUint8(from)) || view.getUint8(from) === GREATER)) from++;
+    if (this.prefix) from = Math.max(from, this.prefix.match(this.summary, view, from, end));
     const wasRead = from === end || this.reader.read(block, view, from, end);
     if (!wasRead || afterNuls > 0) this.summary.skip();
   }

@@ -1,43 +1,54 @@
-import type { EventKind, Rule } from "../../model/event.js";
-import { type PackedTicks, TickCollector } from "../journal/collector.js";
+import type { EventKind } from "../../model/event.js";
+import type { FormatRule } from "../format.js";
+import { TickCollector } from "../journal/collector.js";
 import { StampReader } from "../time/stamp-reader.js";
-import { type PackedStreaks, StreakTracker } from "../time/streaks.js";
-import { EventTable, type PackedEvents } from "./event-table.js";
-import { type PackedTexts, TextPool } from "./text-pool.js";
+import { StreakTracker } from "../time/streaks.js";
+import { EventTable, type Field, type Fields, HOST } from "./event-table.js";
+import { Literal } from "./literal.js";
+import { type TextId, TextPool } from "./text-pool.js";
 
 export const SKIPS_LOCATED = 5;
+/** Where a log has this many, the word in the host's place is something else. */
+export const MOST_HOSTS = 4096;
 
-const OTHER_KINDS: EventKind[] = [
-  "start",
-  "kick",
-  "escalate",
-  "cancel",
-  "exit",
-  "retry",
-  "no-start",
-  "gave-up",
-  "message",
-  "label",
-  "hint",
-];
-export const isDaemonKind = (kind: EventKind): boolean => !OTHER_KINDS.includes(kind);
+const SESSION_KINDS: EventKind[] = ["start", "kick", "escalate", "cancel", "exit", "retry", "no-start", "gave-up"];
+export const isDaemonKind = (kind: EventKind): boolean =>
+  !SESSION_KINDS.includes(kind) && !["message", "label", "hint"].includes(kind);
 
-export interface PackedSummary {
-  lines: number;
-  skipped: number;
-  skippedAt: number[];
-  overlong: number;
-  events: PackedEvents;
-  texts: PackedTexts;
-  dated: PackedStreaks;
-  activity: PackedStreaks;
-  ticks: PackedTicks;
+/** When some lines were written: all the dated ones, and those that show agents at work. */
+export class LineTimes {
+  readonly dated: StreakTracker;
+  readonly activity: StreakTracker;
+
+  constructor(longestStep: number) {
+    this.dated = new StreakTracker(longestStep);
+    this.activity = new StreakTracker(longestStep);
+  }
+
+  join({ dated, activity }: ReturnType<LineTimes["pack"]>, linesBefore: number): void {
+    this.dated.join(dated, linesBefore);
+    this.activity.join(activity, linesBefore);
+  }
+
+  pack() {
+    return { dated: this.dated.pack(), activity: this.activity.pack() };
+  }
 }
+
+interface Host {
+  name: TextId;
+  /** The name and the space after it. */
+  word: Literal;
+  times: LineTimes;
+}
+
+export type PackedSummary = ReturnType<RangeSummary["pack"]>;
 
 /** What a range of lines comes to. Line numbers count from the range's start, and times are raw. */
 export class RangeSummary {
-  /** The number of the line being read. */
+  /** The number of the line being read, and the host that wrote it. */
   line = 0;
+  host: Host | undefined = undefined;
   readonly stamp = new StampReader();
   readonly texts = new TextPool();
   readonly events: EventTable;
@@ -45,35 +56,58 @@ export class RangeSummary {
   private skipped = 0;
   private overlong = 0;
   private readonly skippedAt: number[] = [];
-  private readonly dated: StreakTracker;
-  private readonly activity: StreakTracker;
+  private readonly times: LineTimes;
+  private readonly hosts = new Map<TextId, Host>();
   private readonly cuts: boolean[];
 
-  constructor(rules: readonly Rule[], longestStep: number, expectedEvents: number) {
-    this.events = new EventTable(rules, expectedEvents);
-    this.dated = new StreakTracker(longestStep);
-    this.activity = new StreakTracker(longestStep);
+  constructor(
+    readonly rules: readonly FormatRule[],
+    private readonly longestStep: number,
+    expectedEvents: number,
+  ) {
+    this.events = new EventTable(rules, this.texts, expectedEvents);
+    this.times = new LineTimes(longestStep);
     this.cuts = rules.map(({ kind }) => isDaemonKind(kind));
   }
 
   /** Counts the line, at the stamp that was just read. It comes after any `event` of the line. */
   markDated(): void {
-    this.dated.add(this.stamp, this.line);
+    this.times.dated.add(this.stamp, this.line);
+    this.host?.times.dated.add(this.stamp, this.line);
   }
 
   /** Only for formats in which some lines are no activity. */
   markActivity(): void {
-    this.activity.add(this.stamp, this.line);
+    this.times.activity.add(this.stamp, this.line);
+    this.host?.times.activity.add(this.stamp, this.line);
+  }
+
+  setHost(name: TextId): void {
+    this.host = this.hosts.get(name);
+    if (this.host || name === 0 || this.hosts.size === MOST_HOSTS) return;
+    this.host = { name, word: new Literal(`${this.texts.text(name)} `), times: new LineTimes(this.longestStep) };
+    this.hosts.set(name, this.host);
   }
 
   /** Adds an event, and returns its row. A marker with no time of its own passes NaN, and gets the next line's. */
   event(rule: number, at = this.stamp.at): number {
+    const { events, host } = this;
+    // The lines on either side of a daemon's event bound it, so both must survive as the ends of streaks.
     if (this.cuts[rule]) {
-      // The lines on either side of a fleet event bound it, so both must survive as the ends of streaks.
-      this.dated.cut();
-      this.activity.cut();
+      for (const times of [this.times, host?.times]) {
+        times?.dated.cut();
+        times?.activity.cut();
+      }
     }
-    return this.events.add(at, this.line, rule);
+    const row = events.add(at, this.line, rule);
+    if (host) events.set(row, HOST, host.name);
+    return row;
+  }
+
+  /** The same, for a reader that has made strings of the line's fields. */
+  eventWith(rule: FormatRule, fields: Fields): void {
+    const row = this.event(this.rules.indexOf(rule));
+    for (const field in fields) this.events.setField(row, field as Field, fields[field as Field]);
   }
 
   skip(isOverlong = false): void {
@@ -81,19 +115,10 @@ export class RangeSummary {
     if (isOverlong) this.overlong++;
   }
 
-  pack(): PackedSummary {
+  pack() {
     const { line: lines, skipped, skippedAt, overlong } = this;
-    const [dated, activity] = [this.dated.pack(), this.activity.pack()];
-    return {
-      lines,
-      skipped,
-      skippedAt,
-      overlong,
-      dated,
-      activity,
-      events: this.events.pack(),
-      texts: this.texts.pack(),
-      ticks: this.ticks.pack(),
-    };
+    const hosts = [...this.hosts.values()].map(({ name, times }) => ({ name, times: times.pack() }));
+    const [times, events, texts, ticks] = [this.times.pack(), this.events.pack(), this.texts.pack(), this.ticks.pack()];
+    return { lines, skipped, skippedAt, overlong, hosts, times, events, texts, ticks };
   }
 }

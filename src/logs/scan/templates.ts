@@ -1,99 +1,172 @@
-import type { Rule } from "../../model/event.js";
-import { readDigits } from "./ascii.js";
-import { DETAIL, GROUP, NAME, NUMBER, SESSION, STATUS } from "./event-table.js";
-import { Literal } from "./literal.js";
-import { PrefixIndex } from "./prefix-index.js";
+import type { FormatRule, RuleTree } from "../format.js";
+import { type StampStyle, textAt } from "../time/stamp-reader.js";
+import { COLON, isDigit, SPACE, seek } from "./ascii.js";
+import { COLUMNS, HOST, SESSION } from "./event-table.js";
+import { Literal, PrefixIndex } from "./literal.js";
 import type { RangeSummary } from "./range-summary.js";
 
-/**
- * A rule that matches the start of a message. In `match`, a `{field}` runs to the next fixed text, or to the end
- * of the line, and fills the column of that name; `{_}` is passed over. A final `$` allows nothing after it.
- */
-export interface TemplateRule extends Rule {
-  match?: string;
-}
-
 const IGNORED = -1;
-const COLUMNS: Record<string, number> = {
-  session: SESSION,
-  name: NAME,
-  group: GROUP,
-  status: STATUS,
-  detail: DETAIL,
-  number: NUMBER,
-  _: IGNORED,
-};
+const TIME = -2;
+const FIELDS: Record<string, number> = { ...COLUMNS, _: IGNORED, time: TIME, host: HOST };
+const BLANK = new Literal(" ");
 
-interface Template {
-  rule: number;
-  prefix: Literal;
-  fields: { column: number; until: Literal }[];
-  anchored: boolean;
+interface Step {
+  column: number;
+  until: Literal;
+  runsToEnd: boolean;
+  /** Where the field lay in the last match. */
+  start: number;
+  end: number;
 }
 
-function compile(match: string, rule: number): Template {
-  const anchored = match.endsWith("$");
-  const [prefix = "", ...rest] = (anchored ? match.slice(0, -1) : match).split(/\{(\w+)\}/);
-  const fields: Template["fields"] = [];
-  for (let index = 0; index < rest.length; index += 2) {
-    const column = COLUMNS[rest[index] ?? ""];
-    if (column === undefined) throw new Error(`unknown field in the template ${match}`);
-    fields.push({ column, until: new Literal(rest[index + 1] ?? "") });
+/**
+ * Matches a line's bytes without making a string of them. A `{field}` runs to the next fixed text, or to the end of
+ * the line, and `{_}` is passed over. `{time}` is a stamp and `{host}` one word. A final `$` allows nothing after it.
+ */
+export class Template {
+  readonly prefix: Literal;
+  private readonly steps: Step[] = [];
+  private readonly isAnchored: boolean;
+  private readonly readsSyslog: boolean;
+
+  /** ISO stamps are always read; `stamps` adds to them. */
+  constructor(
+    source: string,
+    private readonly stamps: readonly StampStyle[] = [],
+  ) {
+    this.isAnchored = source.endsWith("$");
+    this.readsSyslog = stamps.includes("syslog");
+    const [prefix = "", ...rest] = source.replace(/\$$/, "").split(/\{(\w+)\}/);
+    this.prefix = new Literal(prefix);
+    for (let index = 0; index < rest.length; index += 2) {
+      const [column, until] = [FIELDS[rest[index] ?? ""], new Literal(rest[index + 1] ?? "")];
+      if (column === undefined) throw new Error(`unknown field in the template ${source}`);
+      const runsToEnd = until.length === 0 || (this.isAnchored && index === rest.length - 2);
+      this.steps.push({ column, until, runsToEnd, start: 0, end: 0 });
+    }
   }
-  return { rule, prefix: new Literal(prefix), fields, anchored };
+
+  /** Where a match that begins at `start` ends, or -1. It leaves the line's time and host in `summary`. */
+  match(summary: RangeSummary, view: DataView, start: number, end: number): number {
+    const { prefix, steps } = this;
+    if (prefix.length > 0 && !prefix.isAt(view, start, end)) return -1;
+    let at = start + prefix.length;
+    let newHost: Step | undefined;
+    for (let index = 0; index < steps.length; index++) {
+      const step = steps[index] as Step;
+      const { column, until } = step;
+      let fieldEnd: number;
+      if (column === TIME) fieldEnd = this.readStamp(summary, view, at, end);
+      else if (column !== HOST) fieldEnd = step.runsToEnd ? end - until.length : until.find(view, at, end);
+      else if (summary.host?.word.isAt(view, at, end)) fieldEnd = at + summary.host.word.length - 1;
+      else {
+        fieldEnd = seek(view, SPACE, at, end);
+        if (view.getUint8(fieldEnd - 1) === COLON) return -1;
+        newHost = step;
+      }
+      if (fieldEnd < at || !until.isAt(view, fieldEnd, end)) return -1;
+      step.start = at;
+      step.end = fieldEnd;
+      at = fieldEnd + until.length;
+    }
+    if (newHost) summary.setHost(summary.texts.idOfBytes(view, newHost.start, newHost.end));
+    return this.isAnchored && at !== end ? -1 : at;
+  }
+
+  /** Whether it matches anywhere. Its first field is as short as can be: one word, if the template begins with it. */
+  search(summary: RangeSummary, view: DataView, start: number, end: number): boolean {
+    const { prefix, steps } = this;
+    const [first] = steps;
+    let at = prefix.length > 0 ? prefix.find(view, start, end) : start;
+    if (at >= 0 && !first && this.isAnchored) at = end - prefix.length;
+    if (at < 0 || this.match(summary, view, at, end) < 0) return false;
+    for (const opener = prefix.length > 0 ? prefix : BLANK; first; first.start = at + opener.length) {
+      at = opener.find(view, first.start, first.end);
+      if (at < 0) break;
+    }
+    return true;
+  }
+
+  /** Puts the fields of the last match into an event's row. */
+  record({ events, texts }: RangeSummary, view: DataView, row: number): void {
+    for (const { column, start, end } of this.steps) {
+      if (column >= 0 && column !== HOST) events.set(row, column, texts.idOfBytes(view, start, end));
+    }
+  }
+
+  /** The first field of the last match, however long. */
+  firstField(view: DataView): string {
+    return textAt(view, this.steps[0]?.start ?? 0, this.steps[0]?.end ?? 0);
+  }
+
+  private readStamp({ stamp }: RangeSummary, view: DataView, at: number, end: number): number {
+    const isNumber = isDigit(view.getUint8(at));
+    const stampEnd = isNumber ? stamp.iso(view, at, end) : this.readsSyslog ? stamp.syslog(view, at, end) : -1;
+    const rarer = isNumber ? "epoch" : "weekday";
+    return stampEnd < 0 && this.stamps.includes(rarer) ? stamp[rarer](view, at, end) : stampEnd;
+  }
 }
 
-/** Matches a message against a format's rules, in their order, without making a string of it. */
+export const flatten = (tree: RuleTree): FormatRule[] =>
+  tree.flatMap((node) => ("after" in node ? flatten(node.rules) : node));
+
+interface Branch {
+  template: Template;
+  /** A rule's place in its format's list, or the rules for what follows the template. */
+  leadsTo: number | Templates;
+}
+
+/** Matches a message against rules, in their order. */
 export class Templates {
-  private readonly index: PrefixIndex<Template>;
-  private readonly bounds = new Int32Array(16);
+  private readonly branches: Branch[];
+  private readonly index: PrefixIndex<Branch>;
 
-  /** `rules` is the format's whole table, of which `only` can pick a part. */
-  constructor(rules: readonly TemplateRule[], only: readonly TemplateRule[] = rules) {
-    const templates = only.flatMap((rule) => (rule.match ? [compile(rule.match, rules.indexOf(rule))] : []));
-    this.index = new PrefixIndex(templates, ({ prefix }) => prefix);
+  /** `all` is the format's whole list, of which `tree` may hold a part. */
+  constructor(tree: RuleTree, all: readonly FormatRule[]) {
+    this.branches = tree.flatMap((node) => {
+      const [sources, leadsTo] =
+        "after" in node ? [node.after, new Templates(node.rules, all)] : [node.match ?? [], all.indexOf(node)];
+      return [sources].flat().map((source) => ({ template: new Template(source), leadsTo }));
+    });
+    this.index = new PrefixIndex(this.branches, ({ template }) => template.prefix);
   }
 
-  /** Adds the event of the first rule that matches, and returns its row, or -1. */
+  /** Adds the event of the first rule that matches the start of the message, and returns its row, or -1. */
   apply(summary: RangeSummary, view: DataView, start: number, end: number): number {
     const candidates = this.index.candidates(view, start);
     for (let index = 0; index < candidates.length; index++) {
-      const template = candidates[index] as Template;
-      if (this.matches(template, view, start, end)) return this.record(template, summary, view);
+      const { template, leadsTo } = candidates[index] as Branch;
+      const rest = template.match(summary, view, start, end);
+      if (rest < 0) continue;
+      if (typeof leadsTo === "number") return addEvents(summary, view, template, leadsTo);
+      const row = leadsTo.apply(summary, view, rest, end);
+      if (row < 0) continue;
+      template.record(summary, view, row);
+      return row;
     }
     return -1;
   }
 
-  private matches({ prefix, fields, anchored }: Template, view: DataView, start: number, end: number): boolean {
-    if (!prefix.isAt(view, start, end)) return false;
-    let at = start + prefix.length;
-    for (let index = 0; index < fields.length; index++) {
-      const { until } = fields[index] as Template["fields"][number];
-      const runsToEnd = until.length === 0 || (anchored && index === fields.length - 1);
-      const fieldEnd = runsToEnd ? end - until.length : until.find(view, at, end);
-      if (fieldEnd < at || (runsToEnd && !until.isAt(view, fieldEnd, end))) return false;
-      this.bounds[2 * index] = at;
-      this.bounds[2 * index + 1] = fieldEnd;
-      at = fieldEnd + until.length;
-    }
-    return !anchored || at === end;
-  }
-
-  private record({ rule, fields }: Template, summary: RangeSummary, view: DataView): number {
-    const row = summary.event(rule);
-    for (let index = 0; index < fields.length; index++) {
-      const { column } = fields[index] as Template["fields"][number];
-      if (column === IGNORED) continue;
-      const start = this.bounds[2 * index] as number;
-      const end = this.bounds[2 * index + 1] as number;
-      const value = column === NUMBER ? readDigits(view, start, end) : summary.texts.idOfBytes(view, start, end);
-      summary.events.set(row, column, value);
-    }
-    return row;
+  /** The same, for rules that may match anywhere in a line. */
+  search(summary: RangeSummary, view: DataView, start: number, end: number): void {
+    const found = this.branches.find(({ template }) => template.search(summary, view, start, end));
+    if (typeof found?.leadsTo === "number") addEvents(summary, view, found.template, found.leadsTo);
   }
 }
 
-/** Compiles a format's tables on first use, so that a run pays only for the formats that it meets. */
+function addEvents(summary: RangeSummary, view: DataView, template: Template, rule: number): number {
+  const separator = summary.rules[rule]?.separator;
+  if (separator === undefined) {
+    const row = summary.event(rule);
+    template.record(summary, view, row);
+    return row;
+  }
+  const sessions = template.firstField(view).split(separator);
+  for (const session of sessions) summary.events.set(summary.event(rule), SESSION, summary.texts.idOf(session));
+  return summary.events.length - 1;
+}
+
+/** Makes a value on first use, so that a run pays only for what it meets. */
 export function lazily<Value>(make: () => Value): () => Value {
   let value: Value | undefined;
   return () => (value ??= make());

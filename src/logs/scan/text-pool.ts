@@ -14,17 +14,17 @@ export interface PackedTexts {
 /** Numbers each distinct text, straight from its bytes, so that a million events need not make a million strings. */
 export class TextPool {
   size = 1;
-  private bytes = Buffer.allocUnsafeSlow(4096);
+  private bytes = Buffer.allocUnsafeSlow(256);
   private view = new DataView(this.bytes.buffer);
-  private ends = new Uint32Array(256);
+  private ends = new Uint32Array(16);
   /** Open addressing, in pairs of hash and id. An id of 0 is a free slot. */
-  private slots = new Int32Array(1024);
+  private slots = new Int32Array(64);
   private plain = "";
   private readonly decoded = new Map<TextId, string>();
   private readonly encoded = new Map<string, TextId>();
 
-  idOfBytes(view: DataView, start: number, fullEnd: number, longest = LONGEST_TEXT): TextId {
-    const end = Math.min(fullEnd, start + longest);
+  idOfBytes(view: DataView, start: number, fullEnd: number): TextId {
+    const end = Math.min(fullEnd, start + LONGEST_TEXT);
     return end <= start ? 0 : this.idOfHashed(hashOf(view, start, end), view, start, end);
   }
 
@@ -41,11 +41,11 @@ export class TextPool {
     return this.add(view, start, end);
   }
 
-  idOf(text: string | undefined): TextId {
+  idOf(text: string | null | undefined): TextId {
     if (!text) return 0;
     let id = this.encoded.get(text);
     if (id === undefined) {
-      const bytes = Buffer.from(text);
+      const bytes = Buffer.from(text.slice(0, LONGEST_TEXT));
       id = this.idOfBytes(new DataView(bytes.buffer, bytes.byteOffset, bytes.length), 0, bytes.length);
       // The key is decoded afresh, because a slice of a line would keep the whole line alive.
       this.encoded.set(this.text(id), id);

@@ -1,12 +1,11 @@
 import { MINUTE } from "../../../util/duration.js";
 import type { LineReader } from "../../format.js";
 import { EQUALS, SPACE, seek } from "../../scan/ascii.js";
-import { DETAIL, GROUP, NAME, NUMBER, SESSION, STATUS } from "../../scan/event-table.js";
-import { eightBytes, fourBytes, Literal } from "../../scan/literal.js";
-import { LogfmtFields } from "../../scan/logfmt.js";
-import { PrefixIndex } from "../../scan/prefix-index.js";
+import { COLUMNS, GROUP, NAME, SESSION, STATUS } from "../../scan/event-table.js";
+import { eightBytes, fourBytes, Literal, PrefixIndex } from "../../scan/literal.js";
 import type { RangeSummary } from "../../scan/range-summary.js";
 import { lazily, Templates } from "../../scan/templates.js";
+import { LogfmtFields } from "./logfmt.js";
 import { type ArgusRule, EXITS, KICK, MESSAGE, MESSAGE_WINDOW, RESTART, RULES, SLEPT } from "./rules.js";
 
 const TIME = fourBytes("time");
@@ -58,7 +57,12 @@ const tables = lazily(() => {
       .map((message) => ({ ...message, text: new Literal(message.text.slice(isHera ? HERA.length : 0)) }));
     return new PrefixIndex<Message>(messages, ({ text }) => text);
   };
-  return { hera: indexOf(true), others: indexOf(false), old: new Templates(RULES), fields: new LogfmtFields(KEYS) };
+  return {
+    hera: indexOf(true),
+    others: indexOf(false),
+    old: new Templates(RULES, RULES),
+    fields: new LogfmtFields(KEYS),
+  };
 });
 
 export class ArgusReader implements LineReader {
@@ -116,7 +120,7 @@ export class ArgusReader implements LineReader {
     if (rule.kind === "start" && !fields.has(TASK)) return false;
     const row = summary.event(index);
     if (rule === MESSAGE) this.copy(view, TO_ROLE, row, NAME);
-    else if (rule === SLEPT) this.copy(view, GAP, row, DETAIL);
+    else if (rule === SLEPT) this.copy(view, GAP, row, COLUMNS.duration);
     else this.copySession(view, row);
     if (rule.kind === "start") summary.markActivity();
     return true;
@@ -144,6 +148,7 @@ export class ArgusReader implements LineReader {
     const stop = fields.is(view, PENDING, FALSE) ? rules.stoppedForGood : rules.stopped;
     const row = summary.event(RULES.indexOf(wasStopped ? stop : error === 0 ? rules.ended : rules.crashed));
     this.copySession(view, row);
+    this.copy(view, PID, row, COLUMNS.pid);
     summary.events.set(row, STATUS, error === 0 && fields.has(ERR) ? summary.texts.idOf("exit status 0") : error);
     summary.markActivity();
     return true;
@@ -153,7 +158,6 @@ export class ArgusReader implements LineReader {
     this.copy(view, this.fields.has(TASK_ID) ? TASK_ID : TASK, row, SESSION);
     this.copy(view, ROLE, row, NAME);
     this.copy(view, ORCH, row, GROUP);
-    this.summary.events.set(row, NUMBER, this.fields.number(view, PID));
   }
 
   private copy(view: DataView, field: number, row: number, column: number): void {

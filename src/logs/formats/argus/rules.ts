@@ -1,34 +1,32 @@
-import type { TemplateRule } from "../../scan/templates.js";
+import type { FormatRule } from "../../format.js";
 
 /** `messages` are whole `msg` values in the current grammar; `match` is a template for the old one. */
-export interface ArgusRule extends TemplateRule {
+export interface ArgusRule extends FormatRule {
   messages?: string[];
 }
 
 export const MESSAGE_WINDOW = 2000;
 
-export const KICK: ArgusRule = { name: "kick", kind: "kick", messages: ["[hera] revive"] };
-export const RESTART: ArgusRule = { name: "start", kind: "start" };
-export const MESSAGE: ArgusRule = { name: "message", kind: "message", messages: ["[hera] send ok"] };
-const START: ArgusRule = { name: "start", kind: "start", messages: ["rpc.StartSession ok"] };
+export const KICK: ArgusRule = { kind: "kick", messages: ["[hera] revive"] };
+export const RESTART: ArgusRule = { kind: "start" };
+export const MESSAGE: ArgusRule = { kind: "message", messages: ["[hera] send ok"] };
+const START: ArgusRule = { kind: "start", messages: ["rpc.StartSession ok"] };
 /** Logged by whichever process owns the agents. */
 export const RUNNER_START: ArgusRule = {
-  name: "start",
   kind: "start",
   messages: ["runner.Start: OK"],
-  match: "runner.Start: OK task={session} pid={number}",
+  match: "runner.Start: OK task={session} pid=",
 };
 const BINDING: ArgusRule = {
-  name: "role bound",
   kind: "label",
   messages: ["[hera] spawn_worker ok", "[hera] new_orchestrator ok", "[hera] join (attach) ok"],
 };
-export const SLEPT: ArgusRule = { name: "sleep", kind: "slept", messages: ["hostwatch: host suspend detected"] };
+export const SLEPT: ArgusRule = { kind: "slept", messages: ["hostwatch: host suspend detected"] };
 /** In the old grammar a prompt follows unquoted, over many lines. */
-export const OLD_PROMPT: ArgusRule = { name: "prompt", kind: "hint", match: "runner.Start{_}cmd=" };
+export const OLD_PROMPT: ArgusRule = { kind: "hint", match: "runner.Start{_}cmd=" };
 
 function exits(daemon: string, message: string) {
-  const exit = { name: "exit", kind: "exit", daemon } as const;
+  const exit = { kind: "exit", daemon } as const;
   return {
     stopped: { ...exit, exit: "stopped", messages: [message] },
     /** `pending=false`: no restart was queued, so it was no kick. */
@@ -53,7 +51,6 @@ const OLD_EXITS: ArgusRule[] = (
   ] as const
 ).map((rule) => ({
   ...rule,
-  name: "exit",
   kind: "exit",
   daemon: "daemon",
   neverAnswers: true,

@@ -1,74 +1,72 @@
 import { SECOND } from "../../../util/duration.js";
-import { UNSTATED } from "../../assemble/log-events.js";
-import { type EventTable, FILE, NUMBER, SESSION, STATUS } from "../../scan/event-table.js";
-import type { TextPool } from "../../scan/text-pool.js";
+import type { Draft } from "../../format.js";
 import { EXITS, OLD_PROMPT, RUNNER_START } from "./rules.js";
 
 const REPEAT_WINDOW = 15 * SECOND;
 const LAUNCH_TIME = 5 * SECOND;
 
-export function settleArgus(events: EventTable, texts: TextPool): void {
-  const repeats = new RepeatedExits(events, texts);
+export function settleArgus(events: Draft): void {
+  const repeats = new RepeatedExits(events);
   const supervisorFiles = new Set<number>();
   /** The file of the last launch since the daemon started. Unless that is the supervisor's, the daemon ran it. */
   let launchedIn: number | undefined;
 
   for (let row = 0; row < events.length; row++) {
     const rule = events.rule(row);
-    if (rule.daemon === "supervisor") supervisorFiles.add(events.get(row, FILE));
-    if (rule === RUNNER_START) launchedIn = events.get(row, FILE);
+    if (rule.daemon === "supervisor") supervisorFiles.add(events.file(row));
+    if (rule === RUNNER_START) launchedIn = events.file(row);
     else if (rule.kind === "exit") repeats.check(row);
     else if (rule.kind === "daemon-start") launchedIn = undefined;
     else if (rule.kind === "daemon-stop") {
       // Only the shutdown of the process that owns the agents proves that none was left.
       const isOwner = rule.daemon === "supervisor" || (launchedIn !== undefined && !supervisorFiles.has(launchedIn));
-      events.set(row, NUMBER, isOwner ? 0 : UNSTATED);
+      events.setField(row, "alive", isOwner ? "0" : null);
     }
   }
 }
 
 /** One exit can stand in both files, and the daemon can repeat it under the same pid. */
 class RepeatedExits {
-  private readonly lastExit: Int32Array;
+  private readonly lastExit;
   private readonly hasTwin = new Set<number>();
 
-  constructor(
-    private readonly events: EventTable,
-    texts: TextPool,
-  ) {
-    this.lastExit = new Int32Array(texts.size).fill(-1);
+  constructor(private readonly events: Draft) {
+    this.lastExit = events.rowBySession();
   }
 
   check(row: number): void {
     const { events } = this;
-    const session = events.get(row, SESSION);
-    const first = this.lastExit[session] as number;
-    if (first < 0 || Math.abs(events.time(row) - events.time(first)) > REPEAT_WINDOW || !this.repeats(first, row)) {
-      this.lastExit[session] = row;
+    const first = this.lastExit.get(row);
+    if (
+      first === undefined ||
+      Math.abs(events.time(row) - events.time(first)) > REPEAT_WINDOW ||
+      !this.repeats(first, row)
+    ) {
+      this.lastExit.keep(row);
       return;
     }
     // Only the daemon's line tells the pid and whether a restart was queued.
     if (events.rule(first) === EXITS.supervisor.stopped && events.rule(row) === EXITS.daemon.stoppedForGood) {
       events.setRule(first, EXITS.supervisor.stoppedForGood);
     }
-    if (events.get(first, NUMBER) === 0) events.set(first, NUMBER, events.get(row, NUMBER));
+    events.setField(first, "pid", events.field(first, "pid") ?? events.field(row, "pid"));
     if (events.rule(first).daemon !== events.rule(row).daemon) this.hasTwin.add(first);
     events.drop(row);
   }
 
   private repeats(first: number, row: number): boolean {
     const { events } = this;
-    const [firstPid, pid] = [events.get(first, NUMBER), events.get(row, NUMBER)];
-    if (firstPid !== 0 && pid !== 0) return firstPid === pid;
+    const [firstPid, pid] = [events.count(first, "pid"), events.count(row, "pid")];
+    if (firstPid && pid) return firstPid === pid;
     const [firstRule, rule] = [events.rule(first), events.rule(row)];
-    const agrees = firstRule.exit === rule.exit || events.get(first, STATUS) === events.get(row, STATUS);
+    const agrees = firstRule.exit === rule.exit || events.field(first, "status") === events.field(row, "status");
     return firstRule.daemon !== rule.daemon && agrees && !this.hasTwin.has(first);
   }
 }
 
 // The old grammar does not mark where a prompt ends, but the launch that it belongs to is logged next.
 // A line between the two that is not dated between them was quoted by the prompt.
-export function dropQuotedLines(events: EventTable): void {
+export function dropQuotedLines(events: Draft): void {
   if (!events.mayHold(OLD_PROMPT)) return;
   let prompt = -1;
   let between: number[] = [];

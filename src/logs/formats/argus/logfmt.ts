@@ -1,6 +1,6 @@
-import { BACKSLASH, EQUALS, QUOTE, readDigits, SPACE, seek } from "./ascii.js";
-import { Literal } from "./literal.js";
-import type { TextId, TextPool } from "./text-pool.js";
+import { BACKSLASH, EQUALS, QUOTE, SPACE, seek } from "../../scan/ascii.js";
+import { Literal } from "../../scan/literal.js";
+import type { TextId, TextPool } from "../../scan/text-pool.js";
 
 const ESCAPES: Record<string, string> = { a: "\x07", b: "\b", f: "\f", n: "\n", r: "\r", t: "\t", v: "\v" };
 
@@ -55,10 +55,6 @@ export class LogfmtFields {
 
   is(view: DataView, field: number, value: Literal): boolean {
     return this.has(field) && value.fills(view, this.starts[field] as number, this.ends[field] as number);
-  }
-
-  number(view: DataView, field: number): number {
-    return this.has(field) ? readDigits(view, this.starts[field] as number, this.ends[field] as number) : 0;
   }
 
   textId(view: DataView, field: number, texts: TextPool): TextId {
