@@ -81,16 +81,17 @@ const DIALECTS = {
   },
 };
 
-/** For each supervisor, a generator of a synthetic log with three silences. */
+/** For each supervisor, a generator of a synthetic log with three pauses, which are silences only where it chatters. */
 export const supervisors = Object.fromEntries(
   Object.entries(DIALECTS).map(([format, dialect]) => [
     format,
-    (log, random, options) => supervised(dialect, log, random, options),
+    (log, random, options) => supervised(format, dialect, log, random, options),
   ]),
 );
 
-function supervised(dialect, log, { between, next }, { bytes, eventShare = 0.012, sessions = 42 }) {
+function supervised(format, dialect, log, { between, next }, { bytes, eventShare = 0.012, sessions = 42 }) {
   const truth = { kicks: 0, paired: 0, unkickedExits: 0, silences: [] };
+  let pauses = 0;
   let now = START;
   const chat = (name) => log.write(dialect.line(now, dialect.chatter(name, between(1000, 99_999)), name, name));
   const tell = (event, name) => {
@@ -101,12 +102,13 @@ function supervised(dialect, log, { between, next }, { bytes, eventShare = 0.012
   while (log.bytes < bytes) {
     const name = `worker-${between(0, sessions - 1)}`;
     const roll = next();
-    if (log.bytes > (bytes * (truth.silences.length + 1)) / 4) {
+    if (log.bytes > (bytes * (pauses + 1)) / 4) {
       // Some formats have no fractions, so a silence runs between whole seconds.
       const lastSeen = Math.ceil(now / SECOND) * SECOND;
       const backAt = lastSeen + between(2 * 60, 13 * 60) * MINUTE;
       for (now of [lastSeen, backAt]) chat(name);
-      truth.silences.push({ lastSeen: iso(lastSeen), backAt: iso(backAt) });
+      pauses++;
+      if (/^systemd|^dated/.test(format)) truth.silences.push({ lastSeen: iso(lastSeen), backAt: iso(backAt) });
     } else if (roll > eventShare) {
       now += between(1, 2000);
       chat(name);

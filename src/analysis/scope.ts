@@ -20,6 +20,8 @@ export interface AnalysisOptions {
   session?: string;
   /** Set when the inputs are the configured fleet's own, so that its logs belong to its journal. */
   fleet?: { host: string; fleet: string };
+  /** The reader named no file, and so is asking about last night. */
+  leadsWithLatest?: boolean;
 }
 
 /** The whole record, and the window, which may reach past its end. */

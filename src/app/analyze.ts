@@ -14,5 +14,5 @@ export async function analyze(options: AnalyzeOptions = {}): Promise<Report> {
   const records = await readFiles(requests, { ...settings, actionsBeside });
   records.notes.unshift(...notes);
   const until = settings.until ?? (configured && settings.now);
-  return buildReport(records, { ...settings, until, fleet: configured?.fleet });
+  return buildReport(records, { ...settings, until, fleet: configured?.fleet, leadsWithLatest: files.length === 0 });
 }

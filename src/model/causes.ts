@@ -15,6 +15,8 @@ export interface CauseTraits {
   routine?: boolean;
   /** A stop with this cause is listed however short it is, and is a finding even if it never ends. */
   failure?: boolean;
+  /** It ends a process that meant to go on, so a service that does not come back from it was not put away. */
+  kills?: boolean;
 }
 
 const DOWN = ["quiet", "unknown", "silent"] as const;
@@ -24,14 +26,14 @@ const STALL = { explains: ["stalled", "silent"], endsWith: "work" } as const;
 const TABLE = {
   reboot:          { precedence: 90, says: "the host rebooted", phrase: "in a reboot", explains: [...DOWN, "unobserved"], endsWith: "bridge" },
   shutdown:        { precedence: 80, says: "the daemon had shut down", phrase: "in a shutdown", explains: DOWN, endsWith: "bridge", routine: true },
-  crash:           { precedence: 80, says: "the daemon had died without a shutdown", phrase: "in a crash", explains: DOWN, endsWith: "bridge" },
+  crash:           { precedence: 80, says: "the daemon had died without a shutdown", phrase: "in a crash", explains: DOWN, endsWith: "bridge", kills: true },
   "gave-up":       { precedence: 70, says: "the supervisor gave up", phrase: "when its supervisor gave up", explains: DOWN, failure: true },
-  oom:             { precedence: 64, says: "it was killed for want of memory", phrase: "for want of memory" },
+  oom:             { precedence: 64, says: "it was killed for want of memory", phrase: "for want of memory", kills: true },
   memory:          { precedence: 63, says: "it passed its memory limit", phrase: "for passing its memory limit" },
-  watchdog:        { precedence: 62, says: "its watchdog judged it stuck", phrase: "on a watchdog timeout" },
-  timeout:         { precedence: 61, says: "it ran out of time", phrase: "on a timeout" },
+  watchdog:        { precedence: 62, says: "its watchdog judged it stuck", phrase: "on a watchdog timeout", kills: true },
+  timeout:         { precedence: 61, says: "it ran out of time", phrase: "on a timeout", kills: true },
   watch:           { precedence: 60, says: "a watched file changed", phrase: "because a watched file changed" },
-  message:         { precedence: 60, says: "it was kicked with a message", phrase: "on a message to the worker" },
+  message:         { precedence: 60, says: "it was kicked with a message", phrase: "just as a message was sent to the worker" },
   idle:            { precedence: 60, says: "it was retired while it waited for a person", phrase: "while waiting for a person" },
   login:           { precedence: 56, says: "the login had expired", phrase: "on an expired login", ...STALL, failure: true },
   billing:         { precedence: 55, says: "the account had no credit left", phrase: "on a billing error", ...STALL, failure: true },

@@ -150,3 +150,18 @@ export interface FormatTraits {
   /** Said when a kick has no exit. */
   unconfirmedAdvice?: string;
 }
+
+/** How one run of a session ended, for putting into words. */
+export interface Ending {
+  cause: Cause | null;
+  kind: "exit" | "no-start" | "gave-up";
+  isKick: boolean;
+  exitKind: ExitKind;
+  /** Who gave the order, or gave up. */
+  by?: string;
+  phrase?: string;
+  /** The exit's status, or the kick's reason. */
+  detail: string | null;
+  /** The failures that led up to it, itself included. */
+  streak?: { count: number; ms: number; of: "crash" | "exit" | "failed start" };
+}

@@ -23,6 +23,10 @@ export function reportSchema<Instant extends z.ZodMiniType>(instant: Instant) {
     fleet: text,
     /** On a `log` timeline, `live` means only that the log shows activity, and both series are empty. */
     basis: z.enum(["ticks", "log"]),
+    /** The log speaks only when something happens, so `live` means that a session was running. */
+    isTerse: z.boolean(),
+    /** The last tick or line. */
+    lastRecord: maybeInstant,
     everyMs: z.nullable(ms),
     /** Milliseconds in each state. They add up to the window. */
     totals: z.record(z.enum(STATES), ms),
@@ -42,6 +46,9 @@ export function reportSchema<Instant extends z.ZodMiniType>(instant: Instant) {
     fleet: text,
     /** An index into `timelines`. */
     timeline: count,
+    /** Who was down, where that is one service or a host, and not a fleet. */
+    subject: text,
+    from: instant,
     lastSeen: maybeInstant,
     firstQuiet: maybeInstant,
     lastQuiet: maybeInstant,
@@ -62,8 +69,9 @@ export function reportSchema<Instant extends z.ZodMiniType>(instant: Instant) {
     ...who,
     at: instant,
     ...place,
+    cause,
     reason: text,
-    /** The retirement of a finished or unused session, which is no finding. */
+    /** Part of a shutdown or a reload, or the retirement of a finished session: no finding. */
     routine: z.boolean(),
     /** The supervisor went on to SIGKILL. */
     escalated: z.boolean(),
@@ -76,7 +84,37 @@ export function reportSchema<Instant extends z.ZodMiniType>(instant: Instant) {
 
   /** `stopped` was deliberate; `ended` is a clean exit; `unclear` is one whose line tells neither. */
   const exitKind = z.enum(["crashed", "stopped", "ended", "unclear"]);
-  const exit = z.object({ ...who, at: instant, status: text, kind: exitKind, ...place });
+  const exit = z.object({ ...who, at: instant, status: text, kind: exitKind, cause, ...place });
+
+  /** One session's time down. `to` is null while it is ongoing. */
+  const stop = z.object({
+    ...who,
+    from: instant,
+    to: maybeInstant,
+    durationMs: ms,
+    cause,
+    /** The exit's status, or the kick's reason. */
+    detail: text,
+    why: z.string(),
+    /** When a usage limit was lifted. */
+    resetAt: maybeInstant,
+    finding: z.boolean(),
+    /** An index into `gaps`: the outage that it began with, if the whole fleet had one. */
+    gap: z.nullable(count),
+    ...place,
+  });
+
+  const headline = z.object({
+    kind: z.enum(["gap", "stop", "bridge", "crash-loop", "kicks", "exits"]),
+    /** For the first four kinds, an index into their list. */
+    index: z.nullable(count),
+    says: z.string(),
+    finding: z.boolean(),
+    from: instant,
+    to: maybeInstant,
+    file: text,
+    line: z.nullable(place.line),
+  });
 
   const tally = { kicks: count, paired: count };
   const pairing = z.object({
@@ -87,6 +125,10 @@ export function reportSchema<Instant extends z.ZodMiniType>(instant: Instant) {
     withMessage: count,
     medianDelayMs: z.nullable(ms),
     slowestDelayMs: z.nullable(ms),
+    /** The finest delay that the stamps can show. */
+    resolutionMs: ms,
+    /** How many of the kicks ended an agent's process, and with it any jobs. */
+    agentsKilled: count,
     /** The status that most of the paired exits have, and how many have it. */
     usualStatus: z.nullable(z.object({ status: z.string(), count })),
     /** How many pairs would be expected if exits were independent of kicks. */
@@ -97,7 +139,8 @@ export function reportSchema<Instant extends z.ZodMiniType>(instant: Instant) {
     notKnown: z.array(z.enum(["kicks", "exits"])),
     /** What the daemon calls a group, such as "orchestrator". */
     groupNoun: z.string(),
-    /** Both lists start with the most kicked. */
+    /** These lists start with the most kicks. */
+    byCause: z.array(z.object({ cause, ...tally })),
     byGroup: z.array(z.object({ group: z.string(), ...tally })),
     bySession: z.array(z.object({ ...who, ...tally })),
     exits: z.record(exitKind, count),
@@ -109,12 +152,14 @@ export function reportSchema<Instant extends z.ZodMiniType>(instant: Instant) {
   return z.object({
     schema: z.literal(1),
     summary: z.string(),
+    /** What happened, a sentence each, the most harmful first. The summary is made of the first few. */
+    headlines: z.array(headline),
     /** The zone of the times in every sentence. */
     zone: z.string(),
     window: z.object({ from: instant, to: instant }),
     /** How many things make `--check` exit 1. */
     findings: count,
-    /** The index of the gap that the summary tells of. */
+    /** The index of the gap that matters most. */
     lead: z.nullable(count),
     /** The value of `--session`. */
     session: text,
@@ -123,11 +168,15 @@ export function reportSchema<Instant extends z.ZodMiniType>(instant: Instant) {
     bridgeOutages: z.array(
       z.object({ timeline: count, from: instant, to: maybeInstant, durationMs: ms, detail: text, ...place }),
     ),
+    stops: z.array(stop),
     kicks: z.array(kick),
     exits: z.array(exit),
     /** Processes replaced under the same id between two ticks, with no trace in a log. */
     restarts: z.array(z.object({ ...who, after: instant, by: instant, ...place })),
-    crashLoops: z.array(z.object({ ...who, from: instant, to: instant, crashes: count, ...place })),
+    /** `clean`: no exit had an error, and the supervisor kept starting it again. `status` is that of the last. */
+    crashLoops: z.array(
+      z.object({ ...who, from: instant, to: instant, crashes: count, clean: z.boolean(), status: text, ...place }),
+    ),
     /** What quietgap itself did or refused, from actions.ndjson. */
     actions: z.array(z.object({ at: instant, action: z.string(), reason: text, says: z.string(), ...place })),
     pairing,

@@ -8,12 +8,14 @@ export type Report = z.output<ReturnType<typeof reportSchema<z.ZodMiniNumber<num
 export type JsonReport = z.output<ReturnType<typeof reportSchema<z.ZodMiniString<string>>>>;
 
 /** The report before it is put into words. */
-export type Findings = Omit<Report, "schema" | "summary" | "unknowns" | "notes">;
+export type Findings = Omit<Report, "schema" | "summary" | "headlines" | "unknowns" | "notes">;
 
 export type Gap = Report["gaps"][number];
 export type Segment = Gap["segments"][number];
 export type Evidence = Gap["evidence"][number];
 export type BridgeOutage = Report["bridgeOutages"][number];
+export type Stop = Report["stops"][number];
+export type Headline = Report["headlines"][number];
 export type Kick = Report["kicks"][number];
 export type Exit = Report["exits"][number];
 export type ExitKind = Exit["kind"];
@@ -28,3 +30,26 @@ export type Input = Report["inputs"][number];
 export type TimeWindow = Report["window"];
 export type Place = Pick<Evidence, "file" | "line">;
 export type Who = Pick<Kick, "session" | "name" | "group">;
+
+/** The kicks, or the exits with no kick, that one log has for one cause. */
+export interface EventGroup extends Pick<Kick, "cause" | "routine" | "reason">, TimeWindow {
+  /** Absent for kicks. */
+  exitKind?: ExitKind;
+  /** Who gave the orders. Absent for an exit that nobody is known to have caused. */
+  by?: string;
+  /** Where the cause's own phrase says too little. */
+  phrase?: string;
+  count: number;
+  /** How many had an exit, were followed by a new start, and ended an agent. */
+  paired: number;
+  restarted: number;
+  ofAgents: boolean;
+  sessionCount: number;
+  areServices: boolean;
+  /** The session with the most. */
+  worst: Who & { count: number };
+  first: Place;
+  /** For a lone exit: how long the session had run, and what the daemon remarked just before. */
+  ranMs?: number;
+  remark?: Evidence;
+}

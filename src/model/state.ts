@@ -14,3 +14,6 @@ export const isGapState = (state: State): state is GapState =>
 export const OVERDUE_FACTOR = 1.5;
 
 export const DEFAULT_MIN_SILENCE = 30 * MINUTE;
+
+/** A service that is back this long after the others that shared its outage is named. */
+export const LATE = 5 * MINUTE;

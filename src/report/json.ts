@@ -41,11 +41,13 @@ export type ItemOf<List extends DatedList> = Report[List][number];
 
 export const TO_JSON: { [List in DatedList]: (item: ItemOf<List>) => JsonReport[List][number] } = {
   gaps: (gap) => ({
-    ...dated("lastSeen", "firstQuiet", "lastQuiet", "backAt")(gap),
+    ...dated("from", "lastSeen", "firstQuiet", "lastQuiet", "backAt")(gap),
     segments: gap.segments.map(withSpan),
     evidence: gap.evidence.map(withAt),
   }),
+  headlines: withSpan,
   bridgeOutages: withSpan,
+  stops: dated("from", "to", "resetAt"),
   // These two can number millions, and a copy of one known shape is faster than `dated`.
   kicks: (kick) => ({ ...kick, at: iso(kick.at), exit: kick.exit && { ...kick.exit, at: iso(kick.exit.at) } }),
   exits: (exit) => ({ ...exit, at: iso(exit.at) }),
@@ -53,7 +55,7 @@ export const TO_JSON: { [List in DatedList]: (item: ItemOf<List>) => JsonReport[
   crashLoops: withSpan,
   actions: withAt,
   timelines: (timeline) => ({
-    ...timeline,
+    ...dated("lastRecord")(timeline),
     segments: timeline.segments.map(withSpan),
     sessions: timeline.sessions.map(withAt),
     open: timeline.open.map(withAt),

@@ -57,6 +57,7 @@ export function renderMarkdown(report: Report): string {
     ]),
     ...section("Kicks", [
       ...paragraph(kickSentences(report).join(" ")),
+      ...tableOf(tables.causeTable(report)),
       ...tableOf(tables.groupTable(report, ROWS)),
       ...tableOf(tables.workerTable(report, ROWS / 2)),
       ...tableOf(tables.kickTable(report, face, ROWS / 2)),

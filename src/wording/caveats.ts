@@ -15,12 +15,18 @@ const TOLD_OF_A_KIND = 3;
 export function listUnknowns(report: Findings, logs: readonly LogRecords[], face: ClockFace): string[] {
   const { timelines, pairing } = report;
   const unknowns = [...blindSpots(report, face), ...timelines.flatMap((timeline) => unknownCounts(timeline, report))];
-  if (timelines.some(({ basis }) => basis === "log") && !report.session) {
+  if (timelines.some(({ basis, isTerse }) => basis === "log" && !isTerse) && !report.session) {
     unknowns.push(
       "Whether sessions were alive, and whether work was waiting: a log shows only activity. A heartbeat journal would tell.",
     );
   }
-  if (pairing.unconfirmed > 0) {
+  if (timelines.some(({ isTerse }) => isTerse)) {
+    unknowns.push("Whether the sessions that were up did any work: a supervisor logs only their starts and exits.");
+  }
+  const [unknownKind, otherKind] = pairing.notKnown;
+  if (unknownKind && !otherKind)
+    unknowns.push(`Whether there were ${unknownKind}: no rule matched one, so they are unknown, not absent.`);
+  if (pairing.unconfirmed > 0 && !pairing.notKnown.includes("exits")) {
     const advice = [...new Set(logs.flatMap(({ format }) => format.unconfirmedAdvice ?? []))];
     const what = `What came of ${plural(pairing.unconfirmed, "kick")} with no exit on record: unconfirmed is not harmless.`;
     unknowns.push([what, ...advice].join(" "));
@@ -83,7 +89,10 @@ export function readingNotes(
       .map(({ label }) => `The lines of ${label} carry no session key, so kicks and exits are paired by time alone.`),
     inputs
       .filter(({ file, rules }) => guessed.has(file) && !rules.kick && !rules.exit)
-      .map(({ file }) => `No rule matched in ${file}. Say what its kicks and exits look like with --kick and --exit.`),
+      .map(
+        ({ file }) =>
+          `No rule matched in ${file}, so its kicks and exits are unknown, not absent. Say what they look like with --kick, --exit or --rules.`,
+      ),
   ];
   return kinds.flatMap((notes) =>
     notes.length <= TOLD_OF_A_KIND

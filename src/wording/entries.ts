@@ -1,11 +1,12 @@
-import type { Gap, Kick, Place, Report } from "../model/report.js";
-import { formatDuration } from "../util/duration.js";
+import type { Gap, Kick, Place, Report, Stop } from "../model/report.js";
+import { formatDuration, MINUTE } from "../util/duration.js";
 import { formatCount, plural } from "../util/text.js";
 import type { ClockFace } from "../util/time.js";
+import { sayLength } from "./evidence.js";
 import { labelOf } from "./phrases.js";
-import { chiefExits, chiefGaps, chiefLoops, keyEvidence, leadGap, timelineOf } from "./select.js";
+import { chiefExits, chiefGaps, chiefLoops, chiefStops, keyEvidence, leadGap, timelineOf } from "./select.js";
 import { describeRules, exitSentence, kickSentences, longJobAdvice, stateName } from "./sentences.js";
-import { describeOutcome } from "./tables.js";
+import { causeName, describeOutcome } from "./tables.js";
 
 /** A claim, and the line that backs it. */
 export interface Entry {
@@ -36,8 +37,9 @@ export function entriesOf(report: Report, face: ClockFace): Record<string, Entry
   const limit = report.session === null ? SEVERAL : HISTORY;
   return {
     Gaps: some(chiefGaps(report, limit), gaps.length, (gap) => gapEntry(gap, report, face)),
+    Stops: stopEntries(report, face, limit),
     Bridge: cut(report.bridgeOutages, FEW, (outage) => ({
-      text: `${face.stamp(outage.from)} → ${outage.to === null ? "ongoing" : face.stamp(outage.to)} down for ${formatDuration(outage.durationMs)}${outage.detail ? `: ${outage.detail}` : ""}`,
+      text: `${period(outage, face)}  down${lasting(outage)}${outage.detail ? `: ${outage.detail}` : ""}`,
       place: outage,
     })),
     Lost: lostEntries(report),
@@ -45,7 +47,7 @@ export function entriesOf(report: Report, face: ClockFace): Record<string, Entry
     Kicks: report.pairing.observable ? kickEntries(report, face) : [],
     Exits: exitEntries(report, face),
     Restarts: cut(restarts, FEW, (restart) => ({
-      text: `${labelOf(restart)} was replaced between ${face.range(restart.after, "and", restart.by)}, which only the journal shows.`,
+      text: `${labelOf(restart)} was replaced between ${face.range(restart.after, "and", restart.by)}${report.pairing.observable ? ", which only the journal shows" : ""}.`,
       place: restart,
     })),
     Actions: some(actions.slice(-SEVERAL), actions.length, (action) => ({
@@ -64,22 +66,42 @@ export function entriesOf(report: Report, face: ClockFace): Record<string, Entry
   };
 }
 
+/** `2026-08-28 02:16 → 14:51` */
+function period({ from, to, durationMs }: Pick<Stop, "from" | "to" | "durationMs">, face: ClockFace): string {
+  const seconds = durationMs < 10 * MINUTE;
+  const isSameDay = to !== null && face.date(from) === face.date(to);
+  const end = to === null ? "ongoing" : isSameDay ? face.time(to, seconds) : face.stamp(to, seconds);
+  return `${face.stamp(from, seconds)} → ${end}`;
+}
+
+const lasting = ({ durationMs }: { durationMs: number }) =>
+  durationMs > 0 ? ` for ${formatDuration(durationMs)}` : "";
+
 function gapEntry(gap: Gap, report: Report, face: ClockFace): Entry {
   const timeline = timelineOf(gap, report);
-  const from = gap.firstQuiet ?? gap.lastSeen ?? gap.segments[0]?.from ?? report.window.from;
-  const isSameDay = gap.backAt !== null && face.date(from) === face.date(gap.backAt);
-  const seconds = gap.durationMs < 600_000;
-  const end =
-    gap.backAt === null ? "ongoing" : isSameDay ? face.time(gap.backAt, seconds) : face.stamp(gap.backAt, seconds);
   const where = report.timelines.length > 1 ? ` on ${timeline.label}` : "";
-  const what = `${stateName(gap.state, timeline, report)} for ${formatDuration(gap.durationMs)}${where}`;
+  const isPartlySeen = gap.provenMs > 0 && gap.provenMs < gap.durationMs / 2;
+  const what = `${stateName(gap.state, timeline, report)}${lasting(gap).replace("for", isPartlySeen ? "for up to" : "for")}${where}`;
   const details = [
     typeof gap.open === "number" && `${gap.open} open`,
     !gap.finding && gap.state !== "silent" && "routine",
   ];
-  const why = gap === leadGap(report) ? undefined : gap.why;
-  const text = `${face.stamp(from, seconds)} → ${end}  ${[what, ...details].filter(Boolean).join(", ")}${why ? `: ${why}` : ""}`;
+  const why = gap.why && !report.headlines[0]?.says.includes(gap.why) ? `: ${gap.why}` : "";
+  const text = `${period({ ...gap, to: gap.backAt }, face)}  ${[what, ...details].filter(Boolean).join(", ")}${why}`;
   return { text, place: keyEvidence(gap) };
+}
+
+/** Routine stops are only counted, unless they are part of one session's history. */
+function stopEntries(report: Report, face: ClockFace, limit: number): Entry[] {
+  const routine = report.session === null ? report.stops.filter(({ finding }) => !finding).length : 0;
+  const told = report.stops.length - routine;
+  return [
+    ...some(chiefStops(report, Math.min(limit, told)), told, (stop) => ({
+      text: `${period(stop, face)}  ${labelOf(stop)} down${lasting(stop)}: ${stop.why}`,
+      place: stop,
+    })),
+    ...(routine > 0 ? [plain(`${plural(routine, "routine stop")} (--json has all).`)] : []),
+  ];
 }
 
 function lostEntries(report: Report): Entry[] {
@@ -137,6 +159,7 @@ function kickEntries(report: Report, face: ClockFace): Entry[] {
   const advice = longJobAdvice(report);
   return [
     plain(kickSentences(report).join(" ")),
+    ...ranking("cause", pairing.byCause, 8, ({ cause }) => causeName(cause)),
     ...ranking(pairing.groupNoun, pairing.byGroup, 8, ({ group }) => group),
     ...ranking("worker", pairing.bySession, SEVERAL, labelOf),
     ...examples,
@@ -154,7 +177,7 @@ function exitEntries(report: Report, face: ClockFace): Entry[] {
   return [
     plain(sentence),
     ...some(chiefLoops(report, FEW), report.crashLoops.length, (loop) => ({
-      text: `Crash loop: ${labelOf(loop)}, ${loop.crashes} times in ${formatDuration(loop.to - loop.from)} from ${face.stamp(loop.from)}`,
+      text: `${loop.clean ? "Restart" : "Crash"} loop: ${labelOf(loop)}, ${loop.crashes} times in ${sayLength(loop.to - loop.from)} from ${face.stamp(loop.from)}`,
       place: loop,
     })),
     ...some(items, items.length > 0 ? report.exits.length : 0, (exit) => ({

@@ -1,6 +1,6 @@
 import type { Action } from "../model/action.js";
 import { CAUSES, type Cause } from "../model/causes.js";
-import type { DaemonEvent, EventKind } from "../model/event.js";
+import type { DaemonEvent, Ending, EventKind, FormatTraits } from "../model/event.js";
 import type { Evidence } from "../model/report.js";
 import { formatDuration } from "../util/duration.js";
 import { plural } from "../util/text.js";
@@ -12,9 +12,18 @@ export const SIGNS = {
   headCount: "the daemon counted live sessions",
   beforeBoot: "the last line before the reboot",
   beforeDeath: "the last line before the daemon died",
+  host: "the host",
+  uncleanBoot: "it rebooted uncleanly, with services still running",
+  allEnded: "every session had ended",
 };
 
-const DEEDS: Partial<Record<EventKind, string>> = { start: "started", exit: "exited", kick: "was kicked" };
+const DEEDS: Partial<Record<EventKind, string>> = {
+  start: "started",
+  exit: "exited",
+  kick: "was kicked",
+  "no-start": "failed to start",
+  "gave-up": "was given up on",
+};
 
 export const saySessionEvent = (kind: EventKind, session: string): string => `${session} ${DEEDS[kind]}`;
 
@@ -67,6 +76,36 @@ export function sayCause(cause: Cause | null, detail: string | null): string | n
   if (cause === null) return detail;
   return detail ? `${CAUSES[cause].says} (${detail})` : CAUSES[cause].says;
 }
+
+export const supervisorOf = ({ supervisor }: FormatTraits): string => supervisor ?? "the supervisor";
+
+export const sayDeath = (format: FormatTraits): string =>
+  `${supervisorOf(format)} was killed or died, with no shutdown`;
+
+/** `1m 4s`, or for whole-second stamps that do not differ, `under a second`. */
+export const sayLength = (ms: number): string => (ms === 0 ? "under a second" : formatDuration(ms));
+
+/** Why a session went down, as a clause about `it`. */
+export function sayEnding({ cause, kind, isKick, exitKind, by, phrase, detail, streak }: Ending, it = "it"): string {
+  const aside = detail ? ` (${detail})` : "";
+  if (kind === "no-start") return `${it} failed to start${aside}`;
+  if (kind === "gave-up") {
+    const failures = streak && plural(streak.count, streak.of, streak.of === "crash" ? "crashes" : undefined);
+    const after = failures ? ` after ${failures}${streak.count > 1 ? ` in ${sayLength(streak.ms)}` : ""}` : "";
+    return `${by} gave up${it === "it" ? "" : ` on ${it}`}${after}`;
+  }
+  if (by && cause) return `${by} ${CAUSES[cause].kills ? "killed" : "stopped"} ${it} ${phrase ?? CAUSES[cause].phrase}`;
+  if (isKick) return `${by} stopped ${it}, and the log does not say why`;
+  if (cause === "shutdown") return `${it} was stopped ${CAUSES[cause].phrase}`;
+  if (exitKind === "stopped") return `${it} was stopped, and the log does not say why`;
+  if (exitKind !== "crashed") return `${it} ${exitKind === "ended" ? "ended" : "exited"}${aside}`;
+  return `${it} crashed${streak && streak.count > 1 ? ` ${streak.count} times in ${sayLength(streak.ms)}` : ""}${aside}`;
+}
+
+const FAILED_START = "failed to start";
+
+export const sayFailedStart = (why: string): string =>
+  why.includes(FAILED_START) ? why : `${why}, and it ${FAILED_START}`;
 
 const ACTIONS: Record<string, (who: string) => string> = {
   launch: (who) => `revive launched ${who}`,

@@ -1,92 +1,157 @@
-import type { Findings, Gap } from "../model/report.js";
+// The sentences about gaps, stops and a bridge that was down, without their full stops.
+
+import type { BridgeOutage, Findings, Gap, Stop } from "../model/report.js";
+import { LATE } from "../model/state.js";
 import { formatDuration } from "../util/duration.js";
 import { plural } from "../util/text.js";
-import type { ClockFace } from "../util/time.js";
-import { timelineOf } from "./select.js";
+import { sayLength } from "./evidence.js";
+import { type Narrator, opening } from "./narrator.js";
+import { capitalise, labelOf } from "./phrases.js";
+import { shortLabel, timelineOf } from "./select.js";
 
-/** Sentences, without their capitals and full stops. */
-export function tellGap(gap: Gap, report: Findings, face: ClockFace): string[] {
-  const { why } = gap;
-  const others = report.gaps.length - 1;
-  return [
-    gap.firstQuiet === null ? tellBlindSpot(gap, report, face) : tellOnset(gap, gap.firstQuiet, report, face),
-    why && (gap.cause === null ? `the tick says: ${why}` : why),
-    ...tellEmptying(gap, face),
-    gap.state === "silent" && gap.cause === null && "silence is not proof of downtime",
-    gap.state !== "silent" && !gap.finding && "no open work is on record, so this is routine",
-    ...tellRevive(gap, report, face),
-    others > 0 && `there ${others === 1 ? "is" : "are"} ${plural(others, "other gap")}`,
-  ].filter((sentence) => typeof sentence === "string");
+const MOST_NAMED = 2;
+
+export function tellGap(gap: Gap, report: Findings, when: Narrator): string {
+  const { state, cause, why, firstQuiet, finding } = gap;
+  const isLogged = timelineOf(gap, report).basis !== "ticks";
+  const wasDown =
+    firstQuiet !== null || (state === "unknown" && gap.backAt !== null && (cause === "reboot" || cause === "crash"));
+  let what: string;
+  if (isLogged && wasDown) what = tellOutage(gap, report, when);
+  else what = firstQuiet === null ? tellBlindSpot(gap, report, when) : tellOnset(gap, firstQuiet, report, when);
+  const because = !why ? "" : cause === null && !isLogged ? `; the tick says: ${why}` : `: ${why}`;
+  const routine =
+    finding || state === "silent" ? "" : `${isLogged ? "," : "; no open work is on record,"} so this is routine`;
+  return `${opening(what)}${because}${isLogged ? tellLost(gap, report) : ""}${routine}`;
 }
+
+/** What else there is to say of the gap that leads. */
+export function moreOfGap(gap: Gap, report: Findings, when: Narrator): string[] {
+  const quiet = gap.segments.find(({ state }) => state === "quiet");
+  const stall = gap.segments.find(({ state }) => state === "stalled");
+  return [
+    ...(quiet && stall && stall.from < quiet.from ? [`By ${when.at(quiet.from)} no session was left`] : []),
+    ...(gap.state === "silent" && gap.cause === null ? ["Silence is not proof of downtime"] : []),
+    ...tellLatecomers(gap, report),
+    ...tellRevive(gap, report, when),
+  ];
+}
+
+/** For a gap that a log dates by itself. */
+function tellOutage(gap: Gap, report: Findings, when: Narrator): string {
+  const { from, backAt, durationMs, provenMs, state } = gap;
+  const subject = subjectOf(gap, report);
+  const condition = state === "stalled" ? "stalled" : gap.finding || report.session ? "down" : "idle";
+  const length = `${provenMs < durationMs ? "up to " : ""}${sayLength(durationMs)}`;
+  if (backAt === null) return `${subject} has been ${condition} since ${when.at(from)}${soFar(durationMs, length)}`;
+  return `${subject} was ${condition} for ${length}, ${tellSpan(from, backAt, when)}`;
+}
+
+const soFar = (durationMs: number, length = formatDuration(durationMs)) =>
+  durationMs >= 1000 ? `, for ${length} so far` : ", where the record ends";
+
+const tellSpan = (from: number, to: number, when: Narrator) =>
+  to - from < 1000 ? `at ${when.at(from, true)}` : `from ${when.range(from, "to", to)}`;
 
 /** For a gap in which the fleet was never seen to be down. */
-function tellBlindSpot(gap: Gap, report: Findings, face: ClockFace): string {
-  const { state, lastSeen, backAt, durationMs } = gap;
-  const { label } = timelineOf(gap, report);
+function tellBlindSpot(gap: Gap, report: Findings, when: Narrator): string {
+  const { state, from, lastSeen, backAt, durationMs } = gap;
+  const label = shortLabel(timelineOf(gap, report), report);
   const isOneOfMany = report.timelines.length > 1;
-  const length = formatDuration(durationMs);
-  const span =
-    backAt === null
-      ? `since ${face.moment(lastSeen ?? report.window.to - durationMs)} (${face.zone})`
-      : `from ${face.range(backAt - durationMs, "to", backAt)} (${face.zone})`;
-  if (state === "silent") return `the log ${isOneOfMany ? `${label} ` : ""}shows no activity for ${length}, ${span}`;
+  const length = sayLength(durationMs);
+  const span = backAt === null ? `since ${when.at(lastSeen ?? from)}` : tellSpan(from, backAt, when);
+  if (state === "silent") return `The log ${isOneOfMany ? `${label} ` : ""}shows no activity for ${length}, ${span}`;
   if (state === "unobserved") {
-    return `no tick ${backAt === null ? "has " : ""}arrived${isOneOfMany ? ` from ${label}` : ""} for ${length}, ${span}`;
+    return `No tick ${backAt === null ? "has " : ""}arrived${isOneOfMany ? ` from ${label}` : ""} for ${length}, ${span}`;
   }
   const subject = subjectOf(gap, report);
-  if (backAt !== null) return `whether ${subject} was running is not known for ${length}, ${span}`;
-  if (lastSeen === null) return `whether ${subject} is running has been unknown ${span}, where the record begins`;
-  const course =
-    durationMs > 0 ? `: the gap is ongoing after ${length}` : ", where the record ends: the gap is ongoing";
-  return `nothing shows ${subject} running ${span}${course}`;
+  if (backAt !== null) return `Whether ${subject} was running is not known for ${length}, ${span}`;
+  if (lastSeen === null) return `Whether ${subject} is running has been unknown ${span}, where the record begins`;
+  return `Nothing shows ${subject} running ${span}${soFar(durationMs)}`;
 }
 
-function tellOnset(gap: Gap, firstQuiet: number, report: Findings, face: ClockFace): string {
-  const { lastSeen, backAt, durationMs, open, segments, provenMs } = gap;
+/** For a gap that ticks saw, whose onset lies between two of them. */
+function tellOnset(gap: Gap, firstQuiet: number, report: Findings, when: Narrator): string {
+  const { lastSeen, backAt, durationMs, open, segments } = gap;
   // A gap takes its gravest state, but its onset is that of the first one seen.
   const state =
     segments.find((segment) => segment.state === "quiet" || segment.state === "stalled")?.state ?? gap.state;
   const was = state === "stalled" ? "stalled" : report.session ? "down" : "quiet";
   const became = state === "stalled" ? "stalled" : `went ${was}`;
-  let onset = `was already ${was} at ${face.moment(firstQuiet)}`;
-  if (lastSeen !== null) {
-    const isExact = face.stamp(lastSeen, true) === face.stamp(firstQuiet, true);
-    onset = `${became} ${isExact ? `at ${face.moment(firstQuiet, true)}` : `between ${face.range(lastSeen, "and", firstQuiet)}`}`;
-  }
+  let onset: string;
+  if (lastSeen === null) onset = `was already ${was} at ${when.at(firstQuiet)}`;
+  else if (when.face.stamp(lastSeen, true) === when.face.stamp(firstQuiet, true))
+    onset = `${became} at ${when.at(firstQuiet, true)}`;
+  else onset = `${became} between ${when.range(lastSeen, "and", firstQuiet)}`;
   const work = typeof open === "number" ? `, with ${plural(open, "item")} open` : "";
 
-  const length = formatDuration(durationMs);
   // Where ticks are missing on a host that was awake, nobody saw that it stayed so.
-  const wasWatched = gap.segments.every(
-    ({ to, cause, ...own }) => to <= firstQuiet || own.state === state || cause === "sleep",
-  );
-  let course = wasWatched ? `stayed ${was} for ${length}` : `was not seen working again for ${length}`;
-  if (segments[0]?.state === "unknown" && provenMs < durationMs) course = `was out for up to ${length}`;
-  if (backAt === null && durationMs > 0) course = `has not been seen working since: the gap is ongoing after ${length}`;
-  else if (backAt === null) course = "the record ends there: the gap is ongoing";
-  return `${subjectOf(gap, report)} ${onset} (${face.zone})${work}, and ${course}`;
+  const wasWatched = segments.every((segment) => segment.state === state || segment.cause === "sleep");
+  let course = `${wasWatched ? `stayed ${was}` : "was not seen working again"} for ${sayLength(durationMs)}`;
+  if (backAt === null)
+    course =
+      durationMs > 0 ? `has not been seen working in the ${formatDuration(durationMs)} since` : "the record ends there";
+  return `${subjectOf(gap, report)} ${onset}${work}, and ${course}`;
 }
 
-function tellEmptying({ segments }: Gap, face: ClockFace): string[] {
-  const quiet = segments.find(({ state }) => state === "quiet");
-  const stall = segments.find(({ state }) => state === "stalled");
-  return quiet && stall && stall.from < quiet.from ? [`by ${face.time(quiet.from)} no session was left`] : [];
+function tellLost({ lost }: Gap, { lanes, session }: Findings): string {
+  if (lost.length === 0 || session !== null) return "";
+  const lane = lost.length === 1 ? lanes.find((own) => own.session === lost[0]) : undefined;
+  return lost.length === 1
+    ? `, and ${lane ? labelOf(lane) : lost[0]} was lost`
+    : `, and ${plural(lost.length, "session")} were lost`;
 }
 
-function tellRevive({ lastSeen, backAt }: Gap, { actions, window }: Findings, face: ClockFace): string[] {
-  const from = lastSeen ?? window.from;
-  const during = actions.filter(({ at }) => at >= from && at <= (backAt ?? window.to));
+function tellLatecomers(gap: Gap, { stops, gaps }: Findings): string[] {
+  const { backAt } = gap;
+  const late = stops.filter((stop) => gaps[stop.gap ?? -1] === gap && stop.finding && outlasts(stop, gap));
+  if (backAt === null || late.length === 0) return [];
+  late.sort((a, b) => b.durationMs - a.durationMs);
+  const named = late
+    .slice(0, MOST_NAMED)
+    .map((stop) =>
+      stop.to === null
+        ? `${labelOf(stop)} did not come back`
+        : `${labelOf(stop)} came back ${formatDuration(stop.to - backAt)} later`,
+    );
+  const others =
+    late.length > MOST_NAMED ? [`${plural(late.length - MOST_NAMED, "other was", "others were")} late too`] : [];
+  return [`Of its services, ${[...named, ...others].join(", and ")}`];
+}
+
+/** Whether a stop went on well after the outage that it began with. */
+export const outlasts = ({ to }: Stop, { backAt }: Gap): boolean =>
+  backAt !== null && (to === null || to - backAt >= LATE);
+
+function tellRevive({ lastSeen, backAt }: Gap, { actions, window }: Findings, when: Narrator): string[] {
+  const during = actions.filter(({ at }) => at >= (lastSeen ?? window.from) && at <= (backAt ?? window.to));
   const refusal = during.find(({ action }) => action === "refuse");
   const launch = during.findLast(({ action }) => action === "launch");
-  const when = (at: number) => (face.date(at) === face.date(from) ? face.time(at) : face.moment(at));
   return [
-    ...(refusal ? [`revive refused from ${when(refusal.at)}: ${refusal.reason ?? "no reason given"}`] : []),
-    ...(launch ? [`${launch.says} at ${when(launch.at)}`] : []),
+    ...(refusal ? [`Revive refused from ${when.at(refusal.at)}: ${refusal.reason ?? "no reason given"}`] : []),
+    ...(launch ? [`${capitalise(launch.says)} at ${when.at(launch.at)}`] : []),
   ];
 }
 
 function subjectOf(gap: Gap, report: Findings): string {
-  const { basis, label } = timelineOf(gap, report);
-  if (report.session) return `session ${basis === "log" ? label : report.session}`;
-  return report.timelines.length === 1 ? "the fleet" : `the fleet ${basis === "ticks" ? "on" : "in"} ${label}`;
+  const timeline = timelineOf(gap, report);
+  const [{ basis }, label] = [timeline, shortLabel(timeline, report)];
+  if (report.session) return basis === "log" ? label : `session ${report.session}`;
+  const where = report.timelines.length === 1 ? "" : ` ${basis === "ticks" ? "on" : "in"} ${label}`;
+  return `${gap.subject ?? "the fleet"}${where}`;
+}
+
+export function tellStop(stop: Stop, when: Narrator): string {
+  return `${labelOf(stop)} ${tellDowntime(stop, when)}: ${stop.why}`;
+}
+
+const tellDowntime = ({ from, to, durationMs }: Stop | BridgeOutage, when: Narrator) =>
+  to === null
+    ? `has been down since ${when.at(from)}${soFar(durationMs)}`
+    : `was down for ${sayLength(durationMs)}, ${tellSpan(from, to, when)}`;
+
+export function tellBridge(outage: BridgeOutage, { timelines }: Findings, when: Narrator): string {
+  const { detail } = outage;
+  const where = timelines.length > 1 ? ` on ${timelines[outage.timeline]?.label}` : "";
+  return `The bridge${where} ${tellDowntime(outage, when)}${detail ? `; the tick says: ${detail}` : ""}`;
 }

@@ -19,15 +19,22 @@ export function labelOf({ session, name, group }: Who): string {
 }
 
 /** `all 120 were followed by an exit (exit status 143; median 0.9s, slowest 1.3s)` */
-export function describePairs({ kicks, paired, medianDelayMs, slowestDelayMs, usualStatus }: Pairing): string {
-  if (medianDelayMs === null || slowestDelayMs === null) return `no exit confirms ${kicks === 1 ? "it" : "any"}`;
+export function describePairs(pairing: Pairing): string {
+  const { kicks, paired, usualStatus } = pairing;
+  if (paired === 0) return `no exit confirms ${kicks === 1 ? "it" : "any"}`;
   const isUsual = usualStatus !== null && usualStatus.count > paired / 2;
   const status = isUsual ? `${usualStatus.count < paired ? "mostly " : ""}${usualStatus.status}; ` : "";
-  const [median, slowest] = [medianDelayMs, slowestDelayMs].map(formatDuration);
-  const delays = paired === 1 ? `after ${median}` : `median ${median}, slowest ${slowest}`;
   const all = kicks === 1 ? "it" : kicks === 2 ? "both" : `all ${formatCount(kicks)}`;
   const share = paired === kicks ? all : formatCount(paired);
-  return `${share} ${paired === 1 ? "was" : "were"} followed by an exit (${status}${delays})`;
+  return `${share} ${paired === 1 ? "was" : "were"} followed by an exit (${status}${describeDelays(pairing)})`;
+}
+
+/** No delay is given finer than the stamps are. */
+function describeDelays({ paired, medianDelayMs, slowestDelayMs, resolutionMs }: Pairing): string {
+  const [median, slowest] = [Math.ceil((medianDelayMs ?? 0) / resolutionMs) * resolutionMs, slowestDelayMs ?? 0];
+  if (slowest === 0) return "within a second";
+  if (paired === 1) return `after ${formatDuration(slowest)}`;
+  return `${median === 0 ? "most within a second" : `median ${formatDuration(median)}`}, slowest ${formatDuration(slowest)}`;
 }
 
 /** `120 kicks hit 21 sessions across 7 orchestrators` */

@@ -1,13 +1,20 @@
 // Picks out the parts of a report that matter most, by the same rules for every form of it.
 
-import type { CrashLoop, Evidence, Exit, Findings, Gap, Lane, Timeline, Who } from "../model/report.js";
+import type { CrashLoop, Evidence, Exit, Findings, Gap, Lane, Stop, Timeline, Who } from "../model/report.js";
 import { GAP_STATES } from "../model/state.js";
 import { groupBy } from "../util/collections.js";
 
-/** The gap that the summary tells of. */
+/** The gap that matters most. */
 export const leadGap = ({ gaps, lead }: Findings): Gap | undefined => (lead === null ? undefined : gaps[lead]);
 
 export const timelineOf = (gap: Gap, { timelines }: Findings): Timeline => timelines[gap.timeline] as Timeline;
+
+/** A timeline's label, without the folder that all the inputs lie in. */
+export function shortLabel({ label }: Timeline, { inputs }: Findings): string {
+  let folder = inputs[0]?.file.replace(/[^/]*$/, "") ?? "";
+  for (const { file } of inputs) while (!file.startsWith(folder)) folder = folder.replace(/[^/]*\/$/, "");
+  return label.replace(folder, "");
+}
 
 export const keyEvidence = ({ evidence }: Gap): Evidence | undefined => evidence.find(({ key }) => key);
 
@@ -48,6 +55,10 @@ export function chiefExits({ exits }: Findings, limit: number): Exit[] {
   }
   return chosen.sort((a, b) => a.at - b.at);
 }
+
+/** Findings, then the longest. */
+export const chiefStops = ({ stops }: Findings, limit: number): Stop[] =>
+  heaviest(stops, limit, ({ finding, durationMs }) => Number(finding) * 2 ** 44 + durationMs);
 
 export const chiefLoops = ({ crashLoops }: Findings, limit: number): CrashLoop[] =>
   crashLoops.toSorted((a, b) => b.crashes - a.crashes).slice(0, limit);

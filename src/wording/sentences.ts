@@ -7,9 +7,9 @@ import { capitalise, describeKicks, describePairs } from "./phrases.js";
 export const placeOf = ({ file, line }: Place): string => `${file}:${line}`;
 
 /** A log shows activity, which is less than a tick's proof of life. One session's own log shows its runs. */
-export function stateName(state: State, { basis }: Timeline, { session }: Pick<Report, "session">): string {
+export function stateName(state: State, { basis, isTerse }: Timeline, { session }: Pick<Report, "session">): string {
   if (session !== null && state === "quiet") return "down";
-  return state === "live" && basis === "log" && session === null ? "active" : state;
+  return state === "live" && basis === "log" && !isTerse && session === null ? "active" : state;
 }
 
 /** The states that took any time, with their shares of the window. A share is never rounded to nothing or to all. */
@@ -23,8 +23,11 @@ export function sharesOf({ totals }: Timeline): { state: State; ms: number; shar
   });
 }
 
-const describeChance = ({ byChance }: Pairing): string =>
-  byChance < 1 ? "fewer than 1" : `about ${formatCount(Math.round(byChance))}`;
+/** Said only when chance explains a fair part of the pairs, which then show little. */
+const describeChance = ({ byChance, paired }: Pairing): string =>
+  byChance >= Math.max(1, paired / 5) && paired > 0
+    ? `; chance would explain about ${formatCount(Math.round(byChance))}`
+    : "";
 
 /** What there is to say of the kicks. */
 export function kickSentences({ pairing }: Report): string[] {
@@ -43,19 +46,17 @@ export function kickSentences({ pairing }: Report): string[] {
     ...some(escalated, "needed SIGKILL"),
     ...some(kicks - paired - unconfirmed, "found nothing to stop"),
     ...some(paired > 0 ? unconfirmed : 0, "is unconfirmed", "are unconfirmed"),
-    ...some(routine, "was a routine retirement", "were routine retirements"),
+    ...some(routine, "was routine", "were routine"),
   ];
   return [
     `${capitalise(describeKicks(pairing))}.`,
-    `${capitalise(describePairs(pairing))}${paired > 0 ? `; chance would explain ${describeChance(pairing)}` : ""}.`,
+    `${capitalise(describePairs(pairing))}${describeChance(pairing)}.`,
     ...(shares.length > 0 ? [`Of the kicks, ${shares.join("; ")}.`] : []),
   ];
 }
 
-/** Said when kicks that were not routine ended sessions. */
-export function longJobAdvice({ kicks }: Report): string | undefined {
-  const hasKilled = kicks.some(({ exit, routine }) => exit !== null && !routine);
-  return hasKilled
+export function longJobAdvice({ pairing }: Report): string | undefined {
+  return pairing.agentsKilled > 0
     ? "A kick ends the worker's running jobs too. To keep them alive, see quietgap's docs/triage.md#long-jobs."
     : undefined;
 }

@@ -1,83 +1,114 @@
-import type { BridgeOutage, Findings, Timeline } from "../model/report.js";
+import type { Findings, Report, Timeline } from "../model/report.js";
 import { OVERDUE_FACTOR } from "../model/state.js";
-import { maxBy } from "../util/collections.js";
 import { formatDuration } from "../util/duration.js";
 import { plural } from "../util/text.js";
 import type { ClockFace } from "../util/time.js";
-import { tellGap } from "./gaps.js";
-import { capitalise, describeKicks, describePairs, labelOf } from "./phrases.js";
+import { isRoutine, type Ranked, SENTENCES } from "./headlines.js";
+import { Narrator } from "./narrator.js";
+import { shortLabel } from "./select.js";
 
-/** The answer, in sentences that a person could paste into a postmortem. */
-export function summarise(report: Findings, face: ClockFace, minSilenceMs: number): string {
-  const gap = report.gaps[report.lead ?? -1];
-  const outage = maxBy(report.bridgeOutages, ({ durationMs }) => durationMs);
-  const bridge = outage ? [tellBridge(outage, face)] : [];
-  const ofGap = gap ? tellGap(gap, report, face) : outage ? [] : tellCalm(report, face, minSilenceMs);
-  const story =
-    gap?.finding && gap.durationMs >= (outage?.durationMs ?? 0) ? [...ofGap, ...bridge] : [...bridge, ...ofGap];
-  const events = [...tellKicks(report), ...tellCrashLoop(report, face)];
-  const hasNews = report.pairing.kicks > report.pairing.routine || report.crashLoops.length > 0;
-  const gapLeads = gap?.finding || outage;
-  const sentences = hasNews && !gapLeads ? [...events, ...story] : [...story, ...events];
-  return [...sentences, ...tellUnmatched(report)].map((sentence) => `${capitalise(sentence)}.`).join(" ");
+const MOST_HEADLINES = 100;
+
+/** The answer, in sentences that a person could paste into a postmortem, and the headlines that it is made of. */
+export function summarise(
+  ranked: Ranked[],
+  report: Findings,
+  face: ClockFace,
+  minSilenceMs: number,
+): Pick<Report, "summary" | "headlines"> {
+  const when = new Narrator(face);
+  const findings = ranked.filter(({ finding }) => finding);
+  // What is no finding fills the room that is left, once of each kind; routine life only if there is nothing else.
+  const lesser = ranked.filter((own) => !own.finding && (findings.length === 0 || !isRoutine(own)));
+  const firstOfKind = lesser.filter(
+    (own, index) => index < SENTENCES && lesser.findIndex(({ kind }) => kind === own.kind) === index,
+  );
+  const told = [...findings, ...firstOfKind].slice(0, SENTENCES);
+  const hasOutage = report.gaps.length > 0 || findings.some(({ kind }) => kind === "stop" || kind === "bridge");
+  const calm = () =>
+    hasOutage || told.length === SENTENCES
+      ? []
+      : tellCalm(
+          report,
+          when,
+          minSilenceMs,
+          told.some((own) => !isRoutine(own)),
+        );
+  const tell = (list: Ranked[]) =>
+    list.flatMap((own) => [own.tell(when), ...((own === told[0] && own.more?.(when)) || [])]);
+  const sentences = told.every(isRoutine) ? [...calm(), ...tell(told)] : [...tell(told), ...calm()];
+
+  const untold = findings.length - SENTENCES;
+  const otherGaps = told.some(({ kind, finding }) => kind === "gap" && !finding)
+    ? report.gaps.filter(({ finding }) => !finding).length - 1
+    : 0;
+  if (untold > 0) sentences.push(`${plural(untold, "lesser finding is", "lesser findings are")} in the report`);
+  else if (otherGaps > 0) sentences.push(`There ${otherGaps === 1 ? "is" : "are"} ${plural(otherGaps, "other gap")}`);
+  return {
+    summary: [...sentences, ...tellLogsEnd(report, when, minSilenceMs)].map((sentence) => `${sentence}.`).join(" "),
+    headlines: ranked.slice(0, MOST_HEADLINES).map(({ kind, index, finding, from, to, place, tell }) => {
+      const says = `${tell(new Narrator(face))}.`;
+      return { kind, index, says, finding, from, to, file: place?.file ?? null, line: place?.line ?? null };
+    }),
+  };
 }
 
-function tellCalm(report: Findings, face: ClockFace, minSilenceMs: number): string[] {
-  const { timelines, window } = report;
-  const span =
-    face.stamp(window.from, true) === face.stamp(window.to, true)
-      ? `at ${face.moment(window.to)}`
-      : `from ${face.range(window.from, "to", window.to)}`;
-  const when = `${span} (${face.zone})`;
-  const states = [...new Set(timelines.flatMap(({ segments }) => segments.map(({ state }) => state)))];
-  const seen = states.filter((state) => state !== "unobserved");
-  if (timelines.length === 0) return [`there is no journal or log to find gaps in, only actions ${when}`];
-  if (seen.length === 0 && timelines.some(({ basis }) => basis === "ticks")) return [`no tick is on record ${when}`];
-  if (seen.length === 0) return [`no session activity is on record ${when}, so nothing can be said of gaps`];
+/** What can be said of a window with no gap. An all-clear is a claim too, and needs evidence for all of it. */
+function tellCalm(report: Findings, when: Narrator, minSilenceMs: number, hasNews: boolean): string[] {
+  const { timelines, window, session } = report;
+  const isInstant = when.face.stamp(window.from, true) === when.face.stamp(window.to, true);
+  const span = (to = window.to) => (isInstant ? `at ${when.at(to)}` : `from ${when.range(window.from, "to", to)}`);
+  const states = new Set(timelines.flatMap(({ segments }) => segments.map(({ state }) => state)));
+  const seen = [...states].filter((state) => state !== "unobserved");
+  if (timelines.length === 0) return [`There is no journal or log to find gaps in, only actions ${span()}`];
+  if (timelines.every(({ isTerse }) => isTerse)) {
+    const lastLine = timelines.reduce((latest, { lastRecord }) => Math.max(latest, lastRecord ?? 0), 0);
+    if (hasNews || lastLine < window.from) return [];
+    if (seen.length > 0) return [`No crash, restart or outage is logged ${span(Math.min(lastLine, window.to))}`];
+  }
+  if (seen.length === 0 && timelines.some(({ basis }) => basis === "ticks")) return [`No tick is on record ${span()}`];
+  if (seen.length === 0) return [`No session activity is on record ${span()}, so nothing can be said of gaps`];
+  if (session) return [`Session ${session} has no downtime on record ${span()}`];
   const partial = timelines.filter((timeline) => !coversWindow(timeline, minSilenceMs));
-  if (partial.length > 0 && !report.session) {
+  if (partial.length > 0) {
     const labels =
-      partial.length > 2 ? plural(partial.length, "record") : partial.map(({ label }) => label).join(" and ");
+      partial.length > 2
+        ? plural(partial.length, "record")
+        : partial.map((own) => shortLabel(own, report)).join(" and ");
     return [
-      `what is on record shows no gap, but ${labels} ${partial.length === 1 ? "covers" : "cover"} only part of the time ${when}`,
+      `What is on record shows no gap, but ${labels} ${partial.length === 1 ? "covers" : "cover"} only part of the time ${span()}`,
     ];
   }
-  if (report.session) return [`session ${report.session} has no downtime on record ${when}`];
-  if (timelines.every(({ basis }) => basis === "log"))
-    return [`there is no silence of ${formatDuration(minSilenceMs)} or more ${when}`];
+  if (timelines.some(({ basis }) => basis === "ticks")) {
+    return [
+      `No gap: the fleet was ${seen.join(" or ")} at ${window.from < window.to ? "every tick" : "its only tick,"} ${span()}`,
+    ];
+  }
   return [
-    `no gap: the fleet was ${seen.join(" or ")} at ${window.from < window.to ? "every tick" : "its only tick,"} ${when}`,
+    timelines.some(({ isTerse }) => isTerse)
+      ? `No gap is on record ${span()}`
+      : `There is no silence of ${formatDuration(minSilenceMs)} or more ${span()}`,
   ];
 }
 
-function tellKicks({ pairing }: Findings): string[] {
-  if (pairing.kicks === 0) return [];
-  const routine = pairing.routine === pairing.kicks ? ", all routine retirements," : ",";
-  return [`${describeKicks(pairing)}${routine} and ${describePairs(pairing)}`];
-}
-
-function tellCrashLoop({ crashLoops }: Findings, face: ClockFace): string[] {
-  const worst = maxBy(crashLoops, ({ crashes }) => crashes);
-  if (!worst) return [];
-  const loop = `${plural(worst.crashes, "exit")} with no kick in ${formatDuration(worst.to - worst.from)}`;
-  return [`there was a crash loop: ${labelOf(worst)} had ${loop}, from ${face.moment(worst.from)}`];
-}
-
-/** An all-clear is a claim too, and needs evidence for the whole window. */
-function coversWindow({ segments, everyMs }: Timeline, minSilenceMs: number): boolean {
+function coversWindow({ segments, everyMs, isTerse }: Timeline, minSilenceMs: number): boolean {
   const slack = everyMs === null ? minSilenceMs - 1 : OVERDUE_FACTOR * everyMs;
+  if (isTerse && segments.at(-1)?.state === "unobserved") return false;
   return segments.every(({ state, from, to }) => state !== "unobserved" || to - from <= slack);
 }
 
-function tellBridge({ from, to, durationMs, detail }: BridgeOutage, face: ClockFace): string {
-  const when =
-    to === null
-      ? `has been down since ${face.moment(from)}`
-      : `was down for ${formatDuration(durationMs)}, from ${face.range(from, "to", to)}`;
-  return `the bridge ${when} (${face.zone})${detail ? `: ${detail}` : ""}`;
-}
-
-function tellUnmatched({ pairing: { notKnown } }: Findings): string[] {
-  if (notKnown.length > 1) return ["no rule matched any line, so kicks and exits are unknown, not absent"];
-  return notKnown.includes("kicks") ? ["no line matched the kick rule, so kicks are unknown, not absent"] : [];
+/** A log that speaks only when something happens proves nothing after its last line. */
+function tellLogsEnd(report: Findings, when: Narrator, minSilenceMs: number): string[] {
+  const { timelines, window } = report;
+  const least = timelines.length > 1 ? minSilenceMs : 1;
+  const [first, ...others] = timelines.filter(
+    ({ isTerse, lastRecord }) => isTerse && window.to - (lastRecord ?? 0) >= least,
+  );
+  if (!first?.lastRecord) return [];
+  const more = others.length > 0 ? ` (and ${plural(others.length, "other log")} ended early)` : "";
+  const where = timelines.length === 1 ? "" : ` in ${shortLabel(first, report)}${more}`;
+  const rest = formatDuration(window.to - first.lastRecord);
+  return [
+    `There is nothing logged since ${when.at(first.lastRecord)}${where}, so nothing is proven of the ${rest} after that`,
+  ];
 }

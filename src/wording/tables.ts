@@ -1,12 +1,14 @@
 // The tables of a report, as plain text for each form to escape and lay out.
 
+import type { Cause } from "../model/causes.js";
 import type { Gap, Kick, Report } from "../model/report.js";
 import { firstPassing } from "../util/collections.js";
 import { formatDuration, MINUTE, SECOND } from "../util/duration.js";
 import { formatCount } from "../util/text.js";
 import type { ClockFace } from "../util/time.js";
+import { sayLength } from "./evidence.js";
 import { capitalise, labelOf } from "./phrases.js";
-import { chiefExits, chiefGaps, chiefLoops, keyEvidence, timelineOf } from "./select.js";
+import { chiefExits, chiefGaps, chiefLoops, chiefStops, keyEvidence, timelineOf } from "./select.js";
 import { describeRules, exitSentence, placeOf, sharesOf, stateName } from "./sentences.js";
 
 /** A `tally` is an amount worth a bar. Each cell of a `gap` column names the state of its gap. */
@@ -80,6 +82,15 @@ export const groupTable = ({ pairing: { byGroup, groupNoun } }: Report, limit: n
     "With an exit": amount(({ paired }) => formatCount(paired)),
   });
 
+export const causeName = (cause: Cause | null): string => cause ?? "not logged";
+
+export const causeTable = ({ pairing: { byCause } }: Report): Table =>
+  table(byCause, byCause.length, {
+    Cause: text(({ cause }) => causeName(cause)),
+    Kicks: kickTally,
+    "With an exit": amount(({ paired }) => formatCount(paired)),
+  });
+
 export const workerTable = ({ pairing: { bySession } }: Report, limit: number): Table =>
   table(bySession.slice(0, limit), bySession.length, {
     Worker: text(labelOf),
@@ -93,13 +104,14 @@ export function describeOutcome({ at, exit, escalated, noOp }: Kick): string {
   const status = `${exit.status ?? "exited"}${escalated ? " (escalated)" : ""}`;
   return exit.at < at
     ? `${status}, logged ${formatDuration(at - exit.at)} before`
-    : `${status} after ${formatDuration(exit.at - at)}`;
+    : `${status} ${exit.at === at ? "within a second" : `after ${formatDuration(exit.at - at)}`}`;
 }
 
 export const kickTable = ({ kicks }: Report, face: ClockFace, limit: number): Table =>
   table(kicks.slice(0, limit), kicks.length, {
     "Kicked at": stamp(({ at }) => face.stamp(at, true)),
     Worker: text(labelOf),
+    Cause: text(({ cause }) => cause),
     Outcome: text(describeOutcome),
     Kick: code(placeOf),
     Exit: code(({ exit }) => exit && placeOf(exit)),
@@ -161,6 +173,29 @@ export interface Section {
 /** What Markdown and the page both show after the kicks. A form leaves out a section with no rows. */
 export const tableSections = (report: Report, face: ClockFace, rows: { few: number; many: number }): Section[] => [
   {
+    id: "stops",
+    title: "Stops",
+    table: table(chiefStops(report, rows.many), report.stops.length, {
+      Who: text(labelOf),
+      From: stamp(({ from }) => face.stamp(from, true)),
+      Back: stamp(({ to }) => (to === null ? "ongoing" : face.stamp(to, true))),
+      Length: amount(({ durationMs }) => (durationMs > 0 ? formatDuration(durationMs) : "")),
+      Why: text(({ why, finding }) => `${why}${finding ? "" : " (routine)"}`),
+      Evidence: code(placeOf),
+    }),
+  },
+  {
+    id: "bridge",
+    title: "The bridge was down",
+    table: table(report.bridgeOutages.slice(0, rows.few), report.bridgeOutages.length, {
+      From: stamp(({ from }) => face.stamp(from, true)),
+      Back: stamp(({ to }) => (to === null ? "ongoing" : face.stamp(to, true))),
+      Length: amount(({ durationMs }) => formatDuration(durationMs)),
+      Why: text(({ detail }) => detail),
+      Evidence: code(placeOf),
+    }),
+  },
+  {
     id: "exits",
     title: "Exits that no kick explains",
     intro: exitSentence(report.pairing),
@@ -178,14 +213,15 @@ export const tableSections = (report: Report, face: ClockFace, rows: { few: numb
     table: table(chiefLoops(report, rows.few), report.crashLoops.length, {
       From: stamp(({ from }) => face.stamp(from, true)),
       Worker: text(labelOf),
-      Crashes: amount(({ crashes }) => formatCount(crashes)),
-      Within: amount(({ from, to }) => formatDuration(to - from)),
+      Status: text(({ status }) => status),
+      Exits: amount(({ crashes }) => formatCount(crashes)),
+      Within: amount(({ from, to }) => sayLength(to - from)),
       Evidence: code(placeOf),
     }),
   },
   {
     id: "restarts",
-    title: "Restarts that only the journal shows",
+    title: report.pairing.observable ? "Restarts that only the journal shows" : "Restarts",
     table: table(report.restarts.slice(0, rows.few), report.restarts.length, {
       After: stamp(({ after }) => face.stamp(after)),
       By: stamp(({ by }) => face.stamp(by)),

@@ -39,7 +39,7 @@ describe("the samples", () => {
 
   test("show a fleet that was quiet for 12h 36m, with or without its log", async () => {
     const both = await reportOf(sample("overnight"));
-    expect(both.summary).toMatch(/quiet between 02:12 and 02:16 .* 7 items open.* 12h 36m\. .* upgrade/);
+    expect(both.summary).toMatch(/quiet between 02:12 and 02:16 .* 7 items open.* 12h 36m: .* upgrade/);
     expect(both.gaps[0].segments.map(({ state, cause }) => cause ?? state)).toEqual(["quiet", "sleep", "quiet"]);
     expect((await reportOf(sample("overnight/heartbeat.ndjson"))).summary).toContain("12h 36m");
   });

@@ -25,7 +25,7 @@ describe("Claude Code's daemon log alone", () => {
       backAt: null,
     });
     expect(report.summary).toMatch(
-      /^Nothing shows the fleet running since 03:30 .*ongoing\. The daemon had stopped for an upgrade/,
+      /^Nothing shows the fleet running since 03:30 .*where the record ends: the daemon had stopped for an upgrade/,
     );
     expect(report.unknowns.join()).toContain("a log shows only activity");
   });

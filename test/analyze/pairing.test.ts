@@ -100,7 +100,7 @@ describe("argus kicks", () => {
       ["--kick", "poke", "--exit", "died of (?<status>[a-z ]+)"],
     );
     expect(report.exits).toMatchObject([{ status: "old age" }]);
-    expect(report.summary).toContain("No line matched the kick rule");
+    expect(report.unknowns.join()).toContain("Whether there were kicks");
   });
 
   test("a message to the worker just after its kick is counted, and one to another worker is not", async () => {
@@ -255,9 +255,9 @@ describe("any other dated log", () => {
   });
 
   test("in which no rule matched never reads as a clean bill", async () => {
-    const { summary, notes } = await reportOn([`${second(0)} hello`, `${second(1)} world`]);
-    expect(summary).toContain("No rule matched any line, so kicks and exits are unknown, not absent.");
-    expect(notes.join()).toContain("--kick");
+    const { pairing, notes } = await reportOn([`${second(0)} hello`, `${second(1)} world`]);
+    expect(pairing.notKnown).toEqual(["kicks", "exits"]);
+    expect(notes.join()).toMatch(/unknown, not absent.*--kick/);
   });
 
   test.each([

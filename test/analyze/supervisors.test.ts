@@ -79,7 +79,7 @@ describe("a systemd journal", () => {
   });
 
   test.each(["-- Reboot --", "-- Boot 5f1352760aa4490e946c08e5c1fe1c12 --"])(
-    "closes kicks and explains a silence at %s",
+    "closes kicks and finds a gap at %s",
     async (marker) => {
       const report = await reportOn([
         unit(0, "Stopping a.service..."),
@@ -89,7 +89,7 @@ describe("a systemd journal", () => {
       ]);
       expect(report).toMatchObject({
         kicks: [{ exit: null }],
-        gaps: [{ state: "silent", cause: "reboot" }],
+        gaps: [{ state: "unknown", cause: "reboot", finding: true }],
         inputs: [{ skipped: 0 }],
       });
     },

@@ -1,16 +1,20 @@
 import type { SessionKey } from "../../model/event.js";
-import type { CrashLoop, Exit, Kick, Pairing, TimeWindow } from "../../model/report.js";
+import type { CrashLoop, EventGroup, Exit, Kick, Pairing, TimeWindow } from "../../model/report.js";
 import { sortByTime } from "../../util/collections.js";
 import { SECOND } from "../../util/duration.js";
 import type { LogSessions } from "../sessions/log-sessions.js";
-import { CrashLoops } from "./crash-loops.js";
-import { CLAIMED, ESCALATED, FOLDED, NO_OP, NONE, type Pairs, pair, WITH_MESSAGE } from "./pair.js";
+import type { Ends } from "./ends.js";
+import { findLoops, groupsOf } from "./groups.js";
+import { CLAIMED, ESCALATED, FOLDED, NO_OP, NONE, WITH_MESSAGE } from "./pair.js";
 
 /** A log's kicks, and the exits that answer none, within the window and in time order. */
 export class LogKicks {
   readonly kicks: Kick[] = [];
   readonly exits: Exit[] = [];
   readonly crashLoops: CrashLoop[];
+  readonly kickGroups: EventGroup[];
+  /** The crashes and unexplained exits that are in no loop. */
+  readonly exitGroups: EventGroup[];
   readonly bySession: Pairing["bySession"];
   readonly byChance: number;
   /** By session. */
@@ -18,51 +22,51 @@ export class LogKicks {
   readonly crashesOf: Int32Array;
   private readonly pairedOf: Int32Array;
   private readonly kicked: SessionKey[] = [];
-  private readonly loops: CrashLoops;
-  private readonly pairs: Pairs;
   private slowestMs = SECOND;
 
   constructor(
     readonly sessions: LogSessions,
+    private readonly ends: Ends,
     window: TimeWindow,
-    withinMs: number | undefined,
   ) {
-    const { events, format, keyless } = sessions.log;
-    const policy = { ...format.pairing, afterMs: withinMs ?? format.pairing.afterMs };
-    this.pairs = pair(events, policy, keyless);
+    const { events } = sessions.log;
     this.kicksOf = new Int32Array(events.sessionCount);
     this.pairedOf = new Int32Array(events.sessionCount);
     this.crashesOf = new Int32Array(events.sessionCount);
-    this.loops = new CrashLoops(this.exits, events.sessionCount);
-    this.addAll(window);
+    const { kickRows, exitRows } = this.addAll(window);
     if (!events.isInOrder) for (const list of [this.kicks, this.exits]) sortByTime<Kick | Exit>(list);
-    this.crashLoops = this.loops.found;
+    const { loops, loneRows } = findLoops(exitRows, sessions, ends);
+    this.crashLoops = loops;
+    this.kickGroups = groupsOf(kickRows, sessions, ends);
+    this.exitGroups = groupsOf(loneRows, sessions, ends);
     this.bySession = this.kicked.map((key) => {
       const { session, name, group } = sessions.who(key);
       return { session, name, group, kicks: this.kicksOf[key] ?? 0, paired: this.pairedOf[key] ?? 0 };
     });
     // With no limit on the wait, an exit was within reach for as long as any took.
-    this.byChance = this.pairsByChance(
-      policy.beforeMs + (Number.isFinite(policy.afterMs) ? policy.afterMs : this.slowestMs),
-    );
+    const { beforeMs, afterMs } = ends.policy;
+    this.byChance = this.pairsByChance(beforeMs + (Number.isFinite(afterMs) ? afterMs : this.slowestMs));
   }
 
-  private addAll({ from, to }: TimeWindow): void {
-    const { sessions } = this;
+  private addAll({ from, to }: TimeWindow) {
+    const { sessions, ends } = this;
     const { events } = sessions.log;
+    const [kickRows, exitRows]: [number[], number[]] = [[], []];
     for (let row = 0; row < events.length; row++) {
       const { kind } = events.rule(row);
-      if ((kind !== "kick" && kind !== "exit") || (this.pairs.flags[row] ?? 0) & (FOLDED | CLAIMED)) continue;
+      if ((kind !== "kick" && kind !== "exit") || ends.has(row, FOLDED | CLAIMED)) continue;
       const key = events.session(row);
       if (events.time(row) < from || events.time(row) > to || !sessions.includes(key)) continue;
+      (kind === "kick" ? kickRows : exitRows).push(row);
       if (kind === "kick") this.addKick(row, key);
       else this.addExit(row, key);
     }
+    return { kickRows, exitRows };
   }
 
   private addExit(row: number, key: SessionKey): void {
     const { events } = this.sessions.log;
-    const kind = events.rule(row).exit ?? "unclear";
+    const kind = this.ends.exitKind(row);
     this.exits.push({
       session: events.id(key),
       name: this.sessions.nameAt(row),
@@ -70,26 +74,21 @@ export class LogKicks {
       at: events.time(row),
       status: events.status(row),
       kind,
+      cause: this.ends.cause(row),
       file: events.file(row),
       line: events.line(row),
     });
     if (kind === "crashed") increment(this.crashesOf, key);
-    // Exits that name no session may each be another's.
-    if ((kind === "crashed" || kind === "unclear") && key !== 0) this.loops.addNewest(key);
   }
 
   private addKick(row: number, key: SessionKey): void {
+    const { ends } = this;
     const { events } = this.sessions.log;
-    const answer = this.pairs.exitOf[row] ?? NONE;
-    const flags = this.pairs.flags[row] ?? 0;
+    const answer = ends.partner(row);
     let exit: Kick["exit"] = null;
     if (answer !== NONE) {
-      exit = {
-        at: events.time(answer),
-        status: events.status(answer),
-        file: events.file(answer),
-        line: events.line(answer),
-      };
+      const status = events.rule(answer).kind === "start" ? "started again" : events.status(answer);
+      exit = { at: events.time(answer), status, file: events.file(answer), line: events.line(answer) };
       this.slowestMs = Math.max(this.slowestMs, exit.at - events.time(row));
       increment(this.pairedOf, key);
     }
@@ -101,11 +100,12 @@ export class LogKicks {
       at: events.time(row),
       file: events.file(row),
       line: events.line(row),
+      cause: ends.cause(row),
       reason: events.status(row),
-      routine: events.rule(row).routine === true,
-      escalated: (flags & ESCALATED) !== 0,
-      noOp: (flags & NO_OP) !== 0,
-      withMessage: (flags & WITH_MESSAGE) !== 0,
+      routine: ends.isRoutine(row),
+      escalated: ends.has(row, ESCALATED),
+      noOp: ends.has(row, NO_OP),
+      withMessage: ends.has(row, WITH_MESSAGE),
       exit,
     });
   }

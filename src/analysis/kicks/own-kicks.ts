@@ -1,8 +1,8 @@
 import type { ActionRecord } from "../../model/records.js";
-import type { Exit, Kick } from "../../model/report.js";
-import { firstPassing, groupBy } from "../../util/collections.js";
+import type { EventGroup, Exit, Kick } from "../../model/report.js";
+import { firstPassing, groupBy, maxBy } from "../../util/collections.js";
 import { MINUTE, SECOND } from "../../util/duration.js";
-import type { Ending } from "../ticks/presence.js";
+import type { Departure } from "../ticks/presence.js";
 
 /** A restart command can take a while to reach its worker. */
 const DEFAULT_REACH = 2 * MINUTE;
@@ -11,16 +11,20 @@ export interface Outcomes {
   kicks: Kick[];
   exits: Exit[];
   /** What the journal shows: a process replaced or gone. */
-  endings: Ending[];
+  departures: Departure[];
 }
 
 /** Adds the kicks of `quietgap kick`, each paired with an exit in a log or else with what the next tick saw. */
 export function withOwnKicks(found: Outcomes, actions: readonly ActionRecord[], withinMs = DEFAULT_REACH): Outcomes {
   const own = actions.filter(({ action }) => action.action === "kick" && action.session !== undefined);
   if (own.length === 0) return found;
-  const [logged, exits, endings] = [bySession(found.kicks), bySession(found.exits), bySession(found.endings)];
-  const used = new Set<Kick | Exit | Ending>();
-  const take = <Item extends Kick | Exit | Ending>(items: Item[] = [], from: number, fits: (item: Item) => boolean) => {
+  const [logged, exits, departures] = [bySession(found.kicks), bySession(found.exits), bySession(found.departures)];
+  const used = new Set<Kick | Exit | Departure>();
+  const take = <Item extends Kick | Exit | Departure>(
+    items: Item[] = [],
+    from: number,
+    fits: (item: Item) => boolean,
+  ) => {
     const item = items.slice(firstPassing(items, ({ at }) => at >= from)).find((candidate) => !used.has(candidate));
     if (!item || !fits(item)) return undefined;
     used.add(item);
@@ -34,8 +38,11 @@ export function withOwnKicks(found: Outcomes, actions: readonly ActionRecord[], 
     // A supervisor logs our restart as a kick of its own.
     if (take(logged.get(session), at - SECOND, isSoon)) continue;
     const exit = take(exits.get(session), at - SECOND, isSoon);
-    const ending = take(endings.get(session), at, ({ after }) => after - at <= withinMs);
-    const seen = ending && { ...ending, status: ending.replaced ? "restarted by this tick" : "gone by this tick" };
+    const departure = take(departures.get(session), at, ({ after }) => after - at <= withinMs);
+    const seen = departure && {
+      ...departure,
+      status: departure.replaced ? "restarted by this tick" : "gone by this tick",
+    };
     const answer = exit ?? seen;
     kicks.push({
       session,
@@ -44,6 +51,7 @@ export function withOwnKicks(found: Outcomes, actions: readonly ActionRecord[], 
       at,
       file,
       line,
+      cause: null,
       reason: action.reason ? `quietgap kick: ${action.reason}` : "quietgap kick",
       routine: false,
       escalated: false,
@@ -52,8 +60,30 @@ export function withOwnKicks(found: Outcomes, actions: readonly ActionRecord[], 
       exit: answer ? { at: answer.at, status: answer.status, file: answer.file, line: answer.line } : null,
     });
   }
-  const isUnused = (item: Exit | Ending) => !used.has(item);
-  return { kicks, exits: found.exits.filter(isUnused), endings: found.endings.filter(isUnused) };
+  const isUnused = (item: Exit | Departure) => !used.has(item);
+  return { kicks, exits: found.exits.filter(isUnused), departures: found.departures.filter(isUnused) };
 }
 
 const bySession = <Item extends { session: string }>(items: Item[]) => groupBy(items, ({ session }) => session);
+
+export function groupOfOwnKicks(kicks: Kick[]): EventGroup[] {
+  const sessions = bySession(kicks);
+  const most = maxBy(sessions.values(), ({ length }) => length) ?? [];
+  const [first, last, worst] = [kicks[0], kicks.at(-1), most[0]];
+  if (!first || !last || !worst) return [];
+  const paired = kicks.filter(({ exit }) => exit).length;
+  const counts = { count: kicks.length, paired, restarted: paired, sessionCount: sessions.size };
+  const traits = { by: "quietgap", phrase: "on request", routine: false, ofAgents: true, areServices: false };
+  return [
+    {
+      cause: null,
+      reason: null,
+      ...traits,
+      ...counts,
+      worst: { ...worst, count: most.length },
+      first,
+      from: first.at,
+      to: last.at,
+    },
+  ];
+}

@@ -1,4 +1,5 @@
 import type { Events, PairingPolicy } from "../../model/event.js";
+import type { LogRecords } from "../../model/records.js";
 import { MINUTE } from "../../util/duration.js";
 
 export const NONE = -1;
@@ -9,17 +10,22 @@ export const ESCALATED = 4;
 export const WITH_MESSAGE = 8;
 export const NO_OP = 16;
 const CLOSED = 32;
+/** A new start followed at once. */
+export const RESTARTED = 64;
+export const IN_SHUTDOWN = 128;
+/** A start this soon after a kick's exit makes the kick a restart. */
+const RESTART_TIME = MINUTE;
 /** An exit logged after its kick may still be stamped a little before it. */
 const DISORDER = 2 * MINUTE;
 
 export interface Pairs {
-  /** For a kick's row, the row of its exit, or NONE. */
-  exitOf: Int32Array;
+  /** For a kick's row, the row of its exit, and the other way round; or NONE. */
+  partnerOf: Int32Array;
   flags: Uint8Array;
 }
 
 /** Pairs kicks with exits, one to one, by session. It is the same for every format; only the policy differs. */
-export function pair(events: Events, policy: PairingPolicy, keyless: boolean): Pairs {
+export function pair({ events, format, keyless }: LogRecords, policy: PairingPolicy): Pairs {
   const pairing = new Pairing(events, policy);
   for (let row = 0; row < events.length; row++) {
     const { kind, neverAnswers } = events.rule(row);
@@ -30,20 +36,27 @@ export function pair(events: Events, policy: PairingPolicy, keyless: boolean): P
     // Among lines that name their session, one that does not could be anybody's.
     else if (session === 0 && !keyless) continue;
     else if (kind === "kick") pairing.kick(row, session);
-    else if (kind === "exit" && !neverAnswers) pairing.exit(row, session);
+    else if (kind === "exit") pairing.exit(row, session, neverAnswers);
+    else if (kind === "retry") pairing.restart(row, session, Number.POSITIVE_INFINITY);
     else if (kind === "cancel") pairing.close(session, NO_OP);
-    else if (kind === "start" && !keyless) pairing.close(session, 0);
+    else if (kind === "start" && !keyless) {
+      if (policy.startConfirms) pairing.exit(row, session);
+      pairing.restart(row, session, format.restartsWithinMs ?? -1);
+      pairing.close(session, 0);
+    }
   }
   return pairing;
 }
 
 class Pairing implements Pairs {
-  readonly exitOf: Int32Array;
+  readonly partnerOf: Int32Array;
   readonly flags: Uint8Array;
   /** Each session's open kicks are a stack: its newest, and under each kick the one before. */
   private readonly newestKick: Int32Array;
   private readonly kickBelow: Int32Array;
   private readonly spareExit: Int32Array;
+  /** Each session's latest kick or exit, until it starts again. */
+  private readonly lastEnd: Int32Array;
   private readonly kicks: number[] = [];
   private oldestUnescalated = 0;
   private bootRow = 0;
@@ -52,10 +65,11 @@ class Pairing implements Pairs {
     private readonly events: Events,
     private readonly policy: PairingPolicy,
   ) {
-    this.exitOf = new Int32Array(events.length).fill(NONE);
+    this.partnerOf = new Int32Array(events.length).fill(NONE);
     this.flags = new Uint8Array(events.length);
     this.kickBelow = new Int32Array(events.length);
     this.newestKick = new Int32Array(events.sessionCount).fill(NONE);
+    this.lastEnd = new Int32Array(events.sessionCount).fill(NONE);
     this.spareExit = new Int32Array(events.sessionCount).fill(NONE);
   }
 
@@ -66,6 +80,7 @@ class Pairing implements Pairs {
       return;
     }
     this.kicks.push(row);
+    this.lastEnd[session] = row;
     this.kickBelow[row] = open;
     this.newestKick[session] = row;
     // An exit just before is claimed for now. The kick stays open, in case a nearer one follows.
@@ -76,19 +91,34 @@ class Pairing implements Pairs {
     this.spareExit[session] = NONE;
   }
 
-  exit(row: number, session: number): void {
+  exit(row: number, session: number, neverAnswers = false): void {
+    this.lastEnd[session] = row;
+    if (neverAnswers) return;
     for (let kick = this.openKick(session); kick !== NONE; kick = this.openKick(session)) {
       this.newestKick[session] = this.kickBelow[kick] as number;
       this.mark(kick, CLOSED);
       const delay = this.between(kick, row);
-      const earlier = this.exitOf[kick] as number;
+      const earlier = this.partnerOf[kick] as number;
       const isNearer = earlier === NONE || this.policy.supervised || delay <= this.between(earlier, kick);
       if (delay > this.policy.afterMs || delay < -DISORDER || !isNearer) continue;
-      if (earlier !== NONE) this.flags[earlier] = 0;
+      if (earlier !== NONE) {
+        this.flags[earlier] = 0;
+        this.partnerOf[earlier] = NONE;
+      }
       this.claim(kick, row);
       return;
     }
-    this.spareExit[session] = row;
+    if (this.events.rule(row).kind === "exit") this.spareExit[session] = row;
+  }
+
+  /** Marks the kick or the exit that a new start follows. `afterExitMs` is how soon it must, where there was no kick. */
+  restart(row: number, session: number, afterExitMs: number): void {
+    const last = this.lastEnd[session] ?? NONE;
+    if (last < this.bootRow) return;
+    const kick = this.events.rule(last).kind === "kick" ? last : (this.partnerOf[last] ?? NONE);
+    const limit = kick === NONE ? afterExitMs : Math.max(afterExitMs, RESTART_TIME);
+    if (this.between(last, row) <= limit) this.mark(kick === NONE ? last : kick, RESTARTED);
+    this.lastEnd[session] = NONE;
   }
 
   close(session: number, flag: number): void {
@@ -130,7 +160,8 @@ class Pairing implements Pairs {
   }
 
   private claim(kick: number, exit: number): void {
-    this.exitOf[kick] = exit;
+    this.partnerOf[kick] = exit;
+    this.partnerOf[exit] = kick;
     this.mark(exit, CLAIMED);
   }
 

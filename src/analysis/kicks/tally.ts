@@ -1,5 +1,6 @@
-import type { Exit, Kick, Pairing } from "../../model/report.js";
-import { compareText, maxBy, median } from "../../util/collections.js";
+import type { EventGroup, Exit, Kick, Pairing } from "../../model/report.js";
+import { compareText, groupBy, maxBy, median } from "../../util/collections.js";
+import { SECOND } from "../../util/duration.js";
 
 export interface Tallied extends Pick<Pairing, "byChance" | "observable" | "notKnown" | "groupNoun"> {
   kicks: readonly Kick[];
@@ -7,12 +8,14 @@ export interface Tallied extends Pick<Pairing, "byChance" | "observable" | "notK
   /** Counts for all the kicks but `ownKicks`. */
   bySession: Pairing["bySession"];
   ownKicks: readonly Kick[];
+  kickGroups: readonly EventGroup[];
 }
 
 export function tally({
   kicks,
   exits,
   ownKicks,
+  kickGroups,
   byChance,
   observable,
   notKnown,
@@ -22,6 +25,8 @@ export function tally({
   const { delays, statuses, ...counts } = countKicks(kicks);
   const [status, usual] = maxBy(statuses, ([, { count }]) => count) ?? [];
   const bySession = withOwn(counted.bySession, ownKicks).sort((a, b) => b.kicks - a.kicks);
+  const sum = (groups: readonly EventGroup[], key: "count" | "paired") =>
+    groups.reduce((all, group) => all + group[key], 0);
   return {
     kicks: kicks.length,
     ...counts,
@@ -31,6 +36,14 @@ export function tally({
     observable: observable || kicks.length > 0,
     notKnown,
     groupNoun,
+    resolutionMs: kicks.every(({ at, exit }) => at % SECOND === 0 && (exit?.at ?? 0) % SECOND === 0) ? SECOND : 1,
+    agentsKilled: sum(
+      kickGroups.filter(({ ofAgents, routine }) => ofAgents && !routine),
+      "paired",
+    ),
+    byCause: [...groupBy(kickGroups, ({ cause }) => cause)]
+      .map(([cause, groups]) => ({ cause, kicks: sum(groups, "count"), paired: sum(groups, "paired") }))
+      .sort((a, b) => b.kicks - a.kicks),
     byGroup: byGroupOf(bySession),
     bySession,
     exits: countExits(exits),

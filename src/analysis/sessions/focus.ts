@@ -1,16 +1,18 @@
 import type { SessionKey } from "../../model/event.js";
 import type { JournalRecords, TickFacts } from "../../model/records.js";
-import type { Evidence, Who } from "../../model/report.js";
+import type { Who } from "../../model/report.js";
 import { groupBy } from "../../util/collections.js";
 import { Failure } from "../../util/failure.js";
-import { citeDaemonEvent, SIGNS } from "../../wording/evidence.js";
+import { sayEnding } from "../../wording/evidence.js";
 import { isNamed, labelOf } from "../../wording/phrases.js";
+import type { Ends } from "../kicks/ends.js";
+import type { ReadLog } from "../lay-out.js";
 import { type Extent, endOf } from "../scope.js";
 import { Incidents, type LogAccount } from "../timeline/incidents.js";
 import { overlay } from "../timeline/overlay.js";
-import { cite, outside, type Stretch } from "../timeline/stretch.js";
+import { type Incident, outside, type Stretch } from "../timeline/stretch.js";
 import type { Draft, Joined } from "../timeline/timelines.js";
-import { type LogSessions, leavesNone, type Run } from "./log-sessions.js";
+import type { LogSessions, Run } from "./log-sessions.js";
 
 const SUGGESTIONS = 8;
 
@@ -63,19 +65,24 @@ function withoutOthersLife(account: LogAccount): LogAccount {
 
 /** A timeline for each of these sessions from a log: live during its runs and down between them, however busy the log. */
 export function draftsOfSessions(
-  sessions: LogSessions,
+  { sessions, ends, account }: Omit<ReadLog, "found">,
   keys: SessionKey[],
-  account: LogAccount,
   extent: Extent,
 ): Draft[] {
   const chains = successions(keys, sessions);
-  const stalls = withoutOthersLife(account).incidents.filter(({ proves }) => proves === "stalled");
-  return sessions.runsOf(chains).map((runs, place) => ({
+  // What emptied the fleet is told by the session's own runs.
+  const shared = withoutOthersLife(account).incidents.filter(({ cause }) => cause !== null);
+  const doubts = shared.filter(
+    ({ proves, endsRunsAt }) => proves === "stalled" || (proves === "unknown" && endsRunsAt === undefined),
+  );
+  return sessions.runsOf(chains, ends, account.incidents).map((runs, place) => ({
     label: labelOf(sessions.who(chains[place]?.at(-1) ?? 0)),
     host: sessions.log.hosts.at(-1) ?? null,
     fleet: null,
-    incidents: new Incidents(account.incidents),
-    stretches: overlay(stretchesOfRuns(runs, account, extent), stalls, (_, stretches, index) =>
+    lastRecord: account.search.lastLine?.at ?? null,
+    accounts: [account],
+    incidents: new Incidents(shared),
+    stretches: overlay(stretchesOfRuns(runs, account, ends, extent), doubts, (_, stretches, index) =>
       stretches[index]?.state === "live" ? stretches[index].from : undefined,
     ),
   }));
@@ -94,8 +101,7 @@ function successions(keys: readonly SessionKey[], sessions: LogSessions): Sessio
   });
 }
 
-function stretchesOfRuns(runs: Run[], account: LogAccount, extent: Extent): Stretch[] {
-  const { search } = account;
+function stretchesOfRuns(runs: Run[], { search }: LogAccount, ends: Ends, extent: Extent): Stretch[] {
   const { events, format } = search.log;
   const end = endOf(extent);
   const firstStart = runs[0]?.start;
@@ -105,44 +111,44 @@ function stretchesOfRuns(runs: Run[], account: LogAccount, extent: Extent): Stre
     stretches.push({ ...stretch, from: reached, to: Math.max(reached, to) });
     reached = Math.max(reached, to);
   };
+  const addDown = (state: "quiet" | "unknown", incident: Incident, to: number) => {
+    const { evidence, routine } = incident;
+    const seen = { first: { ...evidence[0], at: reached }, last: { ...evidence[0], at: to } };
+    add({ state, ...seen, evidence, routine, incident }, to);
+  };
 
-  for (const [index, run] of runs.entries()) {
-    const first = run.start === undefined ? undefined : search.citeRow(run.start);
-    const ending = endingOf(run, account);
-    if (!ending) {
-      add({ state: "live", first, last: first }, end);
-      break;
-    }
-    const { last = first, proof, isProof } = ending;
-    add({ state: "live", first: first ?? last, last }, last?.at ?? reached);
+  for (const [index, { start, exit, cutOff }] of runs.entries()) {
+    const first = start === undefined ? undefined : search.citeRow(start);
     const next = runs[index + 1];
     const nextRow = next?.start ?? next?.exit;
-    const backAt = next ? (nextRow === undefined ? proof.at : events.time(nextRow)) : end;
+    const backAt = nextRow === undefined ? end : events.time(nextRow);
     // Without a logged start, nothing proves for how long the session stayed down.
-    const isProven =
-      isProof && (next ? next.start !== undefined : !(run.exit !== undefined && format.startsCanBeMissing));
-    const routine = !next && run.exit !== undefined && events.rule(run.exit).exit === "ended";
-    const seen = { first: { ...proof, at: Math.min(proof.at, backAt) }, last: { ...proof, at: backAt } };
-    const cause = run.cutOff?.kind === "reboot" ? "reboot" : undefined;
-    if (backAt > reached || !next)
-      add({ state: isProven ? "quiet" : "unknown", ...seen, evidence: [proof], cause, routine }, backAt);
+    const state = next && next.start === undefined ? "unknown" : "quiet";
+    if (exit !== undefined) {
+      const last = search.citeRow(exit);
+      const ending = ends.endingAt(exit);
+      const routine = ending.exitKind === "ended" && !ending.isKick && !next;
+      add({ state: "live", first: first ?? last, last }, last.at);
+      const incident = {
+        cause: ending.cause,
+        proves: null,
+        from: reached,
+        to: backAt,
+        says: sayEnding(ending),
+        routine,
+      };
+      if (backAt > reached || !next)
+        addDown(!next && format.startsCanBeMissing ? "unknown" : state, { ...incident, evidence: [last] }, backAt);
+    } else if (cutOff) {
+      add({ state: "live", first: first ?? cutOff.lastSeen, last: cutOff.lastSeen ?? first }, cutOff.from);
+      const own = { ...cutOff, subject: undefined, routine: false };
+      if (cutOff.proves === "unknown") addDown("unknown", own, Math.min(cutOff.to, backAt));
+      if (cutOff.proves !== "unknown" || cutOff.to <= backAt) addDown(state, own, backAt);
+    } else {
+      const lastLine = format.chatters ? end : Math.min(end, search.lastLine?.at ?? end);
+      add({ state: "live", first, last: first }, lastLine);
+      return [...stretches, ...outside(reached, end)];
+    }
   }
   return stretches;
-}
-
-/** The last sign of a run's life, and the line that ends it, which may only leave it in doubt. */
-function endingOf(
-  { exit, cutOff }: Run,
-  { search }: LogAccount,
-): { last?: Evidence; proof: Evidence; isProof: boolean } | undefined {
-  if (exit !== undefined) return { last: search.citeRow(exit), proof: search.citeRow(exit), isProof: true };
-  if (!cutOff) return undefined;
-  const before = cutOff.kind === "reboot" ? search.lastLineBefore(cutOff) : undefined;
-  const last = before ? cite(before, SIGNS.beforeBoot) : search.lastActivity(cutOff.at);
-  // Sessions that a new daemon starts again get no line of their own.
-  return {
-    last,
-    proof: citeDaemonEvent(cutOff),
-    isProof: leavesNone(cutOff) && !(cutOff.kind === "adopt" && cutOff.respawned),
-  };
 }

@@ -1,7 +1,7 @@
 import type { SessionKey } from "../../model/event.js";
 import type { Kick, Lane, TimeWindow } from "../../model/report.js";
 import { groupBy } from "../../util/collections.js";
-import type { LogKicks } from "../kicks/list.js";
+import type { ReadLog } from "../lay-out.js";
 import type { Presence } from "../ticks/presence.js";
 
 const MOST_LANES = 100;
@@ -17,7 +17,7 @@ export interface LaneScope {
 }
 
 /** The sessions that matter most, and how many there are in all. */
-export function lanesOf(seen: Presence[], logs: LogKicks[], { window, lost, ownKicks }: LaneScope) {
+export function lanesOf(seen: Presence[], logs: ReadLog[], { window, lost, ownKicks }: LaneScope) {
   const lanes = seen
     .map(
       ({ session, name, group, runs }): Lane => ({
@@ -54,7 +54,11 @@ export function lanesOf(seen: Presence[], logs: LogKicks[], { window, lost, ownK
 }
 
 /** Returns false if the session has no lane among these. */
-function addCounts(lanes: Map<string, Lane>, { sessions, kicksOf, crashesOf }: LogKicks, key: SessionKey): boolean {
+function addCounts(
+  lanes: Map<string, Lane>,
+  { sessions, found: { kicksOf, crashesOf } }: ReadLog,
+  key: SessionKey,
+): boolean {
   const lane = lanes.get(sessions.log.events.id(key));
   if (!lane) return false;
   lane.group = sessions.who(key).group ?? lane.group;
@@ -63,23 +67,33 @@ function addCounts(lanes: Map<string, Lane>, { sessions, kicksOf, crashesOf }: L
   return true;
 }
 
-function lanesOfLog({ sessions, kicksOf, crashesOf }: LogKicks, keys: SessionKey[], window: TimeWindow): Lane[] {
+function lanesOfLog(
+  { sessions, ends, account, found: { kicksOf, crashesOf } }: ReadLog,
+  keys: SessionKey[],
+  window: TimeWindow,
+): Lane[] {
   let runCount = 0;
   const chosen = mostTroubled(keys, (key) => (kicksOf[key] ?? 0) + (crashesOf[key] ?? 0)).filter((key, place) => {
     runCount += sessions.exitsOf(key);
     return place < LEAST_LANES || runCount <= MOST_RUNS;
   });
   const timeOf = (row: number | undefined) => (row === undefined ? null : sessions.log.events.time(row));
-  return sessions.runsOf(chosen.map((key) => [key])).flatMap((logged, place) => {
-    const key = chosen[place] ?? 0;
-    const runs = inWindow(
-      logged.map(({ start, exit, cutOff }) => ({ from: timeOf(start), to: cutOff?.at ?? timeOf(exit) })),
-      window,
-    );
-    return runs.length > 0
-      ? { ...sessions.who(key), kicks: kicksOf[key] ?? 0, crashes: crashesOf[key] ?? 0, runs }
-      : [];
-  });
+  return sessions
+    .runsOf(
+      chosen.map((key) => [key]),
+      ends,
+      account.incidents,
+    )
+    .flatMap((logged, place) => {
+      const key = chosen[place] ?? 0;
+      const runs = inWindow(
+        logged.map(({ start, exit, cutOff }) => ({ from: timeOf(start), to: cutOff?.from ?? timeOf(exit) })),
+        window,
+      );
+      return runs.length > 0
+        ? { ...sessions.who(key), kicks: kicksOf[key] ?? 0, crashes: crashesOf[key] ?? 0, runs }
+        : [];
+    });
 }
 
 function inWindow(runs: Lane["runs"], window: TimeWindow): Lane["runs"] {

@@ -1,18 +1,45 @@
-import type { DaemonEvent, SessionKey } from "../../model/event.js";
+import type { EventKind, SessionKey } from "../../model/event.js";
 import type { LogRecords } from "../../model/records.js";
 import type { Who } from "../../model/report.js";
+import type { Ends } from "../kicks/ends.js";
+import type { Incident } from "../timeline/stretch.js";
 
 /** One life of a session. An end that is not on record is absent. */
 export interface Run {
   /** Rows of the log. */
   start?: number;
   exit?: number;
-  /** With no exit: the reboot, shutdown or discovery after which it was not known to run. */
-  cutOff?: DaemonEvent;
+  /** With no exit: the reboot, shutdown or death after which it was not known to run. */
+  cutOff?: Incident;
 }
 
-export const leavesNone = (event: DaemonEvent): boolean =>
-  event.kind === "reboot" || ("alive" in event && event.alive === 0);
+/** Hands out the incidents that end every run, as a walk through the log reaches them. */
+export class CutOffs {
+  private readonly waiting: Incident[];
+
+  constructor(incidents: readonly Incident[]) {
+    const rowOf = ({ endsRunsAt = 0 }: Incident) => Math.min(endsRunsAt, Number.MAX_SAFE_INTEGER);
+    this.waiting = incidents
+      .filter(({ endsRunsAt }) => endsRunsAt !== undefined)
+      .sort((a, b) => rowOf(a) - rowOf(b) || a.from - b.from)
+      .reverse();
+  }
+
+  /** A daemon can announce its shutdown before it stops its sessions, so none is due until something begins anew. */
+  due(row: number, kind: EventKind): Incident[] | undefined {
+    const isDue = () => this.waiting.length > 0 && (this.waiting.at(-1)?.endsRunsAt ?? 0) <= row;
+    if (!isDue() || !BEGINNINGS.includes(kind)) return undefined;
+    const due: Incident[] = [];
+    while (isDue()) due.push(...this.waiting.splice(-1));
+    return due;
+  }
+
+  rest(): Incident[] {
+    return this.waiting.splice(0).reverse();
+  }
+}
+
+const BEGINNINGS: EventKind[] = ["start", "no-start", "daemon-start", "adopt", "reboot"];
 
 /** What a whole log says of each of its sessions. */
 export class LogSessions {
@@ -82,36 +109,31 @@ export class LogSessions {
   }
 
   /** The runs of the given sessions, in their order. Each is known by one key, or by several in succession. */
-  runsOf(sessions: readonly SessionKey[][]): Run[][] {
-    const { events, daemonEvents } = this.log;
+  runsOf(sessions: readonly SessionKey[][], ends: Ends, incidents: readonly Incident[]): Run[][] {
+    const { events } = this.log;
     const places = new Int32Array(events.sessionCount).fill(-1);
     for (const [place, keys] of sessions.entries()) for (const key of keys) places[key] = place;
-    const byRow = new Map(daemonEvents.map((event) => [event.row, event]));
     const runs = sessions.map((): Run[] => []);
-    const cutOffAll = (event: DaemonEvent) => {
-      for (const last of runs.map((own) => own.at(-1))) if (last && last.exit === undefined) last.cutOff ??= event;
+    const cutOffs = new CutOffs(incidents);
+    const cutOffAll = ([incident]: Incident[]) => {
+      for (const last of runs.map((own) => own.at(-1))) if (last && last.exit === undefined) last.cutOff ??= incident;
     };
-    let unansweredStop: DaemonEvent | undefined;
     for (let row = 0; row < events.length; row++) {
       const { kind } = events.rule(row);
-      const key = events.session(row);
-      const event = key === 0 ? byRow.get(row) : undefined;
-      if (kind === "daemon-stop") unansweredStop = event;
-      else if (kind === "daemon-start" || kind === "start" || kind === "kick") unansweredStop = undefined;
-      if (event && leavesNone(event)) cutOffAll(event);
-      const place = places[key] ?? -1;
+      const due = cutOffs.due(row, kind);
+      if (due) cutOffAll(due);
+      const place = places[events.session(row)] ?? -1;
       const own = place < 0 ? undefined : runs[place];
-      if (!own) continue;
+      if (!own || (kind === "exit" && ends.leavesItUp(row))) continue;
       const last = own.at(-1);
-      const hasNoExit = last !== undefined && last.exit === undefined;
-      // A daemon can announce its shutdown before it stops its sessions, and a respawn leaves no start.
-      if (kind === "exit" && hasNoExit && last.cutOff?.kind !== "reboot")
-        Object.assign(last, { exit: row, cutOff: undefined });
+      const isRunning = last !== undefined && last.exit === undefined && !last.cutOff;
+      // A respawn can leave no start.
+      if ((kind === "exit" || kind === "no-start") && isRunning) last.exit = row;
       else if (kind === "exit") own.push({ exit: row });
-      else if (kind === "start" && (!hasNoExit || last.cutOff)) own.push({ start: row });
+      else if (kind === "start" && !isRunning) own.push({ start: row });
       else if (kind === "kick" && !last) own.push({});
     }
-    if (unansweredStop) cutOffAll(unansweredStop);
+    cutOffAll(cutOffs.rest());
     return runs;
   }
 }

@@ -3,7 +3,7 @@ import type { Lane, Who } from "../../model/report.js";
 import { TickSteps } from "./steps.js";
 
 /** A session's process was there at the tick `after`, and was replaced or gone at this one. */
-export interface Ending extends Mark, Who {
+export interface Departure extends Mark, Who {
   after: number;
   replaced: boolean;
 }
@@ -24,7 +24,7 @@ interface Seen extends Presence {
 /** When each session was seen in the journals, and where its process ended. */
 export function presenceIn(journals: readonly JournalRecords[]) {
   const presences: Presence[] = [];
-  const endings: Ending[] = [];
+  const departures: Departure[] = [];
   for (const { ticks, label } of journals) {
     const group = journals.length > 1 ? label : null;
     const sessions = new Map<string, Seen>();
@@ -39,9 +39,9 @@ export function presenceIn(journals: readonly JournalRecords[]) {
       facts = row.facts;
       for (const seen of present.values()) {
         if (seen.run && before) seen.lastSeenAt = before.at;
-        const ending = observe(seen, row, isHole);
-        if (ending) endings.push(ending);
-        if (ending && !ending.replaced) present.delete(seen.session);
+        const departure = observe(seen, row, isHole);
+        if (departure) departures.push(departure);
+        if (departure && !departure.replaced) present.delete(seen.session);
       }
       for (let place = 0; place < (facts.sessions?.length ?? 0); place++) {
         const id = facts.sessions?.[place] as string;
@@ -68,10 +68,10 @@ export function presenceIn(journals: readonly JournalRecords[]) {
       }
     }
   }
-  return { presences, endings };
+  return { presences, departures };
 }
 
-function observe(seen: Seen, row: TickRow, isHole: boolean): Ending | undefined {
+function observe(seen: Seen, row: TickRow, isHole: boolean): Departure | undefined {
   const { session: id, name, group } = seen;
   const { sessions, started, unchecked } = row.facts;
   const place = sessions?.indexOf(id) ?? -1;

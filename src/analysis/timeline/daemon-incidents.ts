@@ -1,7 +1,8 @@
 import type { DaemonEvent, DaemonEventOf } from "../../model/event.js";
+import type { Evidence } from "../../model/report.js";
 import { groupBy } from "../../util/collections.js";
 import { MINUTE } from "../../util/duration.js";
-import { citeDaemonEvent as citeEvent, SIGNS, sayHardDeath } from "../../wording/evidence.js";
+import { citeDaemonEvent as citeEvent, SIGNS, sayDeath, sayHardDeath } from "../../wording/evidence.js";
 import type { LogSearch } from "./log-search.js";
 import { cite, FOREVER, type Incident } from "./stretch.js";
 
@@ -46,14 +47,18 @@ function findDowntimes(events: DaemonEvent[], search: LogSearch, isAlone: boolea
     const last = downtimes.at(-1);
     const isDown = last !== undefined && last.successor === undefined;
     if (event.kind === "daemon-stop") {
-      const hasRunSince = isDown && last.stop && search.firstEvent(["start"], last.stop.at, event.at);
+      const hasRunSince = isDown && last.stop && (search.nextStart(last.stop.row)?.at ?? FOREVER) < event.at;
       if (!isDown || hasRunSince) downtimes.push({ stop: event });
     } else if (event.kind === "daemon-start") {
-      const earlier = hasStarted || !search.lastLineBefore(event) ? undefined : search.lastActivity(event.at - 1);
+      const { runsAgents, provesQuiet } = search.log.format;
+      const lastSign = () =>
+        runsAgents
+          ? search.lastActivity(event.at - 1)
+          : search.lastEvent(["start", "kick", "exit"], -FOREVER, event.at - 1);
+      const earlier = hasStarted || !search.lastLineBefore(event) ? undefined : lastSign();
       const wasRunning = hasStarted || (earlier !== undefined && (isAlone || earlier.file === event.file));
       if (isDown) last.successor = event;
-      // Several supervisors can share one log, so only a fleet's daemon is taken to have died.
-      else if (wasRunning && search.log.format.runsAgents) downtimes.push({ successor: event });
+      else if (wasRunning && (runsAgents || provesQuiet)) downtimes.push({ successor: event });
       hasStarted = true;
     } else if (event.kind === "adopt" && last?.successor) last.adopt ??= event;
     else if (event.kind === "no-successor" && isDown) last.noSuccessor = event;
@@ -69,23 +74,30 @@ function incidentsOf(downtime: Downtime, search: LogSearch): Incident[] {
   if (adopt) {
     const foundNothingAmiss = adopt.alive !== 0 || (!stop && !adopt.respawned && !adopt.dead);
     if (foundNothingAmiss) return [incident];
-    const found = citeEvent(adopt);
-    if (adopt.respawned) return [{ ...incident, proves: "unknown", back: found }];
-    const back = search.firstProofOfLife(adopt.at - 1);
-    return [
-      { ...incident, proves: "unknown" },
-      { ...incident, proves: "quiet", from: adopt.at, to: back?.at ?? FOREVER, evidence: [found], back },
-    ];
+    if (adopt.respawned) return [{ ...incident, proves: "unknown", back: citeEvent(adopt) }];
+    return foundEmpty(incident, adopt, search.firstProofOfLife(adopt.at - 1));
   }
+  if (!stop && successor && search.log.format.provesQuiet)
+    return foundEmpty(incident, successor, search.nextStart(successor.row));
   if (!stop || (successor && (stop.alive === null || successor.at - stop.at <= GRACE))) return [incident];
   if (stop.alive !== null) {
     const back = search.firstActivity(stop.at);
-    return [{ ...incident, proves: "unknown", to: back?.at ?? FOREVER, back }];
+    return [{ ...incident, proves: "unknown", to: back?.at ?? FOREVER, back, endsRunsAt: back ? undefined : FOREVER }];
   }
   // This daemon may not own the sessions, so later activity shows that they went on.
   if (search.firstActivity(stop.at + GRACE)) return [incident];
   const lastSeen = search.lastActivity(FOREVER);
-  return [{ ...incident, proves: "unknown", from: Math.max(stop.at, lastSeen?.at ?? 0), lastSeen }];
+  return [
+    { ...incident, proves: "unknown", from: Math.max(stop.at, lastSeen?.at ?? 0), lastSeen, endsRunsAt: FOREVER },
+  ];
+}
+
+/** The sessions died at some time before a new daemon came, and from then on it is known that none was left. */
+function foundEmpty(incident: Incident, discovery: DaemonEvent, back: Evidence | undefined): Incident[] {
+  const doubt: Incident = { ...incident, proves: "unknown", endsRunsAt: discovery.row };
+  const evidence: Incident["evidence"] = discovery.kind === "adopt" ? [citeEvent(discovery)] : incident.evidence;
+  const quiet: Incident = { ...doubt, proves: "quiet", from: discovery.at, to: back?.at ?? FOREVER, evidence, back };
+  return [doubt, quiet];
 }
 
 /** The time without a daemon, before anything is concluded about its sessions. */
@@ -99,18 +111,25 @@ function incidentOf({ stop, successor, adopt, noSuccessor }: Downtime, search: L
     const lastSeen = search.lastActivity(stop.at);
     return { cause: "shutdown", ...span, from: stop.at, evidence: [citeEvent(stop), ...more], ...words, lastSeen };
   }
-  const lastLine = successor && search.lastLineBefore(successor);
+  const lastLine = successor && search.lastLineOfPredecessor(successor);
   if (!lastLine) return undefined;
   const restart = cite(successor, sayHardDeath(successor));
   const lastSeen = cite(lastLine, SIGNS.beforeDeath);
-  return { cause: "crash", ...span, from: lastLine.at, evidence: [restart, ...more], lastSeen };
+  return {
+    cause: "crash",
+    ...span,
+    from: lastLine.at,
+    evidence: [restart, ...more],
+    says: sayDeath(search.log.format),
+    lastSeen,
+  };
 }
 
 function provenQuiet(incident: Incident, { stop, successor }: Downtime, search: LogSearch): Incident {
   const { from } = incident;
   const { pairing, startsCanBeMissing } = search.log.format;
   // A supervisor kicks its programs as part of its shutdown, and logs every start.
-  let back = pairing.supervised ? search.firstEvent(["start"], from) : search.firstProofOfLife(from);
+  let back = pairing.supervised ? search.nextStart(stop?.row ?? 0) : search.firstProofOfLife(from);
   if (startsCanBeMissing && successor) back = search.firstActivity(successor.at, back?.at) ?? back;
   // Work that goes on with no new daemon shows that the shutdown proved nothing.
   else if (startsCanBeMissing && !back && search.firstActivity(from + GRACE)) return incident;
@@ -125,6 +144,7 @@ function provenQuiet(incident: Incident, { stop, successor }: Downtime, search: 
     to,
     back,
     routine,
+    endsRunsAt: stop?.row,
     lastSeen: lastExit ?? incident.lastSeen,
   };
 }

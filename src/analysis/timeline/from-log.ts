@@ -1,3 +1,4 @@
+import { CAUSES } from "../../model/causes.js";
 import type { Mark } from "../../model/event.js";
 import type { TimeWindow } from "../../model/report.js";
 import { SIGNS } from "../../wording/evidence.js";
@@ -5,13 +6,17 @@ import type { LogAccount } from "./incidents.js";
 import { overlay, type Room } from "./overlay.js";
 import { cite, FOREVER, outside, type Stretch } from "./stretch.js";
 
-/** Only what nothing ends is taken to go on outside the record. */
-const anywhere: Room = ({ to }, stretches, index) =>
-  stretches[index]?.outside && to !== FOREVER ? undefined : stretches[index]?.from;
+/** Before any activity, a daemon's comings and goings are no gap, unless it never came back or gave up. */
+const anywhere: Room = ({ to, cause }, stretches, index) => {
+  const isHarmless = to !== FOREVER && !(cause && CAUSES[cause].failure);
+  return stretches[index]?.outside && isHarmless ? undefined : stretches[index]?.from;
+};
 
 /** What a log alone can say: where it shows activity, where it is silent, and what it proves. */
 export function logStretches(account: LogAccount, { from, to }: TimeWindow, minSilenceMs: number): Stretch[] {
-  const active = activityStretches(account, to, minSilenceMs);
+  const active = account.search.log.format.chatters
+    ? activityStretches(account, to, minSilenceMs)
+    : terseStretches(account, to);
   // A daemon takes a moment to get to work, which is no more a silence than any other short one.
   const [first, opening] = [active[0], account.search.firstLine?.at ?? from];
   if (first && first.from - opening < minSilenceMs) first.from = Math.min(first.from, opening);
@@ -21,6 +26,15 @@ export function logStretches(account: LogAccount, { from, to }: TimeWindow, minS
     const isLeftover = stretch.state === "silent" && stretch.to - stretch.from < minSilenceMs;
     return isLeftover ? { state: "live", from: stretch.from, to: stretch.to } : stretch;
   });
+}
+
+/** A log that speaks only when something happens is live up to its last line, and proves nothing after it. */
+function terseStretches({ search }: LogAccount, end: number): Stretch[] {
+  const first = search.firstActivity(-FOREVER, end);
+  const to = Math.min(end, search.lastLine?.at ?? end);
+  return first
+    ? [{ state: "live", from: first.at, to, first, last: search.lastActivity(to) }, ...outside(to, end)]
+    : [];
 }
 
 function activityStretches({ search, clockSteps }: LogAccount, end: number, minSilenceMs: number): Stretch[] {

@@ -23,6 +23,8 @@ interface Surroundings {
 
 const isInGap = (stretch: Stretch | undefined) =>
   stretch !== undefined && isGapState(stretch.state) && !stretch.outside;
+/** Routine quiet is a gap of its own, so that it adds nothing to the length of a finding beside it. */
+const isAtRest = (stretch: Stretch | undefined) => Boolean(stretch?.incident?.routine && stretch.routine);
 const wasObserved = ({ state }: Stretch) => state === "quiet" || state === "stalled";
 
 /** The gaps that touch the window. Their bounds are the true ones, even where these lie outside it. */
@@ -33,13 +35,15 @@ export function findGaps(stretches: readonly Stretch[], context: GapContext): Ga
     const stretch = stretches[start] as Stretch;
     let end = start + 1;
     if (isInGap(stretch)) {
-      while (isInGap(stretches[end])) end++;
+      while (isInGap(stretches[end]) && isAtRest(stretches[end]) === isAtRest(stretch)) end++;
       const parts = stretches.slice(start, end);
       const segments = segmentsOf(parts, context.window);
       const next = stretches.slice(end, end + 2).filter((after) => !isInGap(after));
-      around.back = next.find(({ first }) => first)?.first;
+      const adjoining = isInGap(stretches[end]) ? stretches[end] : undefined;
+      around.back = (adjoining ?? next.find(({ first }) => first))?.first;
       around.ticksAfter = next.find(({ firstFacts }) => firstFacts);
       if (segments.length > 0) gaps.push(gapOf(parts, segments, around, context));
+      if (adjoining) around.lastSeen = adjoining.first;
     } else {
       around.lastSeen = stretch.last ?? around.lastSeen;
       if (stretch.lastFacts) around.ticksBefore = stretch;
@@ -71,7 +75,13 @@ function gapOf(parts: Stretch[], segments: Segment[], around: Surroundings, cont
   const state = GAP_STATES.find((candidate) => parts.some((part) => part.state === candidate)) ?? "silent";
   const firstQuiet = parts.find(wasObserved)?.first?.at ?? null;
   const onset = { from: lastSeen?.at ?? head.from, to: firstQuiet ?? (state === "unknown" ? head.from : tail.to) };
-  const { cause = null, detail = null, says, evidence = [] } = explain(parts, state, onset, context.incidents);
+  const {
+    cause = null,
+    detail = null,
+    says,
+    subject = null,
+    evidence = [],
+  } = explain(parts, state, onset, context.incidents);
   const cited = parts.flatMap((part) => part.evidence ?? [part.first, part.last]);
   const key = evidence[0] ?? cited.find((mark) => mark !== undefined) ?? lastSeen ?? back;
   const boots = context.incidents.during(head.from, tail.to).filter((incident) => incident.cause === "reboot");
@@ -86,6 +96,8 @@ function gapOf(parts: Stretch[], segments: Segment[], around: Surroundings, cont
     host: context.host,
     fleet: context.fleet,
     timeline: context.timeline,
+    subject,
+    from: head.from,
     lastSeen: lastSeen?.at ?? null,
     firstQuiet,
     lastQuiet: parts.findLast(wasObserved)?.last?.at ?? null,
@@ -113,6 +125,8 @@ function explain(parts: Stretch[], state: Gap["state"], onset: TimeWindow, incid
     const found = incidents.filling(onset.from, onset.to, fits);
     return found && (opening === "silent" || !head.cause || head.cause === found.cause) ? found : own;
   }
+  // What a log proves by itself needs no other explanation.
+  if (head.incident && head.state === "quiet") return head.incident;
   // A daemon can notice what stalled its agents some time after they did.
   const until = opening === "stalled" ? (parts.findLast((part) => part.state === opening)?.to ?? 0) : onset.to;
   const logged = incidents.during(onset.from, until).filter(fits);
@@ -121,7 +135,7 @@ function explain(parts: Stretch[], state: Gap["state"], onset: TimeWindow, incid
   const weight = (incident: Partial<Incident>) =>
     incident.cause && (fits(incident) || incident === head.incident) ? CAUSES[incident.cause].precedence : 0;
   const best = maxBy(candidates, weight);
-  return best && weight(best) > 0 ? best : { detail: ownDetail };
+  return best && weight(best) > 0 ? best : (head.incident ?? { detail: ownDetail });
 }
 
 function lostIn(parts: Stretch[], { ticksBefore, ticksAfter }: Surroundings): string[] {
@@ -130,6 +144,7 @@ function lostIn(parts: Stretch[], { ticksBefore, ticksAfter }: Surroundings): st
   const after = quiet
     ? quiet.firstFacts
     : (ticksAfter?.firstFacts ?? parts.findLast(({ lastFacts }) => lastFacts)?.lastFacts);
+  if (!before) return parts.flatMap(({ incident }) => incident?.lost ?? []);
   if (!quiet && !after?.sessions) return [];
   const present = new Set([...(after?.sessions ?? []), ...(after?.unchecked ?? [])]);
   return (before?.sessions ?? []).filter((id) => !present.has(id));

@@ -1,45 +1,67 @@
 import type { DaemonEvent, DaemonEventOf } from "../../model/event.js";
-import type { LogRecords } from "../../model/records.js";
 import { firstPassing, maxBy } from "../../util/collections.js";
-import { SECOND } from "../../util/duration.js";
-import { citeDaemonEvent as citeEvent } from "../../wording/evidence.js";
+import { MINUTE, SECOND } from "../../util/duration.js";
+import { citeDaemonEvent as citeEvent, SIGNS } from "../../wording/evidence.js";
+import { type Ends, LONGEST_SHUTDOWN } from "../kicks/ends.js";
+import type { LogSessions } from "../sessions/log-sessions.js";
+import type { LoggedStop } from "../sessions/stops.js";
+import { followSessions } from "../sessions/up-and-down.js";
 import { daemonIncidents } from "./daemon-incidents.js";
 import { LogSearch } from "./log-search.js";
-import { FOREVER, type Incident } from "./stretch.js";
+import { cite, FOREVER, type Incident } from "./stretch.js";
+
+const MOST_EVIDENCE = 6;
 
 /** All that one log tells of its fleet as a whole. */
 export interface LogAccount {
   search: LogSearch;
   incidents: Incident[];
+  stops: LoggedStop[];
   /** Steps of the wall clock, which pass no time. */
   clockSteps: DaemonEventOf<"clock-step">[];
 }
 
-export function accountOf(log: LogRecords): LogAccount {
+export function accountOf(sessions: LogSessions, ends: Ends, minSilenceMs: number): LogAccount {
+  const { log } = sessions;
   const search = new LogSearch(log);
-  const host = hostIncidents(search);
-  const incidents = [...withoutRepeats(daemonIncidents(search)), ...loginIncidents(search), ...host];
+  const host = hostIncidents(search, ends);
+  const daemon = daemonIncidents(search);
+  const { stops, emptyTimes } = followSessions(sessions, search, ends, [...daemon, ...host], minSilenceMs);
+  const incidents = [...withoutRepeats([...emptyTimes, ...daemon], minSilenceMs), ...loginIncidents(search), ...host];
   for (const incident of incidents) incident.loggedUntil = search.lastLine?.at;
   // The monotonic clock stops during sleep, which looks just like a step.
   const sleeps = new Incidents(host.filter(({ cause }) => cause === "sleep"));
   const clockSteps = log.daemonEvents
     .filter((event) => event.kind === "clock-step")
     .filter(({ at }) => sleeps.during(at, at).length === 0);
-  return { search, incidents, clockSteps };
+  return { search, incidents, stops, clockSteps };
 }
 
-/** While the fleet is already down, a second shutdown proves nothing new, unless it settles a doubt. */
-function withoutRepeats(incidents: Incident[]): Incident[] {
+/** A gap keeps the cause that opened it: a shutdown or a death inside it is evidence only, unless it settles a doubt. */
+function withoutRepeats(incidents: Incident[], minSilenceMs: number): Incident[] {
+  const absorbed = new Set<Incident>();
   let last: Incident | undefined;
   for (const incident of incidents.sort((a, b) => a.from - b.from)) {
-    if (incident.proves === null) continue;
-    if (last && last.to > incident.from && last.proves === "unknown" && incident.proves === "quiet") {
+    if (incident.proves === null || incident.proves === "silent") continue;
+    if (!last || last.to <= incident.from) last = incident;
+    else if (last.proves === "unknown" && incident.proves === "quiet") {
       Object.assign(last, { to: incident.from, back: undefined });
+      last = incident;
+    } else if (
+      last.endsRunsAt === undefined &&
+      last.routine &&
+      incident.cause === "shutdown" &&
+      incident.from - last.from < minSilenceMs
+    ) {
+      // The daemon left soon after its last session, and its reason says more.
+      absorbed.add(last);
+      last = Object.assign(incident, { routine: true });
+    } else {
+      if (last.evidence.length < MOST_EVIDENCE) last.evidence = [...last.evidence, incident.evidence[0]];
+      incident.proves = null;
     }
-    if (last && last.to > incident.from) incident.proves = null;
-    else last = incident;
   }
-  return incidents;
+  return incidents.filter((incident) => !absorbed.has(incident));
 }
 
 /** The times in which no agent could work for want of a login. */
@@ -71,25 +93,51 @@ function loginIncidents(search: LogSearch): Incident[] {
   return incidents;
 }
 
-/** The reboots and sleeps that a log shows. */
-function hostIncidents(search: LogSearch): Incident[] {
+/** The reboots, power-offs and sleeps that a log shows. */
+function hostIncidents(search: LogSearch, ends: Ends): Incident[] {
   const incidents: Incident[] = [];
-  let suspend: DaemonEvent | undefined;
+  const subject = search.log.hosts.at(-1) ?? SIGNS.host;
+  let [suspend, hostStop, boot]: (DaemonEvent | undefined)[] = [];
+  const addSleep = (from: number, wake: DaemonEvent, ...evidence: Incident["evidence"]) =>
+    incidents.push({ cause: "sleep", proves: null, from, to: wake.at, evidence });
   for (const event of search.log.daemonEvents) {
-    const add = (cause: Incident["cause"], from: number | undefined, first = event) => {
-      const evidence: Incident["evidence"] =
-        first === event ? [citeEvent(event)] : [citeEvent(first), citeEvent(event)];
-      if (from !== undefined) incidents.push({ cause, proves: null, from, to: event.at, evidence });
-      suspend = undefined;
-    };
-    if (event.kind === "reboot") add("reboot", search.lastLineBefore(event)?.at);
-    else if (event.kind === "slept") add("sleep", event.at - event.ms);
-    else if (event.kind === "suspend") suspend = event;
+    if (event.kind === "host-stop") hostStop ??= event;
+    else if (event.kind === "slept") addSleep(event.at - event.ms, event, citeEvent(event));
+    else if (event.kind === "suspend") suspend ??= event;
     else if (event.kind === "resume" && suspend) {
       // The kernel's lines can all be stamped on waking, so the sleep may have begun at the line before them.
       const before = event.at - suspend.at < 10 * SECOND ? search.lastLineBefore(suspend) : undefined;
-      add("sleep", (before ?? suspend).at, suspend);
+      addSleep((before ?? suspend).at, event, citeEvent(suspend), citeEvent(event));
+      suspend = undefined;
+    } else if (event.kind === "reboot") {
+      const last = search.lastLineBefore(event);
+      // Several lines can announce one boot.
+      const isRepeat = boot && !hostStop && event.row === boot.row + 1 && event.at - boot.at < MINUTE;
+      const isOrderly = hostStop !== undefined || ends.hasShutdownBefore(event);
+      if (last && !isRepeat) {
+        const booted = citeEvent(event);
+        incidents.push({
+          cause: "reboot",
+          proves: isOrderly ? "quiet" : "unknown",
+          from: Math.min(last.at, event.at),
+          to: event.at,
+          evidence: hostStop ? [citeEvent(hostStop), booted] : [booted],
+          says: hostStop && citeEvent(hostStop).says,
+          subject,
+          endsRunsAt: event.row,
+          lastSeen: cite(last, SIGNS.beforeBoot),
+          back: booted,
+        });
+      }
+      [suspend, hostStop, boot] = [undefined, undefined, event];
     }
+  }
+  // A log that goes on for long after that line shows that the host did not go down.
+  const last = search.lastLine;
+  if (hostStop && last && last.at - hostStop.at < LONGEST_SHUTDOWN) {
+    const stopped = citeEvent(hostStop);
+    const span = { from: last.at, to: FOREVER, endsRunsAt: FOREVER };
+    incidents.push({ cause: "shutdown", proves: "quiet", ...span, evidence: [stopped], says: stopped.says, subject });
   }
   return incidents;
 }

@@ -1,3 +1,4 @@
+import type { Events, SessionKey } from "../../model/event.js";
 import type { JournalRecords, LogRecords } from "../../model/records.js";
 import type { TimeWindow } from "../../model/report.js";
 import { hostKey } from "../../model/tick.js";
@@ -41,10 +42,30 @@ export function journalsOfLogs(
   });
 }
 
-function sessionIdsIn({ ticks }: JournalRecords): Set<string> {
-  const ids = new Set<string>();
-  for (const { facts } of ticks) for (const id of facts.sessions ?? []) ids.add(id);
+/** A journal's sessions, by their ids and by the bare names that a log has for those called `group:name`. */
+function sessionIdsIn({ ticks }: JournalRecords): Map<string, string> {
+  const ids = new Map<string, string>();
+  for (const { facts } of ticks) for (const id of facts.sessions ?? []) ids.set(id, id);
+  for (const id of [...ids.keys()]) {
+    const name = /^[^:]+:(\D.*)/.exec(id)?.[1];
+    if (name && !ids.has(name)) ids.set(name, id);
+  }
   return ids;
+}
+
+/** The log with its sessions under the ids that its journal has for them. */
+export function withIdsOf(journal: JournalRecords | undefined, log: LogRecords): LogRecords {
+  const renamed = new Map(journal && [...sessionIdsIn(journal)].filter(([name, id]) => name !== id));
+  if (renamed.size === 0) return log;
+  const { events } = log;
+  const id = (key: SessionKey) => renamed.get(events.id(key)) ?? events.id(key);
+  const nameOf = (key: SessionKey, own: string | null) => own ?? (renamed.has(events.id(key)) ? events.id(key) : null);
+  const changes: Partial<Events> = {
+    id,
+    name: (row) => nameOf(events.session(row), events.name(row)),
+    who: (key) => ({ ...events.who(key), session: id(key), name: nameOf(key, events.who(key).name) }),
+  };
+  return { ...log, events: Object.assign(Object.create(events), changes) };
 }
 
 /** Tells how long records went on beside one that ends: the latest end of any that had begun by then. */

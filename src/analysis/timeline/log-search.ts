@@ -1,10 +1,12 @@
-import type { EventKind, Mark } from "../../model/event.js";
+import type { DaemonEvent, EventKind, Mark } from "../../model/event.js";
 import type { LogRecords, Span } from "../../model/records.js";
 import type { Evidence } from "../../model/report.js";
 import { firstPassing, sortByTime } from "../../util/collections.js";
+import { SECOND } from "../../util/duration.js";
 import { SIGNS, saySessionEvent } from "../../wording/evidence.js";
 import { cite, FOREVER } from "./stretch.js";
 
+const PREAMBLE = 5 * SECOND;
 const ANY_EVENT: EventKind[] = ["start", "kick", "exit"];
 
 /** Looks up a log's signs of life around an instant. Every search is in (after, before]. */
@@ -64,6 +66,24 @@ export class LogSearch {
   firstProofOfLife(after: number): Evidence | undefined {
     const count = this.headCounts[firstPassing(this.headCounts, ({ at }) => at > after)];
     return this.firstEvent(["start", "kick"], after, count?.at) ?? (count && cite(count, SIGNS.headCount));
+  }
+
+  /** By the order of the lines, since whole seconds do not tell it. */
+  nextStart(row: number): Evidence | undefined {
+    const starts = this.rowsOf(["start"]);
+    const start = starts[firstPassing(starts, (other) => other > row)];
+    return start === undefined ? undefined : this.citeRow(start);
+  }
+
+  /** The last line that the daemon before this one can have written. A new one says a few things before it is up. */
+  lastLineOfPredecessor(start: DaemonEvent): Mark | undefined {
+    const { events } = this.log;
+    const line = this.lastLineBefore(start);
+    if (!line || line.at < start.at - PREAMBLE) return line;
+    const earlier = this.dated[firstPassing(this.dated, ({ at }) => at >= start.at - PREAMBLE) - 1];
+    const row = start.row - 1;
+    const event = row < 0 ? undefined : { at: events.time(row), file: events.file(row), line: events.line(row) };
+    return event && (!earlier || event.at >= earlier.at) ? event : earlier;
   }
 
   citeRow(row: number): Evidence {

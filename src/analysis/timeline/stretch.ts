@@ -20,6 +20,11 @@ export interface Incident {
   /** Its wording, where the cause's own says too little. */
   says?: string;
   routine?: boolean;
+  /** Who was down, where that is one service or a host, and not a fleet. */
+  subject?: string;
+  /** No session that was running outlives this row of the log. `lost` are those that logged no exit. */
+  endsRunsAt?: number;
+  lost?: string[];
   /** The signs of life on either side of it. */
   lastSeen?: Evidence;
   back?: Evidence;

@@ -15,7 +15,10 @@ import { outlasting } from "./joins.js";
 import { outside, type Stretch } from "./stretch.js";
 
 /** A timeline over the whole record, before it is cut to the window. */
-export interface Draft extends Pick<Timeline, "label" | "host" | "fleet"> {
+export interface Draft extends Pick<Timeline, "label" | "host" | "fleet" | "lastRecord"> {
+  isTerse?: boolean;
+  /** The logs that it draws on. */
+  accounts: LogAccount[];
   stretches: Stretch[];
   incidents: Incidents;
   ticks?: { rows: readonly TickRow[]; steps: TickSteps };
@@ -87,7 +90,16 @@ export function draftOfJournal(
     return [...between(whole, from, to), ...outside(whole.at(-1)?.to ?? from, to)];
   };
   const stretches = [...told(extent.record.from, first?.at ?? end), ...watched, ...told(end, endOf(extent))];
-  return { label, host, fleet, incidents, ticks: { rows: ticks, steps }, stretches };
+  return {
+    label,
+    host,
+    fleet,
+    lastRecord: last?.at ?? null,
+    accounts,
+    incidents,
+    ticks: { rows: ticks, steps },
+    stretches,
+  };
 }
 
 function between(stretches: Stretch[], from: number, to: number): Stretch[] {
@@ -103,12 +115,15 @@ function between(stretches: Stretch[], from: number, to: number): Stretch[] {
 }
 
 function draftOfLog(account: LogAccount, to: number, extent: Extent, options: AnalysisOptions): Draft {
-  const { label, hosts } = account.search.log;
+  const { label, hosts, format } = account.search.log;
   const stretches = logStretches(account, { from: extent.record.from, to }, options.minSilenceMs);
   return {
     label,
     host: hosts.at(-1) ?? null,
     fleet: null,
+    lastRecord: spanOfLog(account).to,
+    isTerse: !format.chatters,
+    accounts: [account],
     incidents: new Incidents(account.incidents),
     stretches: [...stretches, ...outside(to, endOf(extent))],
   };
@@ -130,6 +145,8 @@ export function finishTimeline(draft: Draft, index: number, window: TimeWindow):
       host,
       fleet,
       basis: ticks ? "ticks" : "log",
+      isTerse: draft.isTerse ?? false,
+      lastRecord: draft.lastRecord,
       everyMs: ticks && last ? ticks.steps.cadenceAt(last) : null,
       totals,
       segments,

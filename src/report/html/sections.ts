@@ -32,8 +32,12 @@ function list(sentences: readonly string[]): Content {
 export function answerOf(report: Report, face: ClockFace): Markup {
   const { summary, findings, window } = report;
   const lead = leadGap(report);
-  const cited = lead && (lead.finding || lead.cause) ? keyEvidence(lead) : undefined;
-  const restAt = summary.search(/(?<=\.) (?=[A-Z\d])|$/);
+  const cited =
+    lead && report.headlines[0]?.kind === "gap" && (lead.finding || lead.cause) ? keyEvidence(lead) : undefined;
+  const restAt =
+    report.headlines[0] && summary.startsWith(report.headlines[0].says)
+      ? report.headlines[0].says.length
+      : summary.search(/(?<=\.) |$/);
   const figures = figuresOf(report).map(
     ([value, caption, gap]) => html`<li><b>${value}</b> ${gap ? gapLink(gap, report, caption) : caption}</li>`,
   );
@@ -53,6 +57,7 @@ function kickParts(report: Report, face: ClockFace): Content {
   const part = (title: string, table: tables.Table) =>
     table.rowCount > 0 && html`<div class="part"><h3>${title}</h3>${tableOf(table, report)}</div>`;
   return html`${list(sentences)}${paragraph(longJobAdvice(report))}<div class="columns">
+    ${part("By cause", tables.causeTable(report))}
     ${part(`By ${report.pairing.groupNoun}`, tables.groupTable(report, MOST_ROWS))}
     ${part("From kick to exit", tables.delayTable(report))}</div>
     ${part("By worker", tables.workerTable(report, MOST_ROWS))}

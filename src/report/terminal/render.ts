@@ -2,7 +2,6 @@ import { basename } from "node:path";
 import type { Place, Report } from "../../model/report.js";
 import { ClockFace } from "../../util/time.js";
 import { type Entry, entriesOf } from "../../wording/entries.js";
-import { keyEvidence, leadGap } from "../../wording/select.js";
 import { chart } from "./chart.js";
 import { COLOURED, PLAIN, widthOf, wrap } from "./layout.js";
 
@@ -37,8 +36,8 @@ export function renderTerminal(report: Report, options: TerminalOptions = {}): s
     return painted;
   }
 
-  const gap = leadGap(report);
-  const place = gap && (gap.finding || report.kicks.length === 0) ? keyEvidence(gap) : report.kicks[0];
+  const { file, line, says } = report.headlines[0] ?? {};
+  const place = file && line && says && report.summary.startsWith(says) ? { file, line } : undefined;
   const answer = layOut({ text: report.summary, place }, width, (line) => style("bold", line));
   const sections = Object.entries(entriesOf(report, face)).flatMap(([title, entries]) =>
     entries

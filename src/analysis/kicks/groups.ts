@@ -1,0 +1,133 @@
+import type { Rule } from "../../model/event.js";
+import type { CrashLoop, EventGroup } from "../../model/report.js";
+import { MINUTE } from "../../util/duration.js";
+import { citeDaemonEvent, supervisorOf } from "../../wording/evidence.js";
+import type { LogSessions } from "../sessions/log-sessions.js";
+import type { Ends } from "./ends.js";
+import { NONE, RESTARTED } from "./pair.js";
+
+const LEAST_IN_LOOP = 3;
+export const LONGEST_PAUSE_IN_LOOP = 5 * MINUTE;
+/** So many rows are enough to tell whether a group has one reason. */
+const REASONS_SAMPLED = 200;
+
+/**
+ * Finds three or more exits of one session, each within five minutes of the one before: crashes, or clean exits
+ * of a service that is meant to stay up. `loneRows` are the crashes and unexplained exits that are in no loop.
+ */
+export function findLoops(exitRows: number[], sessions: LogSessions, ends: Ends) {
+  const { events } = sessions.log;
+  /** By session: the length of its streak, and the rows of its last two exits. */
+  const [lengths, lasts, beforeLasts] = [0, 1, 2].map(() => new Int32Array(events.sessionCount)) as [
+    Int32Array,
+    Int32Array,
+    Int32Array,
+  ];
+  const isLooped = new Uint8Array(events.length);
+  const open = new Map<number, CrashLoop>();
+  const loops: CrashLoop[] = [];
+  const isFailure = (row: number) => ends.exitKind(row) === "crashed" || ends.exitKind(row) === "unclear";
+  for (const row of exitRows) {
+    const key = events.session(row);
+    const [length = 0, last = 0, beforeLast = 0] = [lengths[key], lasts[key], beforeLasts[key]];
+    const continues = length > 0 && Math.abs(events.time(row) - events.time(last)) <= LONGEST_PAUSE_IN_LOOP;
+    // The log can end before the start that follows a loop's last exit.
+    const isRespawned =
+      ends.exitKind(row) === "ended" &&
+      (ends.has(row, RESTARTED) || (continues && !isFailure(last) && ends.has(last, RESTARTED)));
+    // Exits that name no session may each be another's.
+    if (key === 0 || !(isFailure(row) || isRespawned)) continue;
+    const crashes = continues ? length + 1 : 1;
+    [lengths[key], lasts[key], beforeLasts[key]] = [crashes, row, last];
+    if (crashes < LEAST_IN_LOOP) continue;
+    let loop = open.get(key);
+    if (!loop || crashes === LEAST_IN_LOOP) {
+      const [from, clean] = [events.time(beforeLast), !isFailure(beforeLast) && !isFailure(last)];
+      const place = { file: events.file(beforeLast), line: events.line(beforeLast) };
+      loop = { ...sessions.who(key), from, to: from, crashes, clean, status: null, ...place };
+      open.set(key, loop);
+      loops.push(loop);
+    }
+    loop.to = Math.max(loop.to, events.time(row));
+    loop.crashes = crashes;
+    loop.clean &&= !isFailure(row);
+    loop.status = events.status(row);
+    isLooped[beforeLast] = isLooped[last] = isLooped[row] = 1;
+  }
+  return { loops, loneRows: exitRows.filter((row) => !isLooped[row] && isFailure(row)) };
+}
+
+/** Groups kicks, or exits, by their cause and by who caused them. */
+export function groupsOf(rows: number[], sessions: LogSessions, ends: Ends): EventGroup[] {
+  const { events } = sessions.log;
+  const groups = new Map<string, number[]>();
+  // There can be millions of rows, so each rule and cause is looked up once.
+  const known = new Map<Rule, Map<string | null, number[]>>();
+  for (const row of rows) {
+    const [rule, cause] = [events.rule(row), ends.cause(row)];
+    let members = known.get(rule)?.get(cause);
+    if (!members) {
+      const key = [cause, rule.by, rule.exit, ends.isRoutine(row)].join();
+      members = groups.get(key) ?? [];
+      groups.set(key, members);
+      known.set(rule, (known.get(rule) ?? new Map()).set(cause, members));
+    }
+    members.push(row);
+  }
+  return [...groups.values()].map((members) => groupOf(members, sessions, ends));
+}
+
+function groupOf(rows: number[], sessions: LogSessions, ends: Ends): EventGroup {
+  const { events, format } = sessions.log;
+  const [first = 0] = rows;
+  const { kind, by, says, overlaps } = events.rule(first);
+  const counts = new Int32Array(events.sessionCount);
+  let [sessionCount, worst, paired, restarted] = [0, events.session(first), 0, 0];
+  let [from, to] = [events.time(first), events.time(first)];
+  for (const row of rows) {
+    const key = events.session(row);
+    const count = (counts[key] ?? 0) + 1;
+    counts[key] = count;
+    if (count === 1) sessionCount++;
+    if (count > (counts[worst] ?? 0)) worst = key;
+    if (ends.partner(row) !== NONE) paired++;
+    if (overlaps || ends.has(row, RESTARTED)) restarted++;
+    from = Math.min(from, events.time(row));
+    to = Math.max(to, events.time(row));
+  }
+  const reasons = new Set(
+    rows
+      .slice(0, REASONS_SAMPLED)
+      .concat(rows.slice(-REASONS_SAMPLED))
+      .map((row) => events.status(row)),
+  );
+  return {
+    cause: ends.cause(first),
+    routine: kind === "kick" && ends.isRoutine(first),
+    reason: reasons.size === 1 ? events.status(first) : null,
+    exitKind: kind === "exit" ? ends.exitKind(first) : undefined,
+    by: by ?? (kind === "kick" ? supervisorOf(format) : undefined),
+    phrase: says,
+    ...{ count: rows.length, paired, restarted, sessionCount, from, to },
+    ofAgents: format.runsAgents === true,
+    areServices: format.serviceOf !== undefined,
+    worst: { ...sessions.who(worst), count: counts[worst] ?? 0 },
+    first: { file: events.file(first), line: events.line(first) },
+    ...(kind === "exit" && rows.length === 1 && surroundingsOf(first, sessions)),
+  };
+}
+
+function surroundingsOf(exit: number, sessions: LogSessions): Pick<EventGroup, "ranMs" | "remark"> {
+  const { events, daemonEvents } = sessions.log;
+  const [key, at] = [events.session(exit), events.time(exit)];
+  let before = exit - 1;
+  while (before >= 0 && (events.session(before) !== key || ["hint", "label"].includes(events.rule(before).kind)))
+    before--;
+  const remark = daemonEvents.findLast(
+    (event) => event.kind === "remark" && event.row < exit && at - event.at <= MINUTE,
+  );
+  return {
+    ranMs: key !== 0 && before >= 0 && events.rule(before).kind === "start" ? at - events.time(before) : undefined,
+    remark: remark && citeDaemonEvent(remark),
+  };
+}

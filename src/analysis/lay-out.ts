@@ -1,0 +1,72 @@
+import type { JournalRecords, Records } from "../model/records.js";
+import { Ends } from "./kicks/ends.js";
+import { LogKicks } from "./kicks/list.js";
+import type { AnalysisOptions, Extent } from "./scope.js";
+import { draftsOfSessions, findSessions, focusJournal } from "./sessions/focus.js";
+import { LogSessions } from "./sessions/log-sessions.js";
+import type { Presence } from "./ticks/presence.js";
+import { accountOf, type LogAccount } from "./timeline/incidents.js";
+import { journalsOfLogs, withIdsOf } from "./timeline/joins.js";
+import { type Draft, draftTimelines } from "./timeline/timelines.js";
+
+/** What one log says of its sessions, of why they ended, of its fleet as a whole, and of the kicks in the window. */
+export interface ReadLog {
+  sessions: LogSessions;
+  ends: Ends;
+  account: LogAccount;
+  found: LogKicks;
+}
+
+export interface Layout {
+  logs: ReadLog[];
+  drafts: Draft[];
+  /** Whether the report is about this session. */
+  includes(session: string | undefined): boolean;
+}
+
+/** Settles which log belongs to which journal and which sessions the report is about, and drafts their timelines. */
+export function layOut(
+  { journals, logs }: Records,
+  seen: Presence[],
+  extent: Extent,
+  options: AnalysisOptions,
+): Layout {
+  const homes = journalsOfLogs(logs, journals, options);
+  const names = new Map(homes.some(({ length }) => length > 0) ? seen.map(({ session, name }) => [session, name]) : []);
+  const read = logs.map((record, index) => {
+    const own = homes[index] ?? [];
+    const log = withIdsOf(own[0], record);
+    const [sessions, ends] = [
+      new LogSessions(log, own.length > 0 ? names : new Map()),
+      new Ends(log, options.withinMs),
+    ];
+    return { own, sessions, ends, account: accountOf(sessions, ends, options.minSilenceMs) };
+  });
+  const accountsOf = (test: (own: JournalRecords[]) => boolean) =>
+    read.filter(({ own }) => test(own)).map(({ account }) => account);
+  const joined = journals.map((journal) => ({ journal, accounts: accountsOf((own) => own.includes(journal)) }));
+  const withKicks = () => read.map((log) => ({ ...log, found: new LogKicks(log.sessions, log.ends, extent.window) }));
+  if (options.session === undefined) {
+    const lone = accountsOf(({ length }) => length === 0);
+    return { logs: withKicks(), drafts: draftTimelines(joined, lone, extent, options), includes: () => true };
+  }
+
+  const logged = read.flatMap(({ sessions }) => sessions.keys.map((key) => sessions.who(key)));
+  const ids = findSessions(options.session, [...seen, ...logged]);
+  const fromTicks = draftTimelines(
+    joined.flatMap((own) => focusJournal(own, ids)),
+    [],
+    extent,
+    options,
+  );
+  const fromLogs = read.flatMap((log) => {
+    const { own, sessions } = log;
+    sessions.focusOn(ids);
+    return draftsOfSessions(
+      log,
+      sessions.keys.filter((key) => own.length === 0 || !names.has(sessions.who(key).session)),
+      extent,
+    );
+  });
+  return { logs: withKicks(), drafts: [...fromTicks, ...fromLogs], includes: (session = "") => ids.has(session) };
+}

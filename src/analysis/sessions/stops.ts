@@ -1,0 +1,212 @@
+import { CAUSES, type Cause } from "../../model/causes.js";
+import type { Ending, Mark, SessionKey } from "../../model/event.js";
+import type { Gap, Stop, TimeWindow, Who } from "../../model/report.js";
+import { LATE } from "../../model/state.js";
+import { firstPassing } from "../../util/collections.js";
+import { MINUTE } from "../../util/duration.js";
+import { sayCause, sayEnding, sayFailedStart } from "../../wording/evidence.js";
+import { type Ends, LONGEST_SHUTDOWN } from "../kicks/ends.js";
+import { LONGEST_PAUSE_IN_LOOP } from "../kicks/groups.js";
+import type { Incident } from "../timeline/stretch.js";
+import type { LogSessions } from "./log-sessions.js";
+
+/** A supervisor that gives up does so this soon after the last failure. */
+export const GIVING_UP_TIME = MINUTE;
+
+/** One session's time down, before it is set against the window and the gaps. */
+export interface LoggedStop extends Mark, Pick<Stop, "to" | "detail" | "why"> {
+  key: SessionKey;
+  cause: Cause | null;
+  resetAt?: number;
+  /** It went down with all the others: in a shutdown, a reboot or the daemon's death. */
+  isShared: boolean;
+  /** It was not put away, so it is a finding even if it never comes back. */
+  isHarmful: boolean;
+  /** Its supervisor tried to bring it back, or would have. */
+  wasWanted: boolean;
+}
+
+interface Service {
+  name: string;
+  stop?: LoggedStop;
+  /** The stop that the last start ended, which goes on if that start fails. */
+  ended?: LoggedStop;
+  streak?: { count: number; from: number; to: number; of: NonNullable<Ending["streak"]>["of"] };
+  /** The last start has been counted as a failure. */
+  hasFailed?: boolean;
+}
+
+/** Follows the services of one log from each end to the next start. */
+export class ServiceStops {
+  private readonly all = new Set<LoggedStop>();
+  private readonly services = new Map<SessionKey, Service | undefined>();
+  /** The services that are down, by the name under which each would come back. */
+  private readonly downByName = new Map<string, Set<Service>>();
+
+  constructor(
+    private readonly sessions: LogSessions,
+    private readonly ends: Ends,
+    private readonly minSilenceMs: number,
+  ) {}
+
+  get names(): Set<string> {
+    return new Set([...this.services.values()].flatMap((service) => service?.name ?? []));
+  }
+
+  get isAnyHarmed(): boolean {
+    return [...this.downByName.values()].some((down) => [...down].some(({ stop }) => stop?.isHarmful));
+  }
+
+  list(): LoggedStop[] {
+    return [...this.all].filter((stop) => this.isWorthKeeping(stop));
+  }
+
+  isService(key: SessionKey): boolean {
+    return this.serviceOf(key) !== undefined;
+  }
+
+  /** `isNew`: the session has not run under this daemon, so it may be a namesake come back under another id. */
+  start(key: SessionKey, at: number, isNew: boolean): void {
+    const service = this.serviceOf(key);
+    if (!service) return;
+    const down = this.downByName.get(service.name);
+    const [namesake] = isNew && !service.stop && down ? down : [service];
+    if (service.ended && !this.isWorthKeeping(service.ended)) this.all.delete(service.ended);
+    Object.assign(service, { ended: namesake?.stop, hasFailed: false });
+    if (!namesake?.stop) return;
+    namesake.stop.to = at;
+    namesake.stop = undefined;
+    down?.delete(namesake);
+  }
+
+  /** Takes an exit, a failed start or a giving up, and returns how that is to be told. */
+  end(row: number): Ending {
+    const { events } = this.sessions.log;
+    const ending = this.ends.endingAt(row);
+    const [key, at] = [events.session(row), events.time(row)];
+    const service = this.serviceOf(key);
+    if (!service) return ending;
+    ending.streak = countFailure(service, ending, at);
+    const { kind, cause, detail, isKick, exitKind } = ending;
+    if (kind === "no-start" && service.ended) this.reopen(service, service.ended);
+    const { stop } = service;
+    if (kind === "no-start" && stop) {
+      // What killed it a moment ago ended an attempt, and not a service that had been running.
+      const isOfThisAttempt = at - stop.at < GIVING_UP_TIME && stop.cause !== "gave-up" && !stop.isShared;
+      if (isOfThisAttempt && !service.ended) stop.isHarmful = false;
+      if (stop.cause !== "gave-up") Object.assign(stop, { wasWanted: true, why: sayFailedStart(stop.why) });
+      return ending;
+    }
+    const isNews =
+      kind === "gave-up" ? stop?.cause !== "gave-up" : !stop && (kind !== "exit" || isKick || exitKind !== "ended");
+    if (!isNews) return ending;
+    if (stop && at - stop.at < GIVING_UP_TIME) this.all.delete(stop);
+    else if (stop) stop.to = at;
+    const isHarmful = cause !== null && Boolean(CAUSES[cause].failure || CAUSES[cause].kills);
+    const mark = { at, file: events.file(row), line: events.line(row) };
+    const facts = { cause, detail, why: sayEnding(ending), isShared: cause === "shutdown", isHarmful };
+    if (kind === "gave-up") service.ended = undefined;
+    this.open(service, { key, ...mark, to: null, ...facts, wasWanted: kind !== "exit" });
+    return ending;
+  }
+
+  cutOff(key: SessionKey, incident: Incident): void {
+    const {
+      cause,
+      says,
+      from,
+      evidence: [{ file, line }],
+    } = incident;
+    const detail = incident.detail ?? null;
+    const service = this.serviceOf(key);
+    if (!service || service.stop) return;
+    const facts = { cause, detail, why: says ?? sayCause(cause, detail) ?? "", isShared: true, isHarmful: false };
+    this.open(service, { key, at: from, file, line, to: null, ...facts, wasWanted: false });
+  }
+
+  private open(service: Service, stop: LoggedStop): void {
+    stop.wasWanted ||= stop.isShared && this.sessions.log.format.provesQuiet === true;
+    stop.to = null;
+    service.stop = stop;
+    this.all.add(stop);
+    this.downByName.set(service.name, (this.downByName.get(service.name) ?? new Set()).add(service));
+  }
+
+  private reopen(service: Service, stop: LoggedStop): void {
+    if (service.stop && service.stop !== stop) this.all.delete(service.stop);
+    this.open(service, stop);
+  }
+
+  private isWorthKeeping({ at, to, cause, isShared }: LoggedStop): boolean {
+    return (
+      to === null || to - at >= (isShared ? Math.min(LATE, this.minSilenceMs) : this.minSilenceMs) || isFailure(cause)
+    );
+  }
+
+  private serviceOf(key: SessionKey): Service | undefined {
+    const { events, format } = this.sessions.log;
+    if (!format.serviceOf || key === 0) return undefined;
+    if (!this.services.has(key)) {
+      const name = format.serviceOf(events.who(key));
+      this.services.set(key, name === undefined ? undefined : { name });
+    }
+    return this.services.get(key);
+  }
+}
+
+const isFailure = (cause: Cause | null) => cause !== null && CAUSES[cause].failure === true;
+
+function countFailure(service: Service, { kind, isKick, exitKind }: Ending, at: number): Ending["streak"] {
+  if (service.streak && at - service.streak.to > LONGEST_PAUSE_IN_LOOP) service.streak = undefined;
+  const isCounted = kind === "no-start" ? !service.hasFailed : kind === "exit" && !isKick && exitKind !== "stopped";
+  if (isCounted) {
+    const of = kind === "no-start" ? "failed start" : exitKind === "crashed" ? "crash" : "exit";
+    const { count = 0, from = at } = service.streak?.of === of ? service.streak : {};
+    service.streak = { count: count + 1, from, to: at, of };
+    service.hasFailed = kind === "exit";
+  }
+  const { streak } = service;
+  return streak && { count: streak.count, ms: streak.to - streak.from, of: streak.of };
+}
+
+export interface StopScope {
+  window: TimeWindow;
+  /** An ongoing stop is measured up to here. */
+  end: number;
+  minSilenceMs: number;
+  /** The gaps of the timelines that these stops are on, in time order, each with its index in the report. */
+  gaps: { gap: Gap; index: number }[];
+  who(key: SessionKey): Who;
+}
+
+/** The stops to report. Services that share one outage are folded into it, unless they came back later than the rest. */
+export function listStops(stops: readonly LoggedStop[], { window, end, minSilenceMs, gaps, who }: StopScope): Stop[] {
+  const outages = gaps.filter(({ gap }) => gap.finding);
+  return stops.flatMap(
+    ({ key, at: from, to, cause, detail, why, file, line, resetAt, isShared, isHarmful, wasWanted }) => {
+      if (from > window.to || (to ?? window.to) < window.from) return [];
+      const durationMs = Math.max(0, (to ?? end) - from);
+      const reach = isShared ? LONGEST_SHUTDOWN : GIVING_UP_TIME;
+      const near = outages[firstPassing(outages, ({ gap }) => gap.from + gap.durationMs >= from)];
+      const outage =
+        near && near.gap.from <= from + reach && (isShared || near.gap.from >= from - reach) ? near : undefined;
+      const backAt = outage?.gap.backAt ?? null;
+      const isLate = backAt !== null && (to === null || to - backAt >= LATE);
+      const isListed = outage && isShared ? isLate : to === null || durationMs >= minSilenceMs || isFailure(cause);
+      let finding = isHarmful || (to === null ? outage !== undefined && !isLate : !(cause && CAUSES[cause].routine));
+      if (isShared) finding = isLate && wasWanted && to !== null;
+      const stop = {
+        from,
+        to,
+        durationMs,
+        cause,
+        detail,
+        why,
+        resetAt: resetAt ?? null,
+        finding,
+        gap: outage?.index ?? null,
+      };
+      return isListed ? { ...who(key), ...stop, file, line } : [];
+    },
+  );
+}
