@@ -23,8 +23,8 @@ export function shellTask(shell: RunningProcess): "string" | "script" | "prompt"
 }
 
 /** Whether a process is a coding agent, by its program or its script. `vim claude` is none. */
-export function isAgent(running: RunningProcess, harness?: string): boolean {
-  const names = harness && !isShellName(harness) ? [basename(harness), ...AGENTS] : AGENTS;
+export function isAgent(running: RunningProcess, otherAgents: readonly string[] = []): boolean {
+  const names = [...AGENTS, ...otherAgents.filter((name) => !isShellName(name)).map((name) => basename(name))];
   const [program = ""] = running.commandLine();
   const runsScript = isShellName(program) ? shellTask(running) === "script" : INTERPRETER.test(basename(program));
   const paths = [running.name, program, (runsScript && scriptOf(running)) || ""];

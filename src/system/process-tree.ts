@@ -16,6 +16,8 @@ export interface RunningProcess {
   ageMs: number;
   /** Its session, where the OS tells. */
   session?: number;
+  /** It is in the foreground process group of its terminal. */
+  inForeground: boolean;
   children: RunningProcess[];
   /** May hold secrets: it is for recognising a program, and never for showing. */
   commandLine(): string[];
@@ -67,7 +69,7 @@ function procRow(proc: string, pid: number, uptimeMs: number): Row | undefined {
   const read = (file: string) => readUnlessOutOfReach(`${proc}/${pid}/${file}`);
   const stat = read("stat");
   if (!stat) return undefined;
-  const { 0: state, 1: parent, 3: session, 19: start = "" } = statFields(stat);
+  const { 0: state, 1: parent, 2: group, 3: session, 5: foregroundGroup, 19: start = "" } = statFields(stat);
   if (state === "Z" || state === "X") return undefined;
   if (!/^\d+$/.test(start)) throw new Error(`cannot understand /proc/${pid}/stat`);
   return {
@@ -77,6 +79,7 @@ function procRow(proc: string, pid: number, uptimeMs: number): Row | undefined {
     start,
     ageMs: Math.max(0, Math.round(uptimeMs - Number(start) * TICK_MS)),
     session: Number(session),
+    inForeground: group === foregroundGroup,
     commandLine: () => read("cmdline")?.split("\0").filter(Boolean) ?? [],
     variable(name) {
       const entries = read("environ")?.split("\0");
@@ -103,7 +106,7 @@ async function fromPs(context: ProbeContext): Promise<Measured<Row[]>> {
       env: psEnvironment(context),
     });
   const [named, commands] = await Promise.all([
-    list("pid", "ppid", "state", "etime", "lstart", "ucomm"),
+    list("pid", "ppid", "stat", "etime", "lstart", "ucomm"),
     list("pid", "args"),
   ]);
   if (!named.known) return unknown(`ps: ${named.why}`);
@@ -112,15 +115,16 @@ async function fromPs(context: ProbeContext): Promise<Measured<Row[]>> {
   const commandLines = new Map(words.map(([pid, ...commandLine]) => [pid, commandLine]));
   const rows: Row[] = [];
   for (const line of named.value.trimEnd().split("\n")) {
-    const [, pid, parent, state, elapsed = "", start, name = ""] = PS_ROW.exec(line) ?? [];
+    const [, pid, parent, state = "", elapsed = "", start, name = ""] = PS_ROW.exec(line) ?? [];
     if (start === undefined) return unknown("ps printed something other than a list of processes");
-    if (state?.startsWith("Z")) continue;
+    if (state.startsWith("Z")) continue;
     rows.push({
       pid: Number(pid),
       parent: Number(parent),
       name: name.trim(),
       start,
       ageMs: elapsedMs(elapsed),
+      inForeground: state.includes("+"),
       commandLine: () => commandLines.get(pid) ?? [],
       variable: () => undefined,
     });

@@ -1,20 +1,28 @@
 import type { ProbeContext } from "../model/observation.js";
+import { SECOND } from "../util/duration.js";
 import { known, type Measured, unknown } from "../util/measured.js";
 import { describeExit, runProbe } from "./probe.js";
 
 export interface Pane {
+  /** Such as `%3`. It is never reused while the server runs. */
+  id: string;
   /** `session:window`, by name. */
   window: string;
+  /** Its number within the window. */
+  index: number;
   /** The pane's first process, usually a shell. */
   pid: number;
   /** Its process has ended, and `remain-on-exit` keeps the pane. */
   ended: boolean;
   /** The program in its foreground, as tmux sees it. */
   foreground: string;
+  /** When anything was last printed in its window, to the second. tmux keeps no such time for a single pane. */
+  activeAt: number;
 }
 
-const FORMAT = "#{pane_pid}\t#{pane_dead}\t#{pane_current_command}\t#{session_name}:#{window_name}";
-const LINE = /^(\d+)\t([01])\t([^\t]*)\t(.+)$/;
+const FIELDS = ["pane_id", "pane_index", "pane_pid", "pane_dead", "window_activity", "pane_current_command"];
+const FORMAT = [...FIELDS.map((field) => `#{${field}}`), "#{session_name}:#{window_name}"].join("\t");
+const LINE = /^(%\d+)\t(\d+)\t(\d+)\t([01])\t(\d+)\t([^\t]*)\t(.+)$/;
 
 export const isSocketPath = (socket: string): boolean => socket.includes("/");
 
@@ -23,23 +31,31 @@ export function tmuxCommand(socket: string | undefined): string[] {
   return socket === undefined ? ["tmux"] : ["tmux", isSocketPath(socket) ? "-S" : "-L", socket];
 }
 
-/** Every pane of a server. Callers compare names themselves, since tmux's own `-t` matches by prefix. */
-export async function listPanes(socket: string | undefined, context: ProbeContext): Promise<Measured<Pane[]>> {
+export const describeNoServer = (socket: string | undefined): string =>
+  `no tmux server answers on ${socket === undefined ? "the default socket" : `the socket ${socket}`}`;
+
+/**
+ * Every pane of a server, or `null` if none answers.
+ * Callers compare names themselves, since tmux's own `-t` matches by prefix.
+ */
+export async function listPanes(socket: string | undefined, context: ProbeContext): Promise<Measured<Pane[] | null>> {
   // Without -u, cron's locale turns the tabs into underscores.
   const result = await runProbe([...tmuxCommand(socket), "-u", "list-panes", "-a", "-F", FORMAT], context);
   if (!result.known) return unknown(`cannot ask tmux: ${result.why}`);
   const { code, stdout, stderr } = result.value;
   if (code === 0) return parsePanes(stdout);
-  if (!/^(no server running|error connecting)/m.test(stderr)) return unknown(`tmux ${describeExit(code)}`);
-  return unknown(`no tmux server answers on ${socket === undefined ? "the default socket" : `the socket ${socket}`}`);
+  // Any other error in connecting, such as a denied permission, leaves it open whether a server runs.
+  const isAbsent = /^(no server running|error connecting .*\((No such file or directory|Connection refused)\))/m;
+  return isAbsent.test(stderr) ? known(null) : unknown(`tmux ${describeExit(code)}`);
 }
 
 function parsePanes(output: string): Measured<Pane[]> {
   const panes: Pane[] = [];
   for (const line of output.split("\n").filter(Boolean)) {
-    const [, pid, ended, foreground = "", window] = LINE.exec(line) ?? [];
+    const [, id = "", index, pid, ended, activity, foreground = "", window] = LINE.exec(line) ?? [];
     if (window === undefined) return unknown("tmux printed something other than a list of panes");
-    panes.push({ window, pid: Number(pid), ended: ended === "1", foreground });
+    const activeAt = Number(activity) * SECOND;
+    panes.push({ id, window, index: Number(index), pid: Number(pid), ended: ended === "1", foreground, activeAt });
   }
   return known(panes);
 }
