@@ -11,7 +11,7 @@ process.chdir(join(import.meta.dirname, ".."));
 rmSync("dist", { recursive: true, force: true });
 
 writeLicences(await buildBundles());
-for (const name of ["heartbeat", "analyze", "quietgap"]) writeBytecode(name);
+for (const name of ["heartbeat", "notifier", "analyze", "quietgap"]) writeBytecode(name);
 await buildPage();
 await writeSchemas();
 if (!process.argv.includes("--no-types")) writeTypes();
@@ -41,9 +41,14 @@ async function buildBundles() {
   });
   await build({
     ...command,
-    entryPoints: { heartbeat: "src/cli/main-heartbeat.ts", analyze: "src/cli/main-analyze.ts" },
-    // Each source names its triage code, which these two never run.
+    entryPoints: {
+      heartbeat: "src/cli/main-heartbeat.ts",
+      notifier: "src/app/notify/notifier.ts",
+      analyze: "src/cli/main-analyze.ts",
+    },
+    // Each source names its triage code, which these never run.
     external: ["*/triage.js"],
+    plugins: [{ name: "notifier", setup: loadNotifierApart }],
   });
 
   // The library takes its dependencies from node_modules, except zod, whose many modules are slow to load one by one.
@@ -52,6 +57,13 @@ async function buildBundles() {
   );
   await build({ ...shared, entryPoints: ["src/index.ts"], format: "esm", external });
   return commands.metafile;
+}
+
+/** The notifier holds the analyzer, which most ticks do not need. So the recorder gets a stub that loads its bundle. */
+function loadNotifierApart({ onResolve, onLoad }) {
+  const contents = 'module.exports = require(__dirname + "/../../bin/load.cjs").load("notifier");';
+  onResolve({ filter: /\/notifier\.js$/ }, () => ({ path: "notifier", namespace: "stub" }));
+  onLoad({ filter: /./, namespace: "stub" }, () => ({ contents }));
 }
 
 /** Saves a bundle's bytecode for bin/load.cjs, followed by the source that it was made from. */

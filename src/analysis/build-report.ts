@@ -3,7 +3,7 @@ import type { Findings, Gap, Pairing, Report, Restart, Stop } from "../model/rep
 import { groupBy, sortByTime } from "../util/collections.js";
 import { SECOND } from "../util/duration.js";
 import { ClockFace } from "../util/time.js";
-import { listUnknowns, readingNotes } from "../wording/caveats.js";
+import { listUnknowns, readingNotes, unseenStalls } from "../wording/caveats.js";
 import { rankHeadlines } from "../wording/headlines.js";
 import { summarise } from "../wording/summary.js";
 import { groupOfOwnKicks, type Outcomes, withOwnKicks } from "./kicks/own-kicks.js";
@@ -104,7 +104,11 @@ export function buildReport(records: Records, options: AnalysisOptions): Report 
     schema: 1,
     ...summarise(ranked, findings, face, options.minSilenceMs),
     ...findings,
-    unknowns: [...records.unknowns, ...listUnknowns(findings, records.logs, face)],
+    unknowns: [
+      ...records.unknowns,
+      ...listUnknowns(findings, records.logs, face),
+      ...unseenStalls(records.journals, window),
+    ],
     notes: [...records.notes, ...readingNotes(records, oddities)],
   };
 }

@@ -25,6 +25,7 @@ export function configuredInputs(configFlag: string | undefined) {
   }
   return {
     fleet: { host: hostName(config), fleet: config.fleet },
+    minSilenceMs: config.minSilenceMs,
     requests: [...journals, ...logs].map((path) => ({ path, named: path === journal })),
     notes: journals.length === 0 ? [`There is no journal at ${journal}, so only the daemon's log was read.`] : [],
   };

@@ -10,6 +10,7 @@ export async function analyze(options: AnalyzeOptions = {}): Promise<Report> {
   const settings = settleOptions(options, Date.now());
   const { files = [] } = options;
   const configured = files.length > 0 ? undefined : configuredInputs(options.config);
+  if (configured && options.minSilence === undefined) settings.minSilenceMs = configured.minSilenceMs;
   const { requests, notes } = configured ?? namedInputs(files);
   const records = await readFiles(requests, { ...settings, actionsBeside });
   records.notes.unshift(...notes);

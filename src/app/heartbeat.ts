@@ -1,8 +1,10 @@
 import type { Config } from "../model/config.js";
 import type { Tick } from "../model/tick.js";
 import { checkAppendable } from "../system/append.js";
-import { ping } from "../system/ping.js";
+import { describeError } from "../system/errors.js";
+import { ping } from "../system/http.js";
 import { Failure } from "../util/failure.js";
+import { glanceAt } from "./notify/glance.js";
 import { measure, recordTick } from "./record.js";
 
 type Warn = (message: string) => void;
@@ -13,16 +15,31 @@ export async function rehearseTick(config: Config): Promise<Tick> {
   return (await measure(config)).tick;
 }
 
-/** Records one tick and starts its ping. The ping is not awaited, so it can delay no later tick. */
-export async function beatOnce(config: Config, warn: Warn): Promise<void> {
+/** Records one tick, and starts its ping and its message. Neither is awaited, so they can delay no later tick. */
+export async function beatOnce(config: Config, warn: Warn): Promise<{ told: Promise<void> }> {
   let outcome: "success" | "fail" = "fail";
   try {
-    await recordTick(config);
+    const tick = await recordTick(config);
     outcome = "success";
+    return { told: tellOf(tick, config, warn) };
   } finally {
     if (config.ping) {
       void ping(config.ping, outcome, config.timeoutMs).then((sent) => sent.known || warn(`ping failed: ${sent.why}`));
     }
+  }
+}
+
+/** Whatever goes wrong here is one line of warning: the tick is on disk, and the next one tries again. */
+async function tellOf(tick: Tick, config: Config, warn: Warn): Promise<void> {
+  if (!config.notify || tick.paused) return;
+  try {
+    const glance = glanceAt(config, tick);
+    if (!glance.needsALook) return;
+    const { notifyIfOwed } = await import("./notify/notifier.js");
+    const sent = await notifyIfOwed(config, config.notify, glance);
+    if (!sent.known) warn(`notify failed: ${sent.why}`);
+  } catch (error) {
+    warn(`notify failed: ${describeError(error)}`);
   }
 }
 

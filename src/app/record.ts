@@ -47,7 +47,7 @@ export async function recordTick(config: Config): Promise<Tick> {
 }
 
 function fleetFields(observation: Observation, open: Measured<number>) {
-  const { bridge, roster } = observation;
+  const { bridge, roster, progressOnly } = observation;
   const sessions = liveSessions(observation);
   const live = sessions.known ? sessions.value : [];
   const unchecked = roster.known ? roster.value.filter(({ state }) => state === "unchecked").map(({ id }) => id) : [];
@@ -57,11 +57,14 @@ function fleetFields(observation: Observation, open: Measured<number>) {
     ...(!open.known && { open: open.why }),
   };
   const described = live.map(about).filter(([, facts]) => Object.values(facts).some((fact) => fact !== undefined));
+  // With no `busy` at all, a reader judges by progress alone. That too takes an answer from everybody.
+  const isToldByProgress =
+    progressOnly && live.length > 0 && unchecked.length === 0 && live.every(({ progress }) => progress !== undefined);
   return {
     bridge: bridge.state,
     sessions: sessions.known ? live.map(({ id }) => id) : UNKNOWN,
     open: valueOrUnknown(open),
-    busy: sessions.known ? busySessions(live, unchecked.length) : UNKNOWN,
+    ...(!isToldByProgress && { busy: sessions.known ? busySessions(live, unchecked.length) : UNKNOWN }),
     ...(described.length > 0 && { about: Object.fromEntries(described) }),
     ...(unchecked.length > 0 && { unchecked }),
     ...(Object.keys(why).length > 0 && { why }),

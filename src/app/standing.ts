@@ -1,7 +1,6 @@
 import { standingOf } from "../analysis/ticks/standing.js";
 import { readJournalTail, type TailRequest } from "../logs/journal/read-tail.js";
 import type { Config } from "../model/config.js";
-import { DEFAULT_MIN_SILENCE } from "../model/state.js";
 import type { Standing } from "../model/status.js";
 import { hostKey, type Tick } from "../model/tick.js";
 import { hostName } from "../store/host.js";
@@ -21,9 +20,9 @@ export interface StandingRequest {
 
 /** Where this host's fleet stands, from the end of its journal. */
 export async function readStanding(config: Config, request: StandingRequest = {}): Promise<Standing> {
-  const { now = Date.now(), current, historyMs = 2 * DEFAULT_MIN_SILENCE } = request;
+  const { now = Date.now(), current, historyMs = 2 * config.minSilenceMs } = request;
   const [host, { fleet }] = [hostName(config), config];
-  const options = { now, minSilenceMs: DEFAULT_MIN_SILENCE, hasFreshTick: current !== undefined };
+  const options = { now, minSilenceMs: config.minSilenceMs, hasFreshTick: current !== undefined };
   for (let length = FIRST_READ; ; length *= 4) {
     const { ticks, hasMore, isWhole } = await readOwnTicks(config, { length, now, fresh: current });
     const { reachesStart, ...standing } = standingOf({ host, fleet, label: host, ticks }, options);

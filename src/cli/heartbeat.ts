@@ -20,7 +20,7 @@ export function heartbeatCommand(): Command {
     .description("append a tick to the journal: the bridge, the live sessions and the open items")
     .option("--once", "append one tick and exit")
     .option("--every <duration>", "keep recording at this cadence; with --once, only state it", cadenceArgument)
-    .option("--dry-run", "print one tick, and neither append it nor ping")
+    .option("--dry-run", "print one tick, and do not append it, ping or notify")
     .option("--file <journal>", "the journal to append to (default: the config's)")
     .addOption(configOption())
     .addHelpText(
@@ -45,7 +45,7 @@ async function heartbeat(flags: Flags): Promise<void> {
   if (flags.every) config.everyMs = flags.every;
   if (!config.source) warn(`${NO_SOURCE}, so the tick says "?". Run \`quietgap init\` to set one up.`);
   if (flags.dryRun) return printJson(await rehearseTick(config));
-  if (flags.once) return beatOnce(config, warn);
+  if (flags.once) return (await beatOnce(config, warn)).told;
   // An append is synchronous, so a signal cannot cut one. Exiting drops a tick in progress and ends its probes.
   for (const signal of ["SIGTERM", "SIGINT"]) process.on(signal, () => process.exit());
   await beatForever(config, warn);

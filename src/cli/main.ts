@@ -6,6 +6,7 @@ import { heartbeatCommand } from "./heartbeat.js";
 import { initCommand } from "./init.js";
 import { kickCommand } from "./kick.js";
 import { manifestCommand } from "./manifest.js";
+import { notifyCommand } from "./notify.js";
 import { helpFooter } from "./options.js";
 import { pauseCommand, resumeCommand } from "./pause.js";
 import { reviveCommand } from "./revive.js";
@@ -19,6 +20,7 @@ const COMMANDS = [
   initCommand,
   statusCommand,
   cronCommand,
+  notifyCommand,
   manifestCommand,
   reviveCommand,
   pauseCommand,

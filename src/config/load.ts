@@ -3,11 +3,14 @@ import { dirname, isAbsolute, join, resolve } from "node:path";
 import type * as z from "zod/mini";
 import { openSource, sourceSchema } from "../fleet/sources.js";
 import { type Config, configSchemaWith } from "../model/config.js";
+import { DEFAULT_MIN_SILENCE } from "../model/state.js";
 import { readSmallFile } from "../system/read-file.js";
 import { parseUserJson, USER_JSON_LIMIT } from "../system/read-json.js";
 import { MINUTE, parseDuration, SECOND } from "../util/duration.js";
 import { Failure } from "../util/failure.js";
 import { check, describeFault } from "../util/validation.js";
+
+export const DEFAULT_TIMEOUT = 10 * SECOND;
 
 export const configFileSchema = configSchemaWith(sourceSchema);
 export type ConfigFile = z.output<typeof configFileSchema>;
@@ -35,20 +38,31 @@ export function validateConfig(value: unknown, label: string): ConfigFile {
 /** Fills in the defaults. Relative paths start at `base`, so that they mean the same under cron. */
 export function resolveConfig(written: ConfigFile, base: string): Config {
   const absolute = (path: string) => absolutePath(path, base);
-  const { host, ping, open, revive, restart } = written;
+  const { host, ping, notify, open, revive, restart } = written;
   const journal = written.journal ? absolute(written.journal) : defaultJournalPath();
   return {
     fleet: written.fleet ?? "default",
     journal,
     stateDir: dirname(journal),
     everyMs: parseDuration(written.every ?? "") ?? 5 * MINUTE,
-    timeoutMs: parseDuration(written.timeout ?? "") ?? 10 * SECOND,
+    timeoutMs: parseDuration(written.timeout ?? "") ?? DEFAULT_TIMEOUT,
+    minSilenceMs: parseDuration(written.minSilence ?? "") ?? DEFAULT_MIN_SILENCE,
     cwd: written.cwd && absolute(written.cwd),
     source: openSource(written.source, absolute),
     revive: revive && { ...revive, manifests: revive.manifests?.map(absolute) },
+    open: open?.file
+      ? { file: absolute(open.file) }
+      : open?.run && open.read
+        ? { run: open.run, read: open.read }
+        : undefined,
+    notify: notify && {
+      url: notify.url,
+      run: notify.run,
+      format: notify.format ?? (notify.url ? "json" : "text"),
+      afterMs: parseDuration(notify.after ?? "") ?? 10 * MINUTE,
+    },
     host,
     ping,
-    open,
     restart,
   };
 }

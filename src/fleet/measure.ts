@@ -2,7 +2,7 @@ import type { Config } from "../model/config.js";
 import type { Observation, ProbeContext, Session } from "../model/observation.js";
 import { NOT_CONFIGURED } from "../model/tick.js";
 import { known, type Measured, unknown } from "../util/measured.js";
-import { runCounter } from "./open-items.js";
+import { countBoxes, runCounter } from "./open-items.js";
 import { unobservable } from "./source.js";
 
 export const NO_SOURCE = "no fleet is configured or detected";
@@ -21,7 +21,8 @@ export async function observeFleet(config: Config, context = probeContext(config
 /** The config's own count if it has one, else the source's. */
 export async function countOpenItems(config: Config, context = probeContext(config)): Promise<Measured<number>> {
   try {
-    if (config.open) return await runCounter(config.open, context);
+    const { open } = config;
+    if (open) return "file" in open ? countBoxes(open.file) : await runCounter(open, context);
     return (await config.source?.countOpen?.(context)) ?? unknown(NOT_CONFIGURED);
   } catch (error) {
     return unknown(unexpected(error));

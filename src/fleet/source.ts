@@ -3,13 +3,13 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import type * as z from "zod/mini";
 import type { Command } from "../model/config.js";
-import type { Observation } from "../model/observation.js";
+import type { Observation, ProbeContext } from "../model/observation.js";
 import type { Source } from "../model/source.js";
 import { UNKNOWN } from "../model/tick.js";
 import { unknown } from "../util/measured.js";
 
-/** How surely something on disk shows the fleet that this account runs, the surest first. */
-export const SIGNS = ["drives-other-fleets", "running", "used", "installed"] as const;
+/** How surely something shows the fleet that this account runs, the surest first. */
+export const SIGNS = ["drives-other-fleets", "running", "hosts-agents", "used", "installed"] as const;
 export type Sign = (typeof SIGNS)[number];
 
 /** What `init` was told of the fleet. */
@@ -18,6 +18,9 @@ export interface SourceFlags {
   bridge?: Command;
   health?: Command;
   sessions?: Command;
+  socket?: string;
+  programs?: string[];
+  interactive?: boolean;
 }
 
 /** All that the rest of the program knows of one kind of fleet. `Written` is its part of the config. */
@@ -30,6 +33,10 @@ export interface SourceKind<Written extends { type: string } = { type: string }>
   programs: string[];
   /** Runs at every tick that has no configured source, so it only looks at files. */
   detect?(): Sign | undefined;
+  /** The settings of a fleet that a tick detected, where they are not the defaults. */
+  whenDetected?(): Written;
+  /** For `init` alone, since it may run programs: the flags that name a place in which agents run now. */
+  findAgents?(flags: SourceFlags, context: ProbeContext): Promise<SourceFlags | undefined>;
   /** What `init` writes. It must mean the same under cron as in this shell. */
   setUp(flags: SourceFlags): Written;
   /** Fills in the defaults. `absolute` resolves a path of the config. */

@@ -5,18 +5,19 @@ import { claude } from "./claude/source.js";
 import { commands } from "./command/source.js";
 import { firstmate } from "./firstmate/source.js";
 import { SIGNS, type SourceKind } from "./source.js";
+import { tmux } from "./tmux/source.js";
 
 // Of two that are detected by equal signs, the earlier is taken.
-const LIST = [claude, argus, firstmate, commands] as const;
+const LIST = [claude, argus, firstmate, tmux, commands] as const;
 
 export const SOURCES: readonly SourceKind[] = LIST;
 
 const [first, ...rest] = LIST;
 export const sourceSchema = z.discriminatedUnion("type", [first.schema, ...rest.map(({ schema }) => schema)]);
 
-/** The fleet that this account most likely runs. */
-export function detectSource(): SourceKind | undefined {
-  const found = SOURCES.map((kind) => kind.detect?.());
+/** The fleet that this account most likely runs. `hosting` are the kinds in which agents were found at work. */
+export function detectSource(hosting: readonly SourceKind[] = []): SourceKind | undefined {
+  const found = SOURCES.map((kind) => (hosting.includes(kind) ? "hosts-agents" : kind.detect?.()));
   const surest = SIGNS.find((sign) => found.includes(sign));
   return surest && SOURCES[found.indexOf(surest)];
 }
@@ -27,5 +28,5 @@ export function openSource(
   absolute: (path: string) => string,
 ): Source | undefined {
   const kind = written ? SOURCES.find(({ type }) => type === written.type) : detectSource();
-  return kind?.open(written ?? { type: kind.type }, absolute);
+  return kind?.open(written ?? kind.whenDetected?.() ?? { type: kind.type }, absolute);
 }

@@ -9,8 +9,21 @@ export const actionSchema = z.looseObject({
   /**
    * `launch` is written before the spawn, and `launched` or `launch-failed` after it.
    * `refuse` marks a change in revive's reason for not launching; `clear` says that the reason has gone.
+   * `notify` is a message that went out, and `notify-failed` the first attempt of a series that did not.
    */
-  action: z.enum(["launch", "launched", "launch-failed", "refuse", "clear", "pause", "resume", "kick", "kick-failed"]),
+  action: z.enum([
+    "launch",
+    "launched",
+    "launch-failed",
+    "refuse",
+    "clear",
+    "pause",
+    "resume",
+    "kick",
+    "kick-failed",
+    "notify",
+    "notify-failed",
+  ]),
   host: z.optional(z.string()),
   fleet: z.optional(z.string()),
   /** The manifest's slug. */
@@ -27,6 +40,11 @@ export const actionSchema = z.looseObject({
   tips: z.optional(z.record(z.string(), z.nullable(z.string()))),
   /** On a `pause` that ends by itself. */
   until: z.optional(z.iso.datetime({ offset: true })),
+  /** On a message: what it said, the state and the start of its finding, and the last tick that it knew of. */
+  event: z.optional(z.enum(["stopped", "recovered", "test"])),
+  state: z.optional(z.string()),
+  from: z.optional(z.iso.datetime({ offset: true })),
+  asOf: z.optional(z.iso.datetime({ offset: true })),
 });
 
 export type Action = z.output<typeof actionSchema>;

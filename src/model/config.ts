@@ -36,6 +36,27 @@ const template = command.check(
 export const COUNT_SHAPES = ["number", "lines", "json-array", "campaign"] as const;
 const counter = (run: typeof command) => z.strictObject({ run, read: z.enum(COUNT_SHAPES) });
 
+const url = z.string().check(
+  z.regex(/^https?:\/\/\S+$/, { error: "expected an http or https URL", abort: true }),
+  z.refine((address) => URL.canParse(address), "expected a valid URL"),
+);
+
+// These two are objects with a check, because a union's fault would not name the key that is wrong.
+const open = z.partial(z.extend(counter(command), { file: text })).check(
+  z.refine(({ run, file }) => Boolean(run) !== Boolean(file), 'expected either "run" or "file"'),
+  z.refine(({ run, read }) => Boolean(run) === Boolean(read), {
+    path: ["read"],
+    error: `goes with "run", and is one of ${COUNT_SHAPES.join(", ")}`,
+  }),
+);
+
+export const MESSAGE_FORMATS = ["json", "text"] as const;
+const notify = z
+  .partial(
+    z.strictObject({ url, run: command, format: z.enum(MESSAGE_FORMATS), after: duration(0, "expected at most 7d") }),
+  )
+  .check(z.refine(({ url, run }) => Boolean(url) !== Boolean(run), 'expected either "url" or "run"'));
+
 /** The config file as users write it. The sources bring their own part. */
 export const configSchemaWith = <SourceSchema extends z.ZodMiniType>(source: SourceSchema) =>
   z.partial(
@@ -45,14 +66,13 @@ export const configSchemaWith = <SourceSchema extends z.ZodMiniType>(source: Sou
       journal: text,
       every: duration(SHORTEST_CADENCE, "expected between 100ms and 7d"),
       timeout: duration(1, "expected between 1ms and 7d"),
+      minSilence: duration(1, "expected between 1ms and 7d"),
       host: text,
       cwd: text,
-      ping: z.string().check(
-        z.regex(/^https?:\/\/\S+$/, { error: "expected an http or https URL", abort: true }),
-        z.refine((url) => URL.canParse(url), "expected a valid URL"),
-      ),
+      ping: url,
+      notify,
       source,
-      open: counter(command),
+      open,
       revive: z.partial(
         z.strictObject({
           manifests: z.array(text),
@@ -70,8 +90,17 @@ type Written = z.output<ReturnType<typeof configSchemaWith>>;
 export type Command = z.output<typeof command>;
 export type Counter = z.output<ReturnType<typeof counter>>;
 
+/** Where messages go. It has either `url` or `run`. */
+export interface Recipient {
+  url?: string;
+  run?: Command;
+  format: (typeof MESSAGE_FORMATS)[number];
+  /** How long a finding must last before it is told. */
+  afterMs: number;
+}
+
 /** The config with its defaults filled in and its paths absolute. */
-export interface Config extends Pick<Written, "host" | "cwd" | "ping" | "open" | "revive" | "restart"> {
+export interface Config extends Pick<Written, "host" | "cwd" | "ping" | "revive" | "restart"> {
   /** Absent when no file was found. */
   file?: string;
   fleet: string;
@@ -80,6 +109,9 @@ export interface Config extends Pick<Written, "host" | "cwd" | "ping" | "open" |
   stateDir: string;
   everyMs: number;
   timeoutMs: number;
+  minSilenceMs: number;
+  open?: Counter | { file: string };
+  notify?: Recipient;
   /** Absent when none is configured and none was detected. */
   source?: Source;
 }

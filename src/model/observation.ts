@@ -9,8 +9,8 @@ export interface SessionDetails {
   status?: string;
   /** Changes when the process is replaced under the same id. */
   started?: string;
-  /** An instant or a counter that changes when the session works. */
-  progress?: number;
+  /** An instant, a counter or a word that changes when the session works. */
+  progress?: number | string;
   /** Absent when the source cannot say. */
   busy?: boolean;
   /** When it took on its status, where the source tells. */
@@ -20,6 +20,10 @@ export interface SessionDetails {
   cwd?: string;
   /** When the fleet's own record says that it was launched. */
   launchedAt?: number;
+  /** A place or a leftover file, which is a dead session only if a tick saw it alive. */
+  mayBeVacant?: boolean;
+  /** A person started it in a terminal, so the fleet's daemon can neither reach nor restart it. */
+  isInteractive?: boolean;
 }
 
 /** A session that the fleet lists: proven alive, proven gone, or neither. */
@@ -32,6 +36,8 @@ export interface Observation {
   /** Set only when the daemon's health check failed. */
   unhealthy?: { outcome: "daemon-down" | "unreadable"; why: string };
   roster: Measured<Session[]>;
+  /** The source has no word for busy, and a session's `progress` is all that shows its work. */
+  progressOnly?: boolean;
 }
 
 /** What every probe runs under. */

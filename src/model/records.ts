@@ -48,7 +48,7 @@ export interface TickFacts {
   whyBridge: string | null;
   whySessions: string | null;
   countsOpen: boolean;
-  /** `busy` is a list. */
+  /** `busy` is a list, or progress stands in for it. */
   tellsBusy: boolean;
 }
 

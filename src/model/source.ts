@@ -6,7 +6,7 @@ import type { Observation, ProbeContext, Session } from "./observation.js";
 /** The configured fleet, ready to be measured. Measuring changes nothing, and reports trouble as unknown. */
 export interface Source {
   /** Its part of the config, with the defaults filled in and the paths absolute. */
-  settings: { type: string; dir?: string };
+  settings: { type: string; dir?: string; socket?: string };
   observe(context: ProbeContext): Promise<Observation>;
   /** The fleet's own count of open items, where it keeps one. */
   countOpen?(context: ProbeContext): Promise<Measured<number>>;

@@ -54,3 +54,9 @@ export const unknownProbes = (tick: Tick): Probe[] => PROBES.filter((probe) => t
 /** The probes that were tried and gave no answer. A count that was never set up is not among them. */
 export const failedProbes = (tick: Tick): Probe[] =>
   unknownProbes(tick).filter((probe) => tick.why?.[probe] !== NOT_CONFIGURED);
+
+/** The sessions known to be at work, or `undefined` if the tick cannot show a stall. With no `busy`, progress tells. */
+export function knownBusy({ busy, sessions, about }: Tick): string[] | undefined {
+  if (busy !== undefined || sessions === UNKNOWN) return busy === UNKNOWN ? undefined : busy;
+  return sessions.length > 0 && sessions.every((id) => about?.[id]?.progress !== undefined) ? [] : undefined;
+}

@@ -31,11 +31,11 @@ export function journalFiles(journal: string): string[] {
 }
 
 /** The last few lines of a journal's newest file that has any. It is empty if they cannot be read. */
-export function lastLinesOf(journal: string): string[] {
+export function lastLinesOf(journal: string, count = 3): string[] {
   try {
     const path = journalFiles(journal).find((file) => statSync(file).size > 0) ?? journal;
     const unpacked = path.endsWith(".gz") && process.getBuiltinModule("node:zlib").gunzipSync(readFileSync(path));
-    return (unpacked ? unpacked.subarray(-END_LENGTH).toString() : readEnd(path, END_LENGTH)).split("\n").slice(-3);
+    return (unpacked ? unpacked.subarray(-END_LENGTH).toString() : readEnd(path, END_LENGTH)).split("\n").slice(-count);
   } catch {
     return [];
   }

@@ -18,11 +18,29 @@ export interface Pane {
   foreground: string;
   /** When anything was last printed in its window, to the second. tmux keeps no such time for a single pane. */
   activeAt: number;
+  /** Such as `@2`. */
+  windowId: string;
+  windowIndex: number;
+  /** Its window's name follows the program or the title in it, and was given by nobody. */
+  isAutoNamed: boolean;
+  /** Its terminal device. */
+  tty: string;
 }
 
-const FIELDS = ["pane_id", "pane_index", "pane_pid", "pane_dead", "window_activity", "pane_current_command"];
+const FIELDS = [
+  "pane_id",
+  "pane_index",
+  "pane_pid",
+  "pane_dead",
+  "window_activity",
+  "window_id",
+  "window_index",
+  "automatic-rename",
+  "pane_tty",
+  "pane_current_command",
+];
 const FORMAT = [...FIELDS.map((field) => `#{${field}}`), "#{session_name}:#{window_name}"].join("\t");
-const LINE = /^(%\d+)\t(\d+)\t(\d+)\t([01])\t(\d+)\t([^\t]*)\t(.+)$/;
+const LINE = /^(%\d+)\t(\d+)\t(\d+)\t([01])\t(\d+)\t(@\d+)\t(\d+)\t(\w*)\t([^\t]*)\t([^\t]*)\t(.+)$/;
 
 export const isSocketPath = (socket: string): boolean => socket.includes("/");
 
@@ -30,6 +48,9 @@ export const isSocketPath = (socket: string): boolean => socket.includes("/");
 export function tmuxCommand(socket: string | undefined): string[] {
   return socket === undefined ? ["tmux"] : ["tmux", isSocketPath(socket) ? "-S" : "-L", socket];
 }
+
+/** Inside tmux, $TMUX picks the server. Cron has no such variable, and would ask another one. */
+export const enclosingSocket = (): string | undefined => process.env.TMUX?.replace(/,[^,]*,[^,]*$/, "") || undefined;
 
 export const describeNoServer = (socket: string | undefined): string =>
   `no tmux server answers on ${socket === undefined ? "the default socket" : `the socket ${socket}`}`;
@@ -52,10 +73,33 @@ export async function listPanes(socket: string | undefined, context: ProbeContex
 function parsePanes(output: string): Measured<Pane[]> {
   const panes: Pane[] = [];
   for (const line of output.split("\n").filter(Boolean)) {
-    const [, id = "", index, pid, ended, activity, foreground = "", window] = LINE.exec(line) ?? [];
+    const [
+      ,
+      id = "",
+      index,
+      pid,
+      ended,
+      activity,
+      windowId = "",
+      windowIndex,
+      renames,
+      tty = "",
+      foreground = "",
+      window,
+    ] = LINE.exec(line) ?? [];
     if (window === undefined) return unknown("tmux printed something other than a list of panes");
     const activeAt = Number(activity) * SECOND;
-    panes.push({ id, window, index: Number(index), pid: Number(pid), ended: ended === "1", foreground, activeAt });
+    const place = { windowId, windowIndex: Number(windowIndex), isAutoNamed: renames === "1", tty };
+    panes.push({
+      ...place,
+      id,
+      window,
+      index: Number(index),
+      pid: Number(pid),
+      ended: ended === "1",
+      foreground,
+      activeAt,
+    });
   }
   return known(panes);
 }

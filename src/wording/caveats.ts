@@ -1,7 +1,7 @@
 import { CAUSES } from "../model/causes.js";
 import type { DaemonEvent } from "../model/event.js";
-import type { LogRecords, Records } from "../model/records.js";
-import type { Evidence, Findings, Timeline } from "../model/report.js";
+import type { JournalRecords, LogRecords, Records } from "../model/records.js";
+import type { Evidence, Findings, Timeline, TimeWindow } from "../model/report.js";
 import { formatDuration } from "../util/duration.js";
 import { plural } from "../util/text.js";
 import type { ClockFace } from "../util/time.js";
@@ -33,6 +33,18 @@ export function listUnknowns(report: Findings, logs: readonly LogRecords[], face
   }
   if (!pairing.observable) unknowns.push("Whether sessions were kicked: only the daemon's log can show that.");
   return unknowns;
+}
+
+/** A fleet whose ticks never say that nobody works can hang, and pass for live. */
+export function unseenStalls(journals: readonly JournalRecords[], { from, to }: TimeWindow): string[] {
+  return journals.flatMap(({ ticks, label }) => {
+    const live = ticks.filter(
+      ({ at, facts }, index) => facts.sessions?.length && at <= to && (ticks[index + 1]?.at ?? at) >= from,
+    );
+    if (live.some(({ idle }) => idle) || live.every(({ facts }) => facts.tellsBusy)) return [];
+    const where = journals.length > 1 ? ` on ${label}` : "";
+    return `Whether sessions stalled${where}: the ticks say neither who is busy nor what progress is made, so a hang looks like work.`;
+  });
 }
 
 function blindSpots({ gaps, timelines }: Findings, face: ClockFace): string[] {

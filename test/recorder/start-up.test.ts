@@ -1,23 +1,13 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { build } from "esbuild";
 import { describe, expect, test } from "vitest";
+import { built } from "../support/built.js";
 import { installCopy } from "../support/crontab.mjs";
 import { record, STEADY } from "../support/recording.js";
-import { PROJECT, sandbox } from "../support/sandbox.js";
+import { sandbox } from "../support/sandbox.js";
 
-test("the recorder holds nothing of the analyzer", async () => {
-  const entryPoints = [join(PROJECT, "src/cli/main-heartbeat.ts")];
-  const { metafile } = await build({
-    entryPoints,
-    bundle: true,
-    platform: "node",
-    write: false,
-    metafile: true,
-    logLevel: "error",
-  });
-  const inputs = Object.keys(metafile.inputs);
+test("the recorder holds nothing of the analyzer", () => {
+  const inputs = JSON.parse(readFileSync(built("dist/bundles/heartbeat.cjs.map"), "utf8")).sources;
   expect(inputs).toContainEqual(expect.stringContaining("src/app/record.ts"));
   expect(inputs.filter((path) => /src\/(logs|analysis|report)\/|luxon/.test(path))).toEqual([]);
 });

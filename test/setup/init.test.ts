@@ -36,7 +36,7 @@ test.each([
   const box = sandbox();
   for (const folder of folders) mkdirSync(box.path(folder), { recursive: true });
   await box.run(["init"], { env });
-  expect(written(box).source).toEqual({ type, dir: box.path(dir) });
+  expect(written(box).source).toMatchObject({ type, dir: box.path(dir) });
 });
 
 test("with no config at all, the recorder detects the fleet too", async () => {

@@ -1,32 +1,72 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, symlinkSync } from "node:fs";
+import { existsSync, readdirSync, rmSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { exampleUnder } from "../support/docs.js";
+import { pm2Daemon } from "../support/pm2.js";
 import { startProcess } from "../support/processes.js";
 import { record, STEADY, ticksSoFar } from "../support/recording.js";
 import { eventually, sandbox } from "../support/sandbox.js";
-import { tmuxServer } from "../support/tmux.js";
 
 const recipe = (heading) => exampleUnder("recording.md", heading);
 
-test("the tmux recipe tells live windows, none, and a server that it cannot ask", async () => {
+test("the pm2 recipe starts no daemon, and survives an app that has failed", async () => {
   const box = sandbox();
-  const { tmux, show } = tmuxServer(box, ["-L", "fleet"]);
-  tmux("set-option", "-g", "remain-on-exit", "on");
-  const pane = tmux("new-window", "-d", "-P", "-F", "#{pane_id}", "-n", "agent-1", "sleep", "600");
-  const about = { [pane]: { name: "agent-1", started: expect.any(String) } };
-  expect(await record(box, recipe("tmux windows"))).toMatchObject({ bridge: "up", sessions: [pane], about });
+  const pm2 = pm2Daemon(box);
+  expect(await record(box, recipe("pm2"))).toMatchObject({ bridge: "down", sessions: "?" });
+  // After a reboot, the file can name another program.
+  box.write(".pm2/pm2.pid", String(process.pid));
+  expect((await record(box)).bridge).toBe("down");
+  expect(readdirSync(box.path(".pm2"))).toEqual(["pm2.pid"]);
+  rmSync(box.path(".pm2/pm2.pid"));
 
-  process.kill(Number(show(pane, "#{pane_pid}")));
-  await eventually(() => show(pane, "#{pane_dead}") === "1");
+  pm2("start", box.write("web.js", "setTimeout(() => {}, 600_000)"), "--name", "my web");
+  pm2("start", box.write("billing.js", "process.exit(1)"), "--max-restarts", "2");
+  await eventually(() => pm2("jlist").includes('"errored"'));
+  const about = { 0: { name: "my web", started: expect.any(String) } };
+  expect(await record(box)).toMatchObject({ bridge: "up", sessions: ["0"], about });
+  pm2("stop", "all");
   expect(await record(box)).toMatchObject({ bridge: "up", sessions: [] });
+  pm2("kill");
+  expect(await record(box)).toMatchObject({ bridge: "down", sessions: "?" });
+  expect(existsSync(box.path(".pm2/pm2.pid"))).toBe(false);
+});
 
-  mkdirSync(box.path("other"));
-  expect((await record(box, undefined, { env: { TMUX_TMPDIR: box.path("other") } })).sessions).toBe("?");
-  expect(await record(box, undefined, { env: { PATH: box.path("other") } })).toMatchObject({
-    bridge: "?",
-    sessions: "?",
-  });
+test("the supervisord recipe starts no daemon, and survives a program that has failed", async () => {
+  const box = sandbox();
+  box.env.PYTHONPATH = process.env.PYTHONPATH;
+  const config = box.write(
+    "supervisord.conf",
+    `[supervisord]
+nodaemon=true
+childlogdir=${box.home}
+[unix_http_server]
+file=${box.path("control.sock")}
+[rpcinterface:supervisor]
+supervisor.rpcinterface_factory=supervisor.rpcinterface:make_main_rpcinterface
+[supervisorctl]
+serverurl=unix://${box.path("control.sock")}
+[program:web]
+command=sh -c 'while [ -d ${box.home} ]; do sleep 0.2; done'
+startsecs=0
+[program:billing]
+command=false
+startretries=0`,
+  );
+  const settings = { ...JSON.parse(recipe("supervisord")), cwd: box.home };
+  expect(await record(box, settings)).toMatchObject({ bridge: "down", sessions: "?" });
+  const daemon = startProcess("supervisord", ["-c", config], { env: box.env, cwd: box.home });
+  await eventually(
+    () => existsSync(box.path("supervisord.log")) && /gave up: billing/.test(box.read("supervisord.log")),
+  );
+  await eventually(() => /success: web/.test(box.read("supervisord.log")));
+  const about = { web: { name: "web", started: expect.any(String) } };
+  expect(await record(box)).toMatchObject({ bridge: "up", sessions: ["web"], about });
+  execFileSync("supervisorctl", ["-c", config, "stop", "web"], { env: box.env });
+  expect(await record(box)).toMatchObject({ bridge: "up", sessions: [] });
+  await daemon.kill();
+  expect(await record(box)).toMatchObject({ bridge: "down", sessions: "?" });
+  box.standIn("supervisorctl", "exit 127");
+  expect((await record(box)).bridge).toBe("?");
 });
 
 test("the process recipe tells live agents, none, and a pgrep that fails", async () => {

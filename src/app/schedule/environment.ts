@@ -40,9 +40,9 @@ export function searchFolders(): string[] {
 }
 
 /** Only the folders that supply a program which quietgap runs or the config names. */
-export function neededFolders({ source, open, revive, restart }: Config): string[] {
+export function neededFolders({ source, open, notify, revive, restart }: Config): string[] {
   const folders = searchFolders();
-  const words = JSON.stringify([source?.settings, open, revive, restart]).match(/\w[\w.+-]*/g) ?? [];
+  const words = JSON.stringify([source?.settings, open, notify?.run, revive, restart]).match(/\w[\w.+-]*/g) ?? [];
   const suppliers = [...BUILT_IN_PROGRAMS, ...words].map((word) => folders.find((at) => existsSync(join(at, word))));
   const needed = new Set([...suppliers, dirname(process.execPath), ...SYSTEM_FOLDERS]);
   return folders.filter((folder) => needed.has(folder));

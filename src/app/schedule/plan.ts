@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { configPath } from "../../config/load.js";
 import type { Config } from "../../model/config.js";
 import type { CronJob } from "../../model/schedule.js";
@@ -55,6 +57,10 @@ const SCHEDULES = new Map<number, string>([
   [24 * 60, "0 0 * * *"],
   [7 * 24 * 60, "0 0 * * 0"],
 ]);
+
+/** Whether this host has cron, and cron can keep the cadence. */
+export const canSchedule = ({ everyMs }: Config): boolean =>
+  SCHEDULES.has(everyMs / MINUTE) && searchFolders().some((folder) => existsSync(join(folder, "crontab")));
 
 /** The five time fields for a cadence. An uneven schedule would put false gaps on the record, so it is refused. */
 function cronSchedule(everyMs: number): string {

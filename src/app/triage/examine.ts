@@ -49,7 +49,9 @@ export async function examine(config: Config, { id, askFleet = false }: TriageOp
   const processes = await readProcessTree(context);
   const now = Date.now();
   const clock: Clock = { now, ageOf: (instant) => ageOf(instant, now, sleeps) };
-  const workers = gathered.map((facts) => ({ ...facts, jobs: listJobs(facts.life, processes, clock) }));
+  const isShown = ({ life, lastAlive }: Facts, index: number) =>
+    id !== undefined || life.state !== "gone" || lastAlive !== undefined || !listed[index]?.mayBeVacant;
+  const workers = gathered.filter(isShown).map((facts) => ({ ...facts, jobs: listJobs(facts.life, processes, clock) }));
   // Some fleets drop a dead worker from their list, so an empty one is no sign of health.
   if (workers.length === 0 && typeof tick.open === "number" && tick.open > 0) {
     notes.push(`Nobody is at work on ${plural(tick.open, "open item")}. \`quietgap analyze\` tells since when.`);

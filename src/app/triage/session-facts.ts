@@ -7,10 +7,12 @@ import { plural } from "../../util/text.js";
 import { sessionControls } from "./controls.js";
 import type { Sightings } from "./past.js";
 
+const NO_SIGN_OF_WORK = "Whether it has stalled: its source gives no progress for it, so a hang looks like work.";
+
 /** What any source tells of a worker. The journal supplies the instants that the source does not. */
 export function sessionFacts(config: Config, session: Session, tick: Tick, seen: Sightings): Facts {
   const { idleSince, lastAlive, firstGone } = seen;
-  const { id, name, cwd, busy, launchedAt, statusSince } = session;
+  const { id, name, cwd, busy, progress, launchedAt, statusSince } = session;
   const fromJournal = idleSince === undefined ? undefined : { at: idleSince, source: "the journal" };
   return {
     id,
@@ -23,8 +25,11 @@ export function sessionFacts(config: Config, session: Session, tick: Tick, seen:
     lastProgress: statusSince === undefined ? fromJournal : { at: statusSince, source: "its own status" },
     waits: [],
     openWork: describeOpenWork(tick),
-    // Sessions can share a folder freely, so a folder settles no verdict.
-    notKnown: cwd && !existsSync(cwd) ? [`Whether it can be restarted: its folder, ${cwd}, is gone.`] : [],
+    notKnown: [
+      ...(session.state === "alive" && busy === undefined && progress === undefined ? [NO_SIGN_OF_WORK] : []),
+      // Sessions can share a folder freely, so a folder settles no verdict.
+      ...(cwd && !existsSync(cwd) ? [`Whether it can be restarted: its folder, ${cwd}, is gone.`] : []),
+    ],
     controls: sessionControls(config, id),
   };
 }

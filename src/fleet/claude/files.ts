@@ -23,6 +23,8 @@ const worker = z.object({
 const roster = z.object({ workers: z.record(z.string(), worker) });
 
 const sessionFile = z.object({
+  sessionId: text,
+  kind: text,
   procStart: text,
   cwd: text,
   name: text,
@@ -30,6 +32,7 @@ const sessionFile = z.object({
   statusUpdatedAt: instant,
 });
 
+export type SessionRecord = z.output<typeof sessionFile>;
 export type Worker = z.output<typeof worker>;
 
 export const readLock = (dir: string) => readJsonFile(join(dir, "daemon.lock"), lock);

@@ -9,14 +9,20 @@ import { known, unknown } from "../../util/measured.js";
 import { findSign, missingFolder, type SourceKind, usualFolder } from "../source.js";
 import { judgeBridge } from "./bridge.js";
 import { readLock, readRoster } from "./files.js";
-import { checkWorkers, findOutsiders } from "./workers.js";
+import { findOutsiders } from "./outsiders.js";
+import { checkWorkers } from "./workers.js";
 
-const schema = z.strictObject({ type: z.literal("claude"), dir: z.optional(text), socketDir: z.optional(text) });
+const schema = z.strictObject({
+  type: z.literal("claude"),
+  dir: z.optional(text),
+  socketDir: z.optional(text),
+  interactive: z.optional(z.boolean()),
+});
 const home = { variable: "CLAUDE_CONFIG_DIR", folder: ".claude" };
 
 export type Settings = z.output<typeof schema> & { dir: string };
 
-/** Claude Code's background daemon, read from its files. It is never contacted. */
+/** Claude Code's background daemon and its sessions in terminals, read from their files. Neither is contacted. */
 export const claude = {
   type: "claude",
   schema,
@@ -24,7 +30,12 @@ export const claude = {
   programs: ["claude"],
   // Most users of other fleets also have this folder, so alone it is the weakest sign.
   detect: () => findSign(home, { running: "daemon.lock", used: "daemon", installed: "." }),
-  setUp: ({ dir = usualFolder(home) }) => ({ type: "claude", dir }),
+  whenDetected: () => ({ type: "claude", interactive: !hasRunDaemon(usualFolder(home)) }),
+  setUp: ({ dir = usualFolder(home), interactive = !hasRunDaemon(dir) }) => ({
+    type: "claude",
+    dir,
+    ...(interactive && { interactive }),
+  }),
   open(written, absolute) {
     const dir = absolute(written.dir ?? usualFolder(home));
     const settings = { ...written, dir, socketDir: written.socketDir && absolute(written.socketDir) };
@@ -33,7 +44,10 @@ export const claude = {
       settings,
       variables,
       observe: (context) => observe(settings, context),
-      outsiders: (context) => findOutsiders(dir, context),
+      async outsiders(context) {
+        const all = await findOutsiders(dir, context);
+        return all.known && written.interactive ? known(all.value.filter(({ isInteractive }) => !isInteractive)) : all;
+      },
       triage: async () => (await import("./triage.js")).triage(variables),
       respawnsWithinMs: 20 * SECOND,
       logs: ["daemon.log.1", "daemon.log"].map((name) => join(dir, name)),
@@ -43,12 +57,24 @@ export const claude = {
   },
 } satisfies SourceKind<z.output<typeof schema>>;
 
+// Where none has, the roster would be empty for ever.
+const hasRunDaemon = (dir: string) =>
+  ["daemon.lock", "daemon", "daemon.log"].some((name) => existsSync(join(dir, name)));
+
 // Naming the default folder is not the same to `claude` as naming none: it then looks elsewhere for its login.
 function variablesFor(dir: string): Record<string, string> {
   return dir === join(homedir(), home.folder) && !process.env.CLAUDE_CONFIG_DIR ? {} : { CLAUDE_CONFIG_DIR: dir };
 }
 
 async function observe(settings: Settings, context: ProbeContext): Promise<Observation> {
+  const { bridge, roster } = await observeDaemon(settings, context);
+  if (!settings.interactive || !roster.known) return { bridge, roster };
+  const outsiders = await findOutsiders(settings.dir, context);
+  if (!outsiders.known) return { bridge, roster: outsiders };
+  return { bridge, roster: known([...roster.value, ...outsiders.value.filter(({ isInteractive }) => isInteractive)]) };
+}
+
+async function observeDaemon(settings: Settings, context: ProbeContext): Promise<Observation> {
   const { dir } = settings;
   if (!existsSync(dir)) return missingFolder(dir);
   const file = readRoster(dir);

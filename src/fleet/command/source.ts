@@ -21,9 +21,9 @@ export const commands = {
   type: "command",
   schema,
   programs: [],
-  setUp({ dir, bridge, health, sessions }) {
-    if (bridge && sessions && !dir) return { type: "command", bridge, ...(health && { health }), sessions };
-    throw new Failure("usage", "the command source takes --bridge and --sessions, and no --dir");
+  setUp({ bridge, health, sessions }) {
+    if (bridge && sessions) return { type: "command", bridge, ...(health && { health }), sessions };
+    throw new Failure("usage", "the command source takes --bridge and --sessions");
   },
   open: (settings) => ({
     settings,
@@ -31,7 +31,10 @@ export const commands = {
     isUserDefined: true,
     logs: [],
     advice: [
-      [/ID\[<tab>/, "Make the sessions command print one id a line, with tabs before the name and the pid."],
+      [
+        /ID\[<tab>/,
+        "Make the sessions command print one id a line, with tabs before the name, the pid and the progress.",
+      ],
       [/^the bridge is/, "Sessions are believed only while the bridge command exits 0."],
     ],
   }),
@@ -45,7 +48,7 @@ async function observe(settings: Settings, context: ProbeContext): Promise<Obser
   }
   const unhealthy = settings.health ? await askHealth(settings.health, context) : undefined;
   if (unhealthy) return { bridge, unhealthy, roster: unknown(unhealthy.why) };
-  return { bridge, roster: await listSessions(settings.sessions, context) };
+  return { bridge, roster: await listSessions(settings.sessions, context), progressOnly: true };
 }
 
 async function askBridge(command: Command, context: ProbeContext): Promise<Observation["bridge"]> {
@@ -66,7 +69,9 @@ async function askHealth(command: Command, context: ProbeContext): Promise<Obser
 }
 
 // An id holds no space, which is what tells a list from an error text printed with exit 0.
-const LINE = /^([^\s\p{Cc}\uFFFD{["<][^\s\p{Cc}\uFFFD]{0,255}) *(?:\t([^\t]{0,256})(?:\t *([1-9]\d{0,8}))?)?$/u;
+const LINE =
+  /^([^\s\p{Cc}\uFFFD{["<][^\s\p{Cc}\uFFFD]{0,255}) *(?:\t([^\t]{0,256})(?:\t *([1-9]\d{0,8})? *(?:\t *([^\t]+))?)?)?$/u;
+const SHAPE = "ID[<tab>NAME[<tab>PID[<tab>PROGRESS]]]";
 const MOST_SESSIONS = 10_000;
 
 /** Runs the `sessions` command, and checks each pid that it gives. */
@@ -92,11 +97,19 @@ function parseSessions(output: string): Measured<Session[]> {
   for (const [line] of output.matchAll(/[^\n]*\n?/g)) {
     number += 1;
     if (line.trim() === "") continue;
-    const [, id, name, pid] = LINE.exec(line.trimEnd().replace(/^ +/, "")) ?? [];
-    if (id === undefined) return unknown(`line ${number} of the output is not ID[<tab>NAME[<tab>PID]]`);
+    const [, id, name, pid, progress] = LINE.exec(line.trimEnd().replace(/^ +/, "")) ?? [];
+    if (id === undefined) return unknown(`line ${number} of the output is not ${SHAPE}`);
     const session: Session = { id, name: name || undefined, pid: pid ? Number(pid) : undefined, state: "alive" };
+    if (progress) session.progress = readProgress(progress);
     if (!sessions.has(id)) sessions.set(id, session);
     if (sessions.size > MOST_SESSIONS) return unknown(`listed more than ${MOST_SESSIONS} sessions`);
   }
   return known([...sessions.values()]);
+}
+
+// Only a change matters. Anything longer than a word may be a line of a log, which must not reach the journal.
+function readProgress(text: string): number | string {
+  if (/^\d{1,15}$/.test(text)) return Number(text);
+  if (/^[\w.:+-]{1,64}$/.test(text)) return text;
+  return process.getBuiltinModule("crypto").createHash("sha256").update(text).digest("hex").slice(0, 16);
 }

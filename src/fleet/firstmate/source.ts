@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { text } from "../../model/config.js";
 import type { Observation, ProbeContext, Session, SessionDetails } from "../../model/observation.js";
 import { UNKNOWN } from "../../model/tick.js";
-import { isSocketPath } from "../../system/tmux.js";
+import { enclosingSocket, isSocketPath } from "../../system/tmux.js";
 import { known } from "../../util/measured.js";
 import { findSign, type SourceKind, usualFolder } from "../source.js";
 import { judgeBridge } from "./bridge.js";
@@ -23,8 +23,7 @@ export const firstmate = {
   programs: ["tmux"],
   detect: () => findSign(home, { "drives-other-fleets": "state" }),
   setUp({ dir = usualFolder(home) }) {
-    // Inside tmux, $TMUX picks the server. Cron has no such variable, and would ask another one.
-    const tmuxSocket = process.env.TMUX?.replace(/,[^,]*,[^,]*$/, "");
+    const tmuxSocket = enclosingSocket();
     return { type: "firstmate", dir, ...(tmuxSocket && { tmuxSocket }) };
   },
   open(written, absolute) {

@@ -11,7 +11,8 @@ export const actions: LogFormat = {
   name: "actions",
   rules: [],
   pairing: { beforeMs: 0, afterMs: MINUTE, supervised: false },
-  signature: /^\{(?=.*"at" ?: ?")(?=.*"action" ?: ?"(?:launch|refuse|clear|pause|resume|kick))(?=.*"(?:v|fleet)" ?:)/,
+  signature:
+    /^\{(?=.*"at" ?: ?")(?=.*"action" ?: ?"(?:launch|refuse|clear|pause|resume|kick|notify))(?=.*"(?:v|fleet)" ?:)/,
   reader() {
     throw new Error("actions are not read in ranges");
   },

@@ -1,5 +1,5 @@
 import type { TickFacts, TickRow } from "../../model/records.js";
-import { NOT_CONFIGURED, type Tick, UNKNOWN } from "../../model/tick.js";
+import { knownBusy, NOT_CONFIGURED, type Tick, UNKNOWN } from "../../model/tick.js";
 import { SECOND } from "../../util/duration.js";
 import { isNamed } from "../../wording/phrases.js";
 import type { Dialect } from "../format.js";
@@ -22,6 +22,7 @@ export function digestOf(tick: Tick, { session, sessionIds = [] }: Focus): TickD
   const about = (sessions ?? []).map((id) =>
     tick.about && Object.hasOwn(tick.about, id) ? tick.about[id] : undefined,
   );
+  const busy = knownBusy(tick);
   const facts: TickFacts = {
     host: tick.host ?? null,
     fleet: tick.fleet ?? null,
@@ -38,7 +39,7 @@ export function digestOf(tick: Tick, { session, sessionIds = [] }: Focus): TickD
     whyBridge: tick.why?.bridge?.slice(0, LONGEST_TEXT) ?? null,
     whySessions: tick.why?.sessions?.slice(0, LONGEST_TEXT) ?? null,
     countsOpen: tick.why?.open !== NOT_CONFIGURED,
-    tellsBusy: Array.isArray(tick.busy),
+    tellsBusy: busy !== undefined,
   };
   const watched = (sessions ?? []).filter(
     (id, place) => sessionIds.includes(id) || (session !== undefined && isNamed(session, id, about[place]?.name)),
@@ -50,7 +51,7 @@ export function digestOf(tick: Tick, { session, sessionIds = [] }: Focus): TickD
     open: orNaN(tick.open),
     uptime: orNaN(tick.uptime),
     awake: orNaN(tick.awake),
-    idle: Array.isArray(tick.busy) && !tick.busy.some(isWatched),
+    idle: busy !== undefined && !busy.some(isWatched),
     watched,
     progress: about.map((session, place) => (isWatched(sessions?.[place]) ? (session?.progress ?? "") : null)),
   };

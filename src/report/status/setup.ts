@@ -1,6 +1,6 @@
 import type { Installation, Removal, ScheduleHealth } from "../../model/schedule.js";
 import type { Source } from "../../model/source.js";
-import { PROBES, type Tick, unknownProbes } from "../../model/tick.js";
+import { NOT_CONFIGURED, PROBES, type Tick, unknownProbes } from "../../model/tick.js";
 import { formatDuration } from "../../util/duration.js";
 import { plural } from "../../util/text.js";
 import { adviceLines, howLongAgo, paragraph, row, tickLines } from "./tick.js";
@@ -51,24 +51,34 @@ export function scheduleLines(health: ScheduleHealth, now: number): string[] {
 
 interface Written {
   file: string;
-  config: { journal?: string; every?: string };
+  config: { journal?: string; every?: string; open?: { file?: string }; notify?: { after?: string } };
   tick: Tick;
 }
 
-/** What `init` wrote and measured. `next` is the command that starts the schedule. */
+/** What `init` wrote and measured. `next` is the command that starts the recording. */
 export function initLines(written: Written, source: Source | undefined, next: string): string[] {
   const { file, config, tick } = written;
-  const { type, dir } = source?.settings ?? {};
+  const { type, dir, socket } = source?.settings ?? {};
+  const place = dir ? `, in ${dir}` : socket ? `, on the socket ${socket}` : "";
   const isBlind = unknownProbes(tick).length === PROBES.length;
   return [
     `Wrote ${file}`,
-    row("source", source?.isUserDefined ? "your commands" : `${type}${dir ? `, in ${dir}` : ""}`),
+    row("source", source?.isUserDefined ? "your commands" : `${type}${place}`),
     row("journal", `${config.journal}, a tick every ${config.every}`),
+    ...(config.notify ? [row("notify", "set; `quietgap notify --test` sends a trial message")] : []),
     "",
     "A tick would record this now:",
     ...tickLines(tick),
-    ...paragraph(adviceLines(tick, source)),
+    ...paragraph([...adviceLines(tick, source), ...untoldLines(written)]),
     "",
     isBlind ? `The record would be all "?". Mend that first, then run: ${next}` : `To start recording, run: ${next}`,
   ];
+}
+
+/** What would keep a stop from being a finding, where a newcomer would not expect it. */
+function untoldLines({ config: { open, notify }, tick }: Written): string[] {
+  if (open?.file && tick.open === 0)
+    return ['The list has no unticked box ("- [ ] …"), so the work counts as finished.'];
+  const lacksCount = notify && tick.why?.open === NOT_CONFIGURED;
+  return lacksCount ? ["Until then, agents that hang or wait count as routine, and no message is sent for them."] : [];
 }

@@ -1,5 +1,5 @@
 import type { Advice, Source } from "../../model/source.js";
-import { type Probe, type Tick, UNKNOWN, unknownProbes } from "../../model/tick.js";
+import { knownBusy, type Probe, type Tick, UNKNOWN, unknownProbes } from "../../model/tick.js";
 import { formatDuration } from "../../util/duration.js";
 import { formatCount } from "../../util/text.js";
 
@@ -45,6 +45,7 @@ const ADVICE: Advice[] = [
   [/not found/, "Install the program that it runs, or give its absolute path in the config."],
   [/timed out/, 'Raise "timeout" in the config, or find out why it hangs.'],
   [/working folder/, 'Correct "cwd" in the config.'],
+  [/the list\b/, 'Point "open.file" in the config at a Markdown list of boxes, in UTF-8.'],
   [/does not exist/, 'Point "source.dir" in the config at the fleet\'s folder.'],
   [
     /^the output is not|^printed nothing/,
@@ -65,5 +66,9 @@ export function adviceLines(tick: Tick, source: Source | undefined, except: Prob
         : "Check that the fleet is running, and that this account can read its files.");
     probesByAdvice.set(advice, [...(probesByAdvice.get(advice) ?? []), probe]);
   }
-  return [...probesByAdvice].map(([advice, probes]) => `? ${probes.join(", ")}: ${advice}`);
+  const hidesStalls = source?.isUserDefined && tick.sessions !== UNKNOWN && !knownBusy(tick);
+  return [
+    ...(hidesStalls ? ["? stalls: A hang looks like work. Print each session's progress in a fourth column."] : []),
+    ...[...probesByAdvice].map(([advice, probes]) => `? ${probes.join(", ")}: ${advice}`),
+  ];
 }

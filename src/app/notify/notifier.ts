@@ -1,0 +1,42 @@
+// The recorder loads this as a bundle of its own, and only when a glance at the journal calls for it.
+import { dirname, join } from "node:path";
+import type { Config, Recipient } from "../../model/config.js";
+import { actionsPath, appendAction } from "../../store/actions.js";
+import { hostName } from "../../store/host.js";
+import { lastMessages } from "../../store/messages.js";
+import { isPaused } from "../../store/pause.js";
+import { checkAppendable } from "../../system/append.js";
+import { tryLock } from "../../system/lock.js";
+import { known, type Measured } from "../../util/measured.js";
+import type { Glance } from "./glance.js";
+import { owedMessage } from "./owed.js";
+import { readRecentPast, tell } from "./recent.js";
+import { send } from "./send.js";
+
+/** Sends the message that is owed, if one is, and records it. One that fails is still owed at the next tick. */
+export async function notifyIfOwed(config: Config, recipient: Recipient, glance: Glance): Promise<Measured<null>> {
+  const host = hostName(config);
+  const owner = encodeURIComponent(`${host}/${config.fleet}`).slice(0, 200);
+  const lock = await tryLock(join(dirname(actionsPath(config)), `.notify-${owner}.lock`));
+  if (!lock) return known(null);
+  try {
+    const situation = { ...lastMessages(config), ...glance, afterMs: recipient.afterMs };
+    const past = await readRecentPast(config, situation);
+    if (!past || !owedMessage(past.report, situation)) return known(null);
+    const report = await past.withCauses();
+    const owed = owedMessage(report, situation);
+    if (!owed || isPaused(config) || !lock.isHeld()) return known(null);
+
+    // A message that cannot be recorded would be sent again at every tick.
+    checkAppendable(actionsPath(config));
+    const { event, outage } = owed;
+    const sent = await send({ event, host, fleet: config.fleet, ...tell(outage, report) }, recipient, config);
+    const iso = (at: number) => new Date(at).toISOString();
+    const deed = { event, state: outage?.state, from: outage && iso(outage.from), asOf: iso(past.lastTickAt) };
+    if (sent.known) appendAction(config, { action: "notify", ...deed });
+    else if (!situation.failed) appendAction(config, { action: "notify-failed", ...deed, reason: sent.why });
+    return sent;
+  } finally {
+    lock.release();
+  }
+}

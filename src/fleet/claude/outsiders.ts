@@ -1,0 +1,68 @@
+import { readdirSync } from "node:fs";
+import { basename, join } from "node:path";
+import type { ProbeContext, Session, SessionDetails } from "../../model/observation.js";
+import { describeError, errorCode } from "../../system/errors.js";
+import { known, type Measured, unknown } from "../../util/measured.js";
+import { checkProcess } from "../liveness.js";
+import { readRoster, readSessionFile, type SessionRecord } from "./files.js";
+import { activityIn } from "./workers.js";
+
+/** The sessions that the daemon does not run: interactive ones, and agents that outlived their terminal host. */
+export async function findOutsiders(dir: string, context: ProbeContext): Promise<Measured<Session[]>> {
+  const pids = listSessionPids(dir);
+  if (!pids.known) return pids;
+  const workers = await rosterAgents(dir, context);
+  const ids = new Set(workers.map(({ id }) => id));
+  const found: Session[] = [];
+  for (const pid of pids.value) {
+    const own = workers.filter((worker) => worker.pid === pid);
+    const file = own.some(({ isHosted }) => isHosted) ? known(null) : readSessionFile(dir, pid);
+    if (file.known && !file.value) continue;
+    // A damaged file still names its pid, and matters only while that pid exists.
+    const { data = {}, modifiedAt = Date.now() } = (file.known && file.value) || {};
+    const isWorker = data.kind ? data.kind !== "interactive" : own.length > 0;
+    const session = isWorker ? { id: `pid ${pid}`, name: data.name } : describeInteractive(pid, data, ids);
+    const liveness = await checkProcess({ pid, procStart: data.procStart, writtenAt: modifiedAt }, context);
+    const why = !file.known && liveness.state === "unchecked" && { why: file.why };
+    if (liveness.state !== "gone") ids.add(session.id);
+    found.push({ ...session, pid, cwd: data.cwd, ...liveness, ...why });
+  }
+  // A session that was resumed can have left the file of its earlier process behind.
+  return known(found.filter(({ id, state }) => state !== "gone" || !ids.has(id)));
+}
+
+// Like a worker's, its id is the start of the session id, which also names its transcript.
+function describeInteractive(pid: number, record: SessionRecord, taken: ReadonlySet<string>): SessionDetails {
+  const short = record.sessionId?.match(/^[\da-f]{8}/)?.[0];
+  return {
+    id: short && !taken.has(short) ? short : `pid-${pid}`,
+    name: record.name ?? (record.cwd && basename(record.cwd)),
+    started: record.procStart,
+    isInteractive: true,
+    mayBeVacant: true,
+    ...activityIn(record),
+  };
+}
+
+// The folder also holds keys, which are never opened.
+function listSessionPids(dir: string): Measured<number[]> {
+  try {
+    const names = readdirSync(join(dir, "sessions")).filter((name) => /^[1-9]\d{0,8}\.json$/.test(name));
+    return known(names.map((name) => Number.parseInt(name, 10)));
+  } catch (error) {
+    return errorCode(error) === "ENOENT" ? known([]) : unknown(`cannot list the sessions: ${describeError(error)}`);
+  }
+}
+
+// Unused spares are among these, so a placeholder is not mistaken for a person at work.
+async function rosterAgents(dir: string, context: ProbeContext) {
+  const roster = readRoster(dir);
+  if (!roster.known || !roster.value) return [];
+  const { data, modifiedAt: writtenAt } = roster.value;
+  return Promise.all(
+    Object.entries(data.workers).map(async ([id, worker]) => {
+      const { state } = await checkProcess({ ...worker, writtenAt }, context);
+      return { id, pid: worker.replPid ?? worker.pid, isHosted: state !== "gone" };
+    }),
+  );
+}
