@@ -38,6 +38,17 @@ test.each([
   expect(unknowns.join()).not.toMatch(/stalled/);
 });
 
+test("a stall that follows a long run of progress begins between its last two ticks", async () => {
+  const box = sandbox();
+  const ticks = writeJournal(
+    box,
+    lastMinutes(120, (index) => ({ about: { w1: { progress: Math.min(index, 12) } } })),
+  );
+  expect((await json(box, "analyze", box.journal)).gaps).toMatchObject([
+    { lastSeen: ticks[11].at, firstQuiet: ticks[12].at },
+  ]);
+});
+
 test("minSilence sets the shortest stall for status and a bare analyze, unless the flag is given", async () => {
   const box = sandbox();
   box.configure({ ...listing("w1\t\t\t7"), minSilence: "10m" });

@@ -94,8 +94,15 @@ export function link(before: TickRow | undefined, row: TickRow): void {
 function push(rows: TickRow[], row: TickRow): TickRow | undefined {
   const last = rows[rows.length - 1];
   const isFolded = last?.steady && row.steady && last.still === row.still;
-  rows[isFolded ? rows.length - 1 : rows.length] = row;
-  return isFolded ? last : undefined;
+  if (!isFolded || !row.idle || row.still) {
+    rows[isFolded ? rows.length - 1 : rows.length] = row;
+    return isFolded ? last : undefined;
+  }
+  // A stall can begin at the last tick that shows progress, so the one before it is kept too: it bounds the onset.
+  const earlier = rows[rows.length - 2];
+  const folded = earlier?.steady && !earlier.still ? rows.splice(-2, 1)[0] : undefined;
+  rows.push(row);
+  return folded;
 }
 
 // A session that leaves is no sign of work. One that arrives, or is replaced, is.
