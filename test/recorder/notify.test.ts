@@ -75,7 +75,9 @@ describe("a gap", () => {
   test("that is first seen when it is over gets one message", async () => {
     const { hook, tick } = await watched(ticks(600, 480));
     for (let count = 0; count < 3; count++) await tick("w1");
-    expect(hook.messages).toMatchObject([{ event: "recovered", gap: { state: "unobserved" }, text: /8h/ }]);
+    expect(hook.messages).toMatchObject([
+      { event: "recovered", gap: { state: "unobserved" }, text: expect.stringContaining("8h") },
+    ]);
   });
 
   test("that turns from a stall into no sessions is still one, and a later one is another", async () => {
@@ -148,6 +150,21 @@ test("a bridge that is down while sessions live is told, with the reason", async
   const { hook, tick } = await watched([...ticks(60, 35), ...ticks(30, 5, down)]);
   await tick("w1");
   expect(hook.messages).toMatchObject([{ event: "recovered", gap: null, text: expect.stringMatching(/bridge.*30m/) }]);
+});
+
+test("a message names the cause that the daemon's log gives, and does without a log that cannot be read", async () => {
+  const stamp = new Date(Date.now() - 22 * 60_000).toISOString();
+  const log = `[${stamp}] [supervisor] shutting down (cause=upgrade, uptime=3600s, leases=0, live_workers=0)\n`;
+  for (const [content, cause] of [
+    [log, "shutdown"],
+    ["\0\0\0", null],
+  ]) {
+    const { box, hook, tick } = await watched(DIED, { source: { type: "claude" } });
+    box.write(".claude/daemon.log", content);
+    expect((await tick("")).stderr).toBe("");
+    expect(hook.messages).toMatchObject([{ event: "stopped", gap: { cause } }]);
+    expect(hook.messages[0].text.includes("upgrade")).toBe(cause !== null);
+  }
 });
 
 describe("a send that fails", () => {

@@ -8,9 +8,9 @@ import { isPaused } from "../../store/pause.js";
 import { checkAppendable } from "../../system/append.js";
 import { tryLock } from "../../system/lock.js";
 import { known, type Measured } from "../../util/measured.js";
+import { compose } from "./compose.js";
 import type { Glance } from "./glance.js";
-import { owedMessage } from "./owed.js";
-import { readRecentPast, tell } from "./recent.js";
+import { findOwed } from "./recent.js";
 import { send } from "./send.js";
 
 /** Sends the message that is owed, if one is, and records it. One that fails is still owed at the next tick. */
@@ -21,18 +21,17 @@ export async function notifyIfOwed(config: Config, recipient: Recipient, glance:
   if (!lock) return known(null);
   try {
     const situation = { ...lastMessages(config), ...glance, afterMs: recipient.afterMs };
-    const past = await readRecentPast(config, situation);
-    if (!past || !owedMessage(past.report, situation)) return known(null);
-    const report = await past.withCauses();
-    const owed = owedMessage(report, situation);
-    if (!owed || isPaused(config) || !lock.isHeld()) return known(null);
-
+    const owed = await findOwed(config, situation);
+    if (!owed) return known(null);
     // A message that cannot be recorded would be sent again at every tick.
     checkAppendable(actionsPath(config));
-    const { event, outage } = owed;
-    const sent = await send({ event, host, fleet: config.fleet, ...tell(outage, report) }, recipient, config);
+    const { event, outage, ticks } = owed;
+    const telling = await compose(config, ticks, outage);
+    if (isPaused(config) || !lock.isHeld()) return known(null);
+
+    const sent = await send({ event, host, fleet: config.fleet, ...telling }, recipient, config);
     const iso = (at: number) => new Date(at).toISOString();
-    const deed = { event, state: outage?.state, from: outage && iso(outage.from), asOf: iso(past.lastTickAt) };
+    const deed = { event, state: outage?.state, from: outage && iso(outage.from), asOf: iso(ticks.at(-1)?.at ?? 0) };
     if (sent.known) appendAction(config, { action: "notify", ...deed });
     else if (!situation.failed) appendAction(config, { action: "notify-failed", ...deed, reason: sent.why });
     return sent;

@@ -1,9 +1,9 @@
-import type { BridgeOutage, Gap, Report } from "../../model/report.js";
+import type { Gap, Report } from "../../model/report.js";
 import type { LastMessages } from "../../store/messages.js";
 import { maxBy } from "../../util/collections.js";
 import type { Glance } from "./glance.js";
 
-const BRIDGE_DOWN = "bridge-down";
+export const BRIDGE_DOWN = "bridge-down";
 
 /** A finding that lasts: a gap, or a bridge that was down outside any. */
 export interface Outage {
@@ -12,7 +12,6 @@ export interface Outage {
   /** Null while it is ongoing. */
   to: number | null;
   durationMs: number;
-  finding: Gap | BridgeOutage;
 }
 
 export interface Owed {
@@ -59,14 +58,9 @@ export function owedMessage(
 }
 
 /** The gaps come first, as the graver. */
-function outagesOf({ gaps, bridgeOutages, window }: Report): Outage[] {
+function outagesOf({ gaps, bridgeOutages }: Report): Outage[] {
   return [
-    ...gaps
-      .filter(({ finding }) => finding)
-      .map((gap) => {
-        const { state, segments, backAt, durationMs } = gap;
-        return { state, from: segments[0]?.from ?? window.from, to: backAt, durationMs, finding: gap };
-      }),
-    ...bridgeOutages.map((outage): Outage => ({ ...outage, state: BRIDGE_DOWN, finding: outage })),
+    ...gaps.filter(({ finding }) => finding).map((gap) => ({ ...gap, to: gap.backAt })),
+    ...bridgeOutages.map((outage): Outage => ({ ...outage, state: BRIDGE_DOWN })),
   ];
 }
