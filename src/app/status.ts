@@ -1,6 +1,7 @@
 import type { Config } from "../model/config.js";
 import type { Standing, Status } from "../model/status.js";
 import { failedProbes, UNKNOWN } from "../model/tick.js";
+import { lastMessages } from "../store/messages.js";
 import { type Outcome, unknownOnFailure } from "../util/failure.js";
 import type { Measured } from "../util/measured.js";
 import { type Measurement, measure } from "./record.js";
@@ -11,7 +12,9 @@ export async function checkStatus(config: Config): Promise<Status> {
   const measurement = await measure(config);
   const { tick } = measurement;
   const standing = await unknownOnFailure(readStanding(config, { current: tick, now: Date.parse(tick.at) }));
-  return { outcome: judge(measurement, standing), tick, journal: config.journal, standing };
+  const failed = config.notify && standing.known ? lastMessages(config).failed : undefined;
+  const unsent = failed && { since: failed.at, why: failed.reason ?? UNKNOWN };
+  return { outcome: judge(measurement, standing), tick, journal: config.journal, standing, unsent };
 }
 
 // The bridge comes first, because nothing behind a dead one can be believed.

@@ -12,6 +12,8 @@ export interface Status {
   journal: string;
   /** Unknown when the journal cannot be read, which takes nothing from the measurement. */
   standing: Measured<Standing>;
+  /** Why messages fail, and since when, if the last one did. */
+  unsent?: { since: string; why: string };
 }
 
 /** Where this host's fleet stands, from the end of its journal. */

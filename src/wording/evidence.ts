@@ -119,11 +119,11 @@ const ACTIONS: Record<string, (who: string) => string> = {
   "kick-failed": (who) => `quietgap failed to kick ${who}`,
 };
 
-const NEWS = { stopped: "that the fleet had stopped", recovered: "that the fleet was back", test: "as a test" };
+const NEWS = { stopped: "word of the outage", recovered: "word of the recovery", test: "a test message" };
 
 export function sayAction({ action, name, session, revival, reason, event = "test" }: Action): string {
-  if (action === "notify") return `a message was sent ${NEWS[event]}`;
-  if (action === "notify-failed") return `a message ${NEWS[event]} could not be sent: ${reason}`;
+  if (action === "notify") return `${NEWS[event]} was sent`;
+  if (action === "notify-failed") return `${NEWS[event]} could not be sent: ${reason}`;
   const deed = ACTIONS[action]?.(name ?? session ?? "the coordinator") ?? action;
   return `${deed}${revival ? ` (${revival})` : ""}${reason ? `: ${reason}` : ""}`;
 }

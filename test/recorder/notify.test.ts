@@ -46,11 +46,12 @@ describe("a gap", () => {
     ]);
     const report = JSON.parse((await box.run(["analyze", "--json"])).stdout);
     expect(report.actions.map(({ says }) => says)).toEqual([
-      "a message was sent that the fleet had stopped",
-      "a message was sent that the fleet was back",
+      "word of the outage was sent",
+      "word of the recovery was sent",
     ]);
     expect(report.inputs.map(({ skipped }) => skipped)).toEqual([0, 0]);
     expect(report.summary).toContain(hook.messages[1].text.replace("ada/default recovered: ", ""));
+    expect(report.summary).toContain("Word of the outage was sent at");
     expect(box.read(ACTIONS)).not.toContain("s3cret");
   });
 
@@ -176,6 +177,7 @@ describe("a send that fails", () => {
     hook.status = status;
     for (let count = 0; count < 2; count++)
       expect(await tick("")).toMatchObject({ code: 0, stderr: `quietgap: notify failed: ${why}\n` });
+    expect((await box.run(["status"])).stdout).toMatch(new RegExp(`notify +failing since .*: ${why}`));
     hook.status = 204;
     await tick("");
     await tick("");

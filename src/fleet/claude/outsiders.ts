@@ -5,10 +5,14 @@ import { describeError, errorCode } from "../../system/errors.js";
 import { known, type Measured, unknown } from "../../util/measured.js";
 import { checkProcess } from "../liveness.js";
 import { readRoster, readSessionFile, type SessionRecord } from "./files.js";
+import type { Settings } from "./source.js";
 import { activityIn } from "./workers.js";
 
 /** The sessions that the daemon does not run: interactive ones, and agents that outlived their terminal host. */
-export async function findOutsiders(dir: string, context: ProbeContext): Promise<Measured<Session[]>> {
+export async function findOutsiders(
+  { dir, interactive }: Settings,
+  context: ProbeContext,
+): Promise<Measured<Session[]>> {
   const pids = listSessionPids(dir);
   if (!pids.known) return pids;
   const workers = await rosterAgents(dir, context);
@@ -21,7 +25,8 @@ export async function findOutsiders(dir: string, context: ProbeContext): Promise
     // A damaged file still names its pid, and matters only while that pid exists.
     const { data = {}, modifiedAt = Date.now() } = (file.known && file.value) || {};
     const isWorker = data.kind ? data.kind !== "interactive" : own.length > 0;
-    const session = isWorker ? { id: `pid ${pid}`, name: data.name } : describeInteractive(pid, data, ids);
+    const session =
+      interactive && !isWorker ? describeInteractive(pid, data, ids) : { id: `pid ${pid}`, name: data.name };
     const liveness = await checkProcess({ pid, procStart: data.procStart, writtenAt: modifiedAt }, context);
     const why = !file.known && liveness.state === "unchecked" && { why: file.why };
     if (liveness.state !== "gone") ids.add(session.id);

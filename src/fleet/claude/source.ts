@@ -45,8 +45,8 @@ export const claude = {
       variables,
       observe: (context) => observe(settings, context),
       async outsiders(context) {
-        const all = await findOutsiders(dir, context);
-        return all.known && written.interactive ? known(all.value.filter(({ isInteractive }) => !isInteractive)) : all;
+        const all = await findOutsiders(settings, context);
+        return all.known ? known(all.value.filter(({ isInteractive }) => !isInteractive)) : all;
       },
       triage: async () => (await import("./triage.js")).triage(variables),
       respawnsWithinMs: 20 * SECOND,
@@ -69,7 +69,7 @@ function variablesFor(dir: string): Record<string, string> {
 async function observe(settings: Settings, context: ProbeContext): Promise<Observation> {
   const { bridge, roster } = await observeDaemon(settings, context);
   if (!settings.interactive || !roster.known) return { bridge, roster };
-  const outsiders = await findOutsiders(settings.dir, context);
+  const outsiders = await findOutsiders(settings, context);
   if (!outsiders.known) return { bridge, roster: outsiders };
   return { bridge, roster: known([...roster.value, ...outsiders.value.filter(({ isInteractive }) => isInteractive)]) };
 }

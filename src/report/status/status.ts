@@ -5,7 +5,7 @@ import { formatInstant } from "../../util/time.js";
 import { adviceLines, howLongAgo, paragraph, row, tickLines } from "./tick.js";
 
 /** The status screen: the answer, then what it rests on. */
-export function statusLines({ tick, journal, standing }: Status, source: Source | undefined): string[] {
+export function statusLines({ tick, journal, standing, unsent }: Status, source: Source | undefined): string[] {
   const now = Date.parse(tick.at);
   const record = standing.known ? standing.value : undefined;
   return [
@@ -18,6 +18,7 @@ export function statusLines({ tick, journal, standing }: Status, source: Source 
     ...tickLines(tick),
     row("last tick", standing.known ? describeLastTick(standing.value, now) : `?  (${standing.why})`),
     row("journal", journal),
+    ...(unsent ? [row("notify", `failing since ${formatInstant(Date.parse(unsent.since))}: ${unsent.why}`)] : []),
     ...paragraph(adviceLines(tick, source)),
     ...paragraph(record ? nextSteps(record) : []),
   ];
@@ -45,7 +46,7 @@ function nextSteps({ lastTick, gap }: Standing): string[] {
 }
 
 /** What `status --json` prints. Instants are ISO text in UTC, and what is not known is null. */
-export function statusJson({ outcome, tick, journal, standing }: Status) {
+export function statusJson({ outcome, tick, journal, standing, unsent }: Status) {
   const record = standing.known ? standing.value : undefined;
   const iso = (at: number | null | undefined) => (typeof at === "number" ? new Date(at).toISOString() : null);
   const { lastTick, gap } = record ?? {};
@@ -69,5 +70,6 @@ export function statusJson({ outcome, tick, journal, standing }: Status) {
       : null,
     journal,
     journalError: standing.known ? null : standing.why,
+    unsent: unsent ?? null,
   };
 }
