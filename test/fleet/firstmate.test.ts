@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { startAgent } from "../support/agent.mjs";
-import { firstmateHome, secondsAgo } from "../support/firstmate-home.js";
+import { firstmateHome, paneLine, secondsAgo } from "../support/firstmate-home.js";
 import { startProcess } from "../support/processes.js";
 import { sandbox } from "../support/sandbox.js";
 
@@ -59,7 +59,7 @@ describe("sessions", () => {
   async function withLiveTask() {
     const fleet = setUp();
     const agent = await startAgent(fleet.box);
-    fleet.box.standIn("tmux", `printf '${agent.pid}\\t0\\tnode\\tfirstmate:fm-api\\n'`);
+    fleet.box.standIn("tmux", `cat ${fleet.box.write("panes", paneLine("api", agent.pid, "node"))}`);
     fleet.home.addTask("api");
     return { ...fleet, agent };
   }

@@ -3,6 +3,10 @@ import { mkdirSync, symlinkSync, utimesSync } from "node:fs";
 /** Epoch seconds, as firstmate writes them. */
 export const secondsAgo = (seconds) => Math.floor(Date.now() / 1000) - seconds;
 
+/** A task's pane, as a stand-in for tmux lists it. Without a foreground program, its process has ended. */
+export const paneLine = (id, pid, foreground) =>
+  `%${pid}\t0\t${pid}\t${foreground ? 0 : 1}\t${secondsAgo(0)}\t@${pid}\t1\t0\t\t${foreground ?? ""}\tfirstmate:fm-${id}\n`;
+
 /** The files of a firstmate home, with a fresh beacon and no tasks. */
 export function firstmateHome(box, { tmuxSocket = box.path("tmux.sock"), ...config } = {}) {
   const source = { type: "firstmate", dir: box.path("firstmate"), tmuxSocket };

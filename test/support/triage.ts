@@ -2,8 +2,7 @@ import { execFileSync } from "node:child_process";
 import { expect } from "vitest";
 import { startAgent } from "./agent.mjs";
 import { hostClocks } from "./clocks.js";
-import { firstmateHome } from "./firstmate-home.js";
-import { startProcess } from "./processes.js";
+import { firstmateHome, paneLine } from "./firstmate-home.js";
 import { eventually, sandbox } from "./sandbox.js";
 
 export const MINUTES = 60;
@@ -59,7 +58,7 @@ export function firstmateFleet(config) {
   let panes = "";
   box.standIn("tmux", `cat ${box.write("panes", panes)}`);
   function addPane(id, pid, foreground) {
-    panes += `${pid}\t0\t${foreground}\tfirstmate:fm-${id}\n`;
+    panes += paneLine(id, pid, foreground);
     box.write("panes", panes);
   }
   /** A task whose agent is alive, and has been `state` for `since` seconds. */
@@ -71,7 +70,7 @@ export function firstmateFleet(config) {
     return agent;
   }
   function addDead(id, keys) {
-    addPane(id, startProcess("sh", [], { stdio: ["pipe", "ignore", "ignore"] }).pid, "sh");
+    addPane(id, 1);
     home.addTask(id, keys);
   }
   const fleetSays = (answer) => home.script("fm-crew-state.sh", `echo '${answer}'`);
