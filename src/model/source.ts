@@ -27,6 +27,8 @@ export interface Source {
   /** What the fleet's own commands need in their environment to reach this fleet, and not another. */
   variables?: Record<string, string>;
   advice?: Advice[];
+  /** What to check when a trial finds no session. */
+  adviceIfEmpty?: string;
 }
 
 /** What to do about a `?` whose reason matches. */

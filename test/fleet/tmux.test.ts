@@ -58,6 +58,7 @@ test("init finds the server that has agents, before an idle Claude folder but af
   await openAgent("own", { name: "my-agent" });
   const found = async (...flags) => (await json(box, ["init", "--force", ...flags])).config.source;
   expect(await box.run(["init"])).toMatchObject({ code: 64, stderr: expect.stringContaining("--programs NAME") });
+  expect((await box.run(["init", "--socket", "fleet"])).stdout).toContain("No pane runs a known agent");
   expect(await found("--programs", "my-agent")).toEqual({ ...source, programs: ["my-agent"] });
   await openAgent("coder");
   box.write(".claude/daemon/roster.json", { workers: {} });

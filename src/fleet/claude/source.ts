@@ -49,6 +49,9 @@ export const claude = {
         return all.known ? known(all.value.filter(({ isInteractive }) => !isInteractive)) : all;
       },
       triage: async () => (await import("./triage.js")).triage(variables),
+      adviceIfEmpty: written.interactive
+        ? undefined
+        : 'Sessions in terminals count only with "source.interactive": true.',
       respawnsWithinMs: 20 * SECOND,
       logs: ["daemon.log.1", "daemon.log"].map((name) => join(dir, name)),
       launch: ["claude", "--bg", "--name", "{role}", "--model", "{model}", "--", "{handoff}"],

@@ -70,6 +70,7 @@ export function initLines(written: Written, source: Source | undefined, next: st
     "A tick would record this now:",
     ...tickLines(tick),
     ...paragraph([...adviceLines(tick, source), ...untoldLines(written)]),
+    ...paragraph(tick.sessions.length === 0 && source?.adviceIfEmpty ? [source.adviceIfEmpty] : []),
     "",
     isBlind ? `The record would be all "?". Mend that first, then run: ${next}` : `To start recording, run: ${next}`,
   ];
