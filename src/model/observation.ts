@@ -38,6 +38,8 @@ export interface Observation {
   roster: Measured<Session[]>;
   /** The source has no word for busy, and a session's `progress` is all that shows its work. */
   progressOnly?: boolean;
+  /** A sentence on what the roster lacks, though it has every live session. */
+  unlisted?: string;
 }
 
 /** What every probe runs under. */

@@ -2,10 +2,10 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { text } from "../../model/config.js";
-import type { Observation, ProbeContext } from "../../model/observation.js";
-import { known, type Measured, unknown } from "../../util/measured.js";
-import { runCounter } from "../open-items.js";
+import type { Observation, ProbeContext, Session } from "../../model/observation.js";
+import { known, unknown } from "../../util/measured.js";
 import { findSign, missingFolder, type SourceKind, unobservable, usualFolder } from "../source.js";
+import { countOpenTasks, readTasks, type Task } from "./database.js";
 import { askForSessions, call } from "./rpc.js";
 
 const pong = z.object({ OK: z.literal(true) });
@@ -36,8 +36,27 @@ export const argus = {
   },
 } satisfies SourceKind<z.output<typeof schema>>;
 
-async function observe(dir: string, { timeoutMs }: ProbeContext): Promise<Observation> {
+async function observe(dir: string, context: ProbeContext): Promise<Observation> {
   if (!existsSync(dir)) return missingFolder(dir);
+  // argus marks a task in progress after it has started its session, so in this order a new one never looks dead.
+  const tasks = await readTasks(dir, context);
+  const observation = await askDaemon(dir, context.timeoutMs);
+  if (!observation.roster.known) return observation;
+  if (!tasks.known) return { ...observation, unlisted: `Dead tasks and names are left out: ${tasks.why}.` };
+  return { ...observation, roster: known(withTasks(observation.roster.value, tasks.value)) };
+}
+
+// An exited session leaves the daemon's list at once, so only its task shows that it is missing.
+function withTasks(sessions: Session[], tasks: Task[]): Session[] {
+  const names = new Map(tasks.map(({ id, name }) => [id, name || undefined]));
+  const listed = new Set(sessions.map(({ id }) => id));
+  const dead = tasks
+    .filter(({ id, inProgress }) => inProgress && !listed.has(id))
+    .map(({ id }): Session => ({ id, state: "gone", why: "its task is in progress, and has no session" }));
+  return [...sessions, ...dead].map((session) => ({ ...session, name: names.get(session.id) }));
+}
+
+async function askDaemon(dir: string, timeoutMs: number): Promise<Observation> {
   const daemon = join(dir, "daemon.sock");
   const ping = await call(daemon, "Daemon.Ping", pong, timeoutMs);
   if (!ping.known) return unobservable(ping.why);
@@ -55,17 +74,4 @@ async function observeWithoutDaemon(dir: string, timeoutMs: number): Promise<Obs
     bridge: { state: "down", why: "nothing listens on daemon.sock", daemonGone: true },
     roster: listed.known ? known(listed.value ?? []) : listed,
   };
-}
-
-const QUERY = "SELECT count(*) FROM tasks WHERE archived = 0 AND status != 'complete'";
-
-/** Counts the unfinished tasks in argus's database, through the sqlite3 program. */
-async function countOpenTasks(dir: string, context: ProbeContext): Promise<Measured<number>> {
-  const database = join(dir, "data.sql");
-  if (!existsSync(database)) return unknown("data.sql does not exist or cannot be reached");
-  // An empty init file keeps ~/.sqliterc from reshaping the output, and .timeout waits out a writer's lock.
-  const flags = ["-readonly", "-batch", "-init", "/dev/null", "-cmd", `.timeout ${Math.ceil(context.timeoutMs / 2)}`];
-  const run = ["sqlite3", ...flags, database, QUERY];
-  const count = await runCounter({ run, read: "number" }, { ...context, cwd: undefined });
-  return count.known ? count : unknown(`cannot query data.sql: ${count.why}`);
 }
