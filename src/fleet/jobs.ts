@@ -8,19 +8,28 @@ const START_UP = 30 * SECOND;
 const NAMES_A_HELPER = /(^|[^a-z])(mcp|modelcontextprotocol|lsp|language-?server|caffeinate)([^a-z]|$)/i;
 
 /**
- * The commands that an agent runs through a shell. `agent` may also be a wrapper with the agent beneath it.
+ * The commands that an agent runs. `agent` may also be a wrapper with the agent beneath it.
  * Where the tree leaves doubt, a process counts as a job: a wrong "none" gets work killed.
  */
 export function jobsOf(agent: RunningProcess): RunningProcess[] {
-  const isWrapper = isRunByShell(agent);
+  // The agents that are known run commands through a shell, and start only helpers directly. Of others, nothing is known.
+  const mayRunCommandsItself = isRunByShell(agent) || !isAgent(agent);
   return agent.children.flatMap((child) => {
-    if (isWrapper && isAgent(child)) return jobsOf(child);
+    if (isSubshell(child, agent)) return commandsOf(child);
+    if (mayRunCommandsItself && isAgent(child)) return jobsOf(child);
     if (isShell(child)) return isResidentHelper(child, agent) ? [] : commandsOf(child);
-    if (isWrapper) return jobsOf(child);
-    if (tookAShellsPlace(child, agent)) return isResidentHelper(child, agent) || isDetached(child) ? [] : [child];
-    return familyOf(child).some((member) => isAgent(member)) ? jobsOf(child) : [];
+    if (!mayRunCommandsItself && tookAShellsPlace(child, agent)) return asJob(child, agent);
+    if (familyOf(child).some((member) => isAgent(member))) return jobsOf(child);
+    return mayRunCommandsItself ? asJob(child, agent) : [];
   });
 }
+
+// A script's subshell has the script's own name, and so would pass for the agent.
+const isSubshell = (child: RunningProcess, agent: RunningProcess) =>
+  isAgent(child) && isRunByShell(child) && String(child.commandLine()) === String(agent.commandLine());
+
+const asJob = (child: RunningProcess, agent: RunningProcess) =>
+  isResidentHelper(child, agent) || isDetached(child) ? [] : [child];
 
 /** A process can rewrite its name to hold its arguments, as npm does, so only the first word is shown. */
 export const programName = ({ name }: RunningProcess): string => name.trim().split(/\s/)[0] || "?";

@@ -3,7 +3,7 @@ import type { RunningProcess } from "../system/process-tree.js";
 
 const SHELL = /^-?(sh|bash|zsh|dash|ash|ksh|mksh|fish|csh|tcsh|nu)$/;
 const INTERPRETER = /^(node|nodejs|bun|deno|python[\d.]*)$/i;
-const AGENTS = ["claude", "codex", "opencode", "pi", "grok", "kimi", "gemini", "cursor-agent"];
+const AGENTS = ["claude", "codex", "opencode", "pi", "grok", "kimi", "gemini", "cursor-agent", "muse"];
 // Some installs run a file named for its version, or `cli.js`, so only the folder tells what it is.
 const AGENT_FOLDER = /\/(claude\/versions|claude-code|pi-coding-agent|gemini-cli|cursor-agent)\//;
 
@@ -28,8 +28,9 @@ export function isAgent(running: RunningProcess, otherAgents: readonly string[] 
   const [program = ""] = running.commandLine();
   const runsScript = isShellName(program) ? shellTask(running) === "script" : INTERPRETER.test(basename(program));
   const paths = [running.name, program, (runsScript && scriptOf(running)) || ""];
+  // A process can add words to its own name, and muse runs a file named for its version.
   return paths.some(
-    (path) => names.includes(basename(path).replace(/\.([cm]?js|exe)$/, "")) || AGENT_FOLDER.test(path),
+    (path) => names.includes(basename(path).replace(/(\.([cm]?js|exe)|-bin-\d.*| .*)$/, "")) || AGENT_FOLDER.test(path),
   );
 }
 

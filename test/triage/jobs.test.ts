@@ -86,6 +86,26 @@ describe.runIf(process.platform === "linux")("in a real process tree", () => {
     await box.jobsBecome("w1", ["tail"]);
   });
 
+  test.each([
+    ["a shell script", "my-agent", "sleep 600 &\nwait", "sleep"],
+    ["a shell script with an agent's name", "codex", "sleep 600 &\nwait", "sleep"],
+    ["a shell script with a busy subshell", "codex", "exec 3<&0; (read answer <&3) &\nwait", "codex"],
+  ])("what runs beneath an agent that is %s is a job, and stops a kick", async (_, name, script, program) => {
+    const box = triageBox();
+    const { pid } = startProcess(box.standIn(name, script), [], { stdio: ["pipe", "ignore", "ignore"] });
+    fleetOf(box, pid);
+    const [job] = await box.jobsBecome("w1", [program]);
+    onTestFinished(() => killIfRunning(job.pid));
+    expect(await box.json("kick", "w1")).toMatchObject({ code: 1, reasons: [expect.stringContaining("1 job")] });
+  });
+
+  test("an unfamiliar agent may run its commands with no shell, so each child is a job unless it names a helper", async () => {
+    const box = triageBox();
+    const helper = [process.execPath, "-e", "setTimeout(() => {}, 600000)", "docs-mcp"];
+    fleetOf(box, (await startAgent(box, { name: "my-agent", commands: [["sleep", "600"], helper] })).pid);
+    await box.jobsBecome("w1", ["sleep"]);
+  });
+
   test("a long job started as the manual says is no job, outlives the agent, and saves its output and status", async () => {
     const manual = readFileSync(join(PROJECT, "docs/triage.md"), "utf8");
     const [, recipe] = /^## Long jobs$.*?```sh\n(.*?)```/ms.exec(manual);
