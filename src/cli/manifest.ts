@@ -41,11 +41,13 @@ const toJson = (read: ManifestFile) => ({
   file: read.file,
   state: read.state,
   faults: read.state === "refused" ? read.faults : [],
+  notes: read.state === "unreadable" ? [] : read.notes,
   why: read.state === "unreadable" ? read.why : null,
 });
 
 function describe(read: ManifestFile): string[] {
-  if (read.state === "valid") return [`${read.file}: valid`];
   if (read.state === "unreadable") return [`${read.file}: cannot be read: ${read.why}`];
-  return [`${read.file}: ${plural(read.faults.length, "fault")}`, ...read.faults.map(describeFault)];
+  const notes = read.notes.map(({ path, message }) => describeFault({ path, message: `note: ${message}` }));
+  if (read.state === "valid") return [`${read.file}: valid`, ...notes];
+  return [`${read.file}: ${plural(read.faults.length, "fault")}`, ...read.faults.map(describeFault), ...notes];
 }

@@ -2,6 +2,8 @@ import * as z from "zod/mini";
 
 export const DEFAULT_MODEL = "sonnet";
 
+export const KINDS = ["coordinator", "monitor", "worker"] as const;
+
 const expected = (what: string) => ({
   error: ({ input }: { input?: unknown }) => `${input === undefined ? "missing: " : ""}expected ${what}`,
 });
@@ -17,7 +19,7 @@ const name = (what: string) => line(what).check(z.regex(/^(?!-)/, "must not star
 const role = z.looseObject(
   {
     role: name("the session's name"),
-    kind: z.enum(["coordinator", "monitor", "worker"], expected('"coordinator", "monitor" or "worker"')),
+    kind: z.enum(KINDS, expected('"coordinator", "monitor" or "worker"')),
     branch: name("a branch name"),
     worktree: line("an absolute path").check(z.startsWith("/", "expected an absolute path, starting with /")),
     brief: text("the brief, as text"),

@@ -83,7 +83,7 @@ test("the five checks run in order, and the first that fails is named", async ()
   expect(await stop(box)).toMatchObject({
     code: 4,
     check: "bridge",
-    says: expect.stringContaining("revive.coldStart"),
+    says: expect.not.stringContaining("coldStart"),
   });
   box.write("bridge", "0");
   expect(await stop(box)).toMatchObject({ code: 2, check: "health", reason: "daemon down" });

@@ -182,6 +182,14 @@ describe("the handoff", () => {
     expect(handoff).toContain("branch lead is unknown (git exited 128)");
   });
 
+  test.each(["coordinator", " Monitor\n"])("makes a whole instruction of the brief %j", async (brief) => {
+    const box = withCoordinator(commandCampaign(), { brief });
+    expect((await box.revive()).code).toBe(0);
+    const [, written] = box.launches()[0][3].split("## Brief\n");
+    expect(written).toContain(`"${brief.trim()}"`);
+    expect(written).toContain(`read ${box.manifest}, find out which items are still open`);
+  });
+
   test("points to the manifest for a brief too long to be an argument", async () => {
     const box = withCoordinator(commandCampaign(), { brief: "é".repeat(70_000) });
     expect((await box.revive()).code).toBe(0);

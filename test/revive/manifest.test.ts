@@ -26,6 +26,21 @@ describe("manifest check", () => {
     expect(result).toMatchObject({ code: 0, paths: [[]] });
   });
 
+  test("notes a model that nearly is a known one, and no other", async () => {
+    const misspelt = ["opsu", "sonet", "Haiku", "claude-opsu-4-1", "opsu[1m]"];
+    const others = ["opus", "sonnet[1m]", "claude-3-5-haiku-latest", "gpt-5", "o3", "qwen-plus"];
+    const roles = [...misspelt, ...others].map((model) =>
+      roleOf(model, "worker", "/w", { model, model_reason: "Why" }),
+    );
+    const box = sandbox();
+    const file = box.write("m.json", manifestOf([lead(), ...roles]));
+    const { code, stdout } = await box.run(["manifest", "check", file]);
+    const meant = [...stdout.matchAll(/did you mean "(.*)"/g)].map(([, model]) => model);
+    expect([code, meant]).toEqual([0, ["opus", "sonnet", "haiku", "claude-opus-4-1", "opus[1m]"]]);
+    const { manifests } = JSON.parse((await box.run(["manifest", "check", "--json", file])).stdout);
+    expect(manifests[0].notes[0].path).toBe("$.roles[1].model");
+  });
+
   test("lists every fault at once, each with its JSON path", async () => {
     const box = sandbox();
     const roles = [

@@ -39,7 +39,8 @@ async function checkBridge(attempt: Attempt): Promise<Observation> {
 
   const refuse = (advice: string) => new Halt("bridge", "bridge-down", "bridge down", `down: ${why}. ${advice}`);
   if (!config.revive?.coldStart) {
-    throw refuse("With revive.coldStart set, a fleet that is proven dead, as after a reboot, is started again.");
+    const byItself = "With revive.coldStart set, a fleet that is proven dead, as this one is, is started again.";
+    throw refuse(doubt ? "Bring it back, and revive carries on." : byItself);
   }
   if (doubt) throw refuse(`revive.coldStart needs the daemon and every worker proven dead, but ${doubt}.`);
 

@@ -1,4 +1,4 @@
-import type { Manifest } from "../../model/manifest.js";
+import { KINDS, type Manifest } from "../../model/manifest.js";
 import type { Standing } from "../../model/status.js";
 import type { Measured } from "../../util/measured.js";
 import { plural, printable } from "../../util/text.js";
@@ -23,13 +23,25 @@ export interface HandoffFacts {
 
 /** The first prompt of a relaunched coordinator. What could not be measured is said to be unknown. */
 export function writeHandoff(facts: HandoffFacts): string {
-  const { file, manifest } = facts;
-  const whole = compose(facts, roleLines(facts), manifest.coordinator.brief);
+  const { file } = facts;
+  const whole = compose(facts, roleLines(facts), briefOf(facts));
   if (Buffer.byteLength(whole) <= LARGEST_BYTES) return whole;
   const pointer = (what: string) => `Too long to pass here: read ${what} in ${file}.`;
   const withoutBrief = compose(facts, roleLines(facts), pointer("your brief"));
   if (Buffer.byteLength(withoutBrief) <= LARGEST_BYTES) return withoutBrief;
   return compose(facts, [pointer("the roles and their items")], pointer("your brief"));
+}
+
+const namesAKind = (brief: string) => KINDS.some((kind) => kind === brief.trim().toLowerCase());
+
+// A plan may give a kind's name for a brief, which tells a new session nothing.
+function briefOf({ file, manifest: { coordinator } }: HandoffFacts): string {
+  if (!namesAKind(coordinator.brief)) return coordinator.brief;
+  return (
+    `The plan's brief for you is only the word "${coordinator.brief.trim()}". Follow the repository's instructions ` +
+    `for that kind of session, if it has any. Otherwise read ${printable(file)}, find out which items are still open, ` +
+    "start each absent role that has open items in its own worktree, and see those items through until they have landed."
+  );
 }
 
 function compose(facts: HandoffFacts, roles: string[], brief: string): string {

@@ -1,5 +1,6 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { closest, distance } from "fastest-levenshtein";
 import { DEFAULT_MODEL, type Manifest, manifestSchema } from "../../model/manifest.js";
 import { describeError, errorCode } from "../../system/errors.js";
 import { readSmallFile } from "../../system/read-file.js";
@@ -7,10 +8,12 @@ import { parseUserJson, USER_JSON_LIMIT } from "../../system/read-json.js";
 import { type Checked, check, type Fault, jsonPath } from "../../util/validation.js";
 
 const RUNTIME_KEYS = new Set(["status", "state", "progress", "last_seen", "session_id"]);
+const MODELS = [DEFAULT_MODEL, "opus", "haiku", "opusplan"];
 
+/** `notes` are doubts that do not make a manifest invalid. */
 export type ManifestFile =
-  | { file: string; state: "valid"; manifest: Manifest }
-  | { file: string; state: "refused"; faults: Fault[] }
+  | { file: string; state: "valid"; manifest: Manifest; notes: Fault[] }
+  | { file: string; state: "refused"; faults: Fault[]; notes: Fault[] }
   | { file: string; state: "unreadable"; why: string };
 
 /** Reads and checks manifests. A folder stands for the `.json` files in it. It never throws. */
@@ -27,7 +30,12 @@ export function readManifests(paths: readonly string[]): ManifestFile[] {
 }
 
 function readManifest(file: string): ManifestFile {
-  const refused = (message: string): ManifestFile => ({ file, state: "refused", faults: [{ path: "$", message }] });
+  const refused = (message: string): ManifestFile => ({
+    file,
+    state: "refused",
+    faults: [{ path: "$", message }],
+    notes: [],
+  });
   const read = readSmallFile(file, USER_JSON_LIMIT);
   if (!read.known)
     return "tooLarge" in read ? refused(`it is ${read.why}`) : { file, state: "unreadable", why: read.why };
@@ -35,8 +43,9 @@ function readManifest(file: string): ManifestFile {
   const json = parseUserJson(read.value.text);
   if (!json.known) return refused(json.why);
   const checked = checkManifest(json.value);
-  if (!checked.valid) return { file, state: "refused", faults: checked.faults };
-  return { file, state: "valid", manifest: checked.value };
+  const notes = misspeltModels(json.value);
+  if (!checked.valid) return { file, state: "refused", faults: checked.faults, notes };
+  return { file, state: "valid", manifest: checked.value, notes };
 }
 
 /** Lists every fault at once, so that one edit can mend the file. */
@@ -76,6 +85,21 @@ function rosterFaults(manifest: unknown): Fault[] {
   }
   if (coordinators !== 1) add([], `expected exactly one coordinator, found ${coordinators}`);
   return faults;
+}
+
+// Any name may be a model that is not known here, so a near miss is no fault.
+function misspeltModels(manifest: unknown): Fault[] {
+  const roles: unknown[] = isObject(manifest) && Array.isArray(manifest.roles) ? manifest.roles : [];
+  return roles.flatMap((role, index) => {
+    // The family's name stands alone, as in opus[1m], or inside a full id, as in claude-opus-4-1.
+    const model = isObject(role) && typeof role.model === "string" ? role.model : "";
+    const family = /^(?:claude-[\d-]*)?([a-z]{3,20})(?![a-z])/i.exec(model)?.[1];
+    if (!family || MODELS.includes(family)) return [];
+    const meant = closest(family.toLowerCase(), MODELS);
+    if (distance(family.toLowerCase(), meant) > 2) return [];
+    const message = `"${model}" is not a known model: did you mean "${model.replace(family, meant)}"?`;
+    return [{ path: jsonPath(["roles", index, "model"]), message }];
+  });
 }
 
 // As an unknown key, "Host" would pass unnoticed, and every host would launch.
