@@ -35,10 +35,11 @@ export interface KickOptions {
 }
 
 /** Restarts one worker by the fleet's own command, unless that could lose work. It sends no signal. */
-export async function kick(config: Config, id: string, options: KickOptions = {}): Promise<KickReport> {
-  const { workers, clock, notes } = await examine(config, { id, askFleet: true });
+export async function kick(config: Config, idOrName: string, options: KickOptions = {}): Promise<KickReport> {
+  const { workers, clock, notes } = await examine(config, { id: idOrName, askFleet: true });
   const [facts] = workers;
   if (!facts) throw new Error("a named worker is either examined or refused by its id");
+  const { id } = facts;
   const worker = triageWorker(facts, clock);
   const refusals = reasonsToRefuse(facts, worker.verdict, options);
   const refuse = (reasons: string[]) =>

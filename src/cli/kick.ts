@@ -13,7 +13,7 @@ export function kickCommand(): Command {
       0: "restarted, or a dry run that would restart",
       1: "refused, or the restart failed",
       3: "the kick could not be recorded",
-      64: "usage, an id that the fleet does not list, no restart command, or an invalid config",
+      64: "usage, an unknown or ambiguous worker, no restart command, or an invalid config",
     },
   )
     .summary("the last resort: restart one worker; its running jobs die with it")
@@ -21,7 +21,7 @@ export function kickCommand(): Command {
       "The last resort: restart one worker with the fleet's own restart command. Its running jobs die with the " +
         "restart. Run `quietgap triage ID` first, and try its gentler steps.",
     )
-    .argument("<id>", "the worker's whole id")
+    .argument("<id>", "the worker's whole id, or its name if no other has it")
     .option("--note <text>", "what the new agent should know; fills {note} in the restart command")
     .option("--kill-jobs", "go ahead though it has running jobs, or they cannot be listed")
     .option("--force", "go ahead though it is mid-turn")

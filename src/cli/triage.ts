@@ -7,14 +7,14 @@ import { conclude } from "./run.js";
 export function triageCommand(): Command {
   return fleetCommand("triage", ["quietgap triage", "quietgap triage cart-tax-k4 --ask-fleet --json"], {
     0: "no worker needs attention",
-    1: "a worker needs attention",
+    1: "a worker needs attention, or nobody is at work on open items",
     2: "the daemon is down, so the workers cannot be listed",
     3: "the workers cannot be listed",
     4: "the bridge is down, and no worker is known to need attention",
-    64: "usage, an id that the fleet does not list, or an invalid config",
+    64: "usage, an unknown or ambiguous worker, or an invalid config",
   })
     .description("give each worker a verdict, its evidence and the next command to run; changes nothing")
-    .argument("[id]", "one worker (default: all)")
+    .argument("[id]", "one worker, by its id or name (default: all)")
     .option("--ask-fleet", "also run the fleet's own state command, which finds validation runs and may open ssh")
     .action(async (id: string | undefined, flags: CommonFlags & { askFleet?: boolean }) => {
       const { triage, triageOutcome } = await import("../app/triage/triage.js");

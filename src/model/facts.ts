@@ -11,6 +11,12 @@ export interface Dated {
   source: string;
 }
 
+/** A question, a blocker or a declared pause, and what ends it. */
+export interface Wait {
+  evidence: string;
+  step: Step;
+}
+
 /** All that is known of one worker. A source fills in what it has evidence for. Texts are whole sentences. */
 export interface Facts {
   id: string;
@@ -34,7 +40,7 @@ export interface Facts {
   /** The fleet's own state command was run, and answered. */
   fleetAnswered?: boolean;
   ending?: { verdict: "done" | "failed"; evidence: string };
-  waits: string[];
+  waits: Wait[];
   /** Absent when the source cannot say. */
   busy?: boolean;
   /** The last finished turn, or change between busy and idle. */
@@ -58,6 +64,8 @@ export interface Controls {
   triage: string;
   askFleet?: string;
   kick?: string;
+  /** The kick for a worker that is mid-turn. */
+  forcedKick?: string;
   /** The fleet's own restart, with none of `kick`'s checks. */
   relaunch?: string;
   /** Its relaunch proves by itself that no agent is left. */

@@ -49,6 +49,8 @@ export interface TriageReport {
   at: string;
   bridge: Observation["bridge"];
   workers: TriagedWorker[];
+  /** Work is open, or may be, and the fleet lists nobody to do it. */
+  unattended: boolean;
   notes: string[];
 }
 

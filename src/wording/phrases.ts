@@ -11,6 +11,19 @@ export function isNamed(wanted: string, session: string, name: string | null | u
     .some((own) => own === asked || bare(own) === asked || own === bare(asked));
 }
 
+/** The sessions that a user means. An exact id is preferred to an exact name, and that to a looser match. */
+export function bestMatches<Named extends { session: string; name?: string | null; group?: string | null }>(
+  wanted: string,
+  known: readonly Named[],
+): Named[] {
+  const tests: ((who: Named) => boolean)[] = [
+    ({ session }) => session === wanted,
+    ({ name, group }) => name === wanted || `${group}/${name}` === wanted,
+    ({ session, name }) => isNamed(wanted, session, name),
+  ];
+  return tests.map((test) => known.filter(test)).find(({ length }) => length > 0) ?? [];
+}
+
 export const capitalise = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** A session as people know it: `docs-site/video-2`, else its name, else its id. */

@@ -1,4 +1,5 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
+import { agentProgram, killIfRunning } from "../support/agent.mjs";
 import { firstmateHome } from "../support/firstmate-home.js";
 import { eventually, sandbox } from "../support/sandbox.js";
 import { tmuxServer } from "../support/tmux.js";
@@ -22,6 +23,37 @@ test("a task is a session while an agent runs in its window, and not once only t
   });
   await agent.exit();
   expect(await tick(box)).toMatchObject({ sessions: [], busy: [] });
+});
+
+test("a crewmate is dead once its agent is, though the worktree manager above its shell stays", async () => {
+  const box = sandbox();
+  const home = firstmateHome(box);
+  const server = tmuxServer(box);
+  const pane = await server.openShell("fm-api");
+  const opensAShell = 'require("node:child_process").spawnSync("bash", ["--norc"], { stdio: "inherit" })';
+  server.type(pane, `${process.execPath} ${box.write("treehouse.cjs", opensAShell)}`);
+  const { argv, started } = agentProgram(box);
+  server.type(pane, argv.join(" "));
+  const agent = await started();
+  home.addTask("api");
+  expect((await tick(box)).sessions).toEqual(["api"]);
+
+  process.kill(agent.pid, "SIGKILL");
+  await server.foregroundBecomes(pane, "bash");
+  expect((await tick(box)).sessions).toEqual([]);
+  expect((await box.run(["triage"])).stdout).toContain("api: dead");
+
+  server.type(pane, "sleep 600");
+  await server.foregroundBecomes(pane, "sleep");
+  expect(await tick(box)).toMatchObject({ sessions: "?", unchecked: ["api"] });
+
+  server.tmux("send-keys", "-t", pane, "C-c");
+  await server.foregroundBecomes(pane, "bash");
+  const background = agentProgram(box);
+  server.type(pane, `${background.argv.join(" ")} &`);
+  const { pid } = await background.started();
+  onTestFinished(() => killIfRunning(pid));
+  expect((await tick(box)).sessions).toEqual(["api"]);
 });
 
 test("on the wrong socket sessions are unknown, and a socket's bare name finds them", async () => {

@@ -35,7 +35,7 @@ test("a window whose name only starts with the task's is not the task's", async 
   const { verdict, steps } = await box.verdictOf("api");
   expect(verdict).toBe("unknown");
   expect(shell(steps[1].command)).toContain("fm-api-k2");
-  expect(() => shell(steps[2].command)).toThrow(/can't find window/);
+  expect(steps).toHaveLength(2);
 });
 
 test("an agent that exited to a shell is dead, though its state file says busy", async () => {

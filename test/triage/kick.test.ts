@@ -129,6 +129,28 @@ describe("a kick", () => {
     expect(existsSync(box.path(ACTIONS))).toBe(false);
   });
 
+  test("takes a name that only one worker has, and restarts and records it by its id", async () => {
+    const box = triageBox();
+    const sessions = ["printf", "w1\\tlead\\nw2\\twriter\\nw3\\twriter\\nw4\\tw1\\n"];
+    box.configure({ source: { type: "command", bridge: ["true"], sessions }, restart: ["touch", "{session}"] });
+    expect((await box.verdictOf("Lead")).id).toBe("w1");
+    expect((await box.verdictOf("w1")).name).toBe("lead");
+    expect(await box.run(["kick", "writer", "--kill-jobs"])).toMatchObject({
+      code: 64,
+      stderr: expect.stringContaining("w2 (writer), w3 (writer)"),
+    });
+    expect((await box.run(["kick", "lead", "--kill-jobs"])).code).toBe(0);
+    expect(existsSync(box.path("w1"))).toBe(true);
+    expect(box.records(ACTIONS)).toMatchObject([{ session: "w1", name: "lead" }]);
+  });
+
+  test("as triage prints it for an overdue turn is not refused", async () => {
+    const { box, addLive } = setUp();
+    await addLive("api", { state: "busy", since: 7200 });
+    const [, ...args] = (await box.verdictOf("api")).steps.at(-1).command.split(" ");
+    expect(await box.json(...args)).toMatchObject({ code: 0, result: "restarted" });
+  });
+
   test("is called the last resort by its help", async () => {
     expect((await triageBox().run(["kick", "--help"])).stdout).toMatch(/last resort.*jobs\s+die.*Exit codes/s);
   });

@@ -99,7 +99,20 @@ describe("a fleet in trouble never gets a clean report:", () => {
     const box = triageBox();
     const source = { type: "command", bridge: ["true"], sessions: ["true"] };
     box.configure({ source, open: { run: ["echo", "3"], read: "number" } });
-    expect((await box.run(["triage"])).stdout).toContain("Nobody is at work on 3 open items.");
+    const stdout = expect.stringContaining("Nobody is at work on 3 open items.");
+    expect(await box.run(["triage"])).toMatchObject({ code: 1, stdout });
+    expect(await box.json("triage")).toMatchObject({ code: 1, unattended: true });
+    await box.run(["pause"]);
+    expect(await box.json("triage")).toMatchObject({ code: 0, unattended: false, notes: ["The fleet is paused."] });
+  });
+
+  test.each([
+    [1, "cannot be counted", ["false"]],
+    [0, "are none", ["echo", "0"]],
+  ])("no workers is exit %i when the open items %s", async (code, _, run) => {
+    const box = triageBox();
+    box.configure({ source: { type: "command", bridge: ["true"], sessions: ["true"] }, open: { run, read: "number" } });
+    expect((await box.run(["triage"])).code).toBe(code);
   });
 
   test("no fleet at all", async () => {

@@ -36,7 +36,7 @@ describe("unknown", () => {
     const { verdict, next, jobs } = await box.verdictOf("api");
     expect({ verdict, jobs }).toEqual({ verdict: "unknown", jobs: "?" });
     expect(next).toContain(`tmux -S ${box.path("tmux.sock")} list-windows`);
-    expect(next).not.toMatch(/relaunch|kick/);
+    expect(next).not.toMatch(/relaunch|kick|capture-pane/);
   });
 
   test("of the backends that cannot be checked, only herdr is offered its relaunch", async () => {
@@ -138,7 +138,7 @@ describe("a live worker", () => {
     ["idle", "idle", "done: PR ready\nworking: review comments\n"],
     ["waiting", "idle", "needs-decision [key=db]: which one?\nworking: the rest meanwhile\n"],
     ["waiting", "busy", "blocked [key=a]: x\nblocked [key=b]: y\nresolved [key=a]: go\n"],
-    ["idle", "idle", "blocked: x\nneeds-decision [key=b]: y\nresolved: go\ncaptain-held [key=b]: later\n"],
+    ["idle", "idle", "blocked: x\nneeds-decision [key=b]: y\nresolved: go\ncaptain-held [key=b]: later\nworking: on\n"],
     ["waiting", "idle", "paused: until the release\n"],
     ["idle", "idle", "paused: until the release\nworking: released\n"],
   ])("is %s when it is %s and has said %j", async (verdict, state, status) => {
@@ -219,11 +219,12 @@ describe("a worker whose window holds no agent", () => {
     ]);
   });
 
-  test("gets a secondmate's own command if it is one", async () => {
-    const { box, addDead } = firstmateFleet();
+  test("is dead if it is a secondmate, whatever request it last finished, and is relaunched in its window", async () => {
+    const { box, addDead, write } = firstmateFleet();
     addDead("mate", { kind: "secondmate" });
+    write("state/mate.status", "done: the last request\n");
     const { verdict, next } = await box.verdictOf("mate");
-    expect([verdict, next]).toEqual(["dead", expect.stringMatching(/fm-spawn\.sh mate --secondmate$/)]);
+    expect([verdict, next]).toEqual(["dead", expect.stringMatching(/fm-control\.sh mate relaunch$/)]);
   });
 
   test("is reported failed after two relaunches", async () => {
@@ -237,6 +238,14 @@ describe("a worker whose window holds no agent", () => {
       verdict: "dead",
       steps: [{ advice: expect.stringContaining("failed") }],
     });
+  });
+
+  test("is not mid-turn because the fleet still reads its state file as busy", async () => {
+    const { box, addDead, write, fleetSays } = firstmateFleet();
+    addDead("api");
+    write("state/api.status", "done: PR ready\n");
+    fleetSays("state: working · source: pane · harness busy (claude-hook)");
+    expect((await box.verdictOf("api", "--ask-fleet")).verdict).toBe("done");
   });
 
   test("is done if that was its last word, and dead if it began another turn", async () => {

@@ -4,7 +4,7 @@ import type { Who } from "../../model/report.js";
 import { groupBy } from "../../util/collections.js";
 import { Failure } from "../../util/failure.js";
 import { sayEnding } from "../../wording/evidence.js";
-import { isNamed, labelOf } from "../../wording/phrases.js";
+import { bestMatches, labelOf } from "../../wording/phrases.js";
 import type { Ends } from "../kicks/ends.js";
 import type { ReadLog } from "../lay-out.js";
 import { type Extent, endOf } from "../scope.js";
@@ -16,15 +16,10 @@ import type { LogSessions, Run } from "./log-sessions.js";
 
 const SUGGESTIONS = 8;
 
-/** The ids of the sessions that `--session` means. An exact id or name is preferred to a looser match. */
+/** The ids of the sessions that `--session` means. */
 export function findSessions(wanted: string, known: readonly Who[]): Set<string> {
-  const tests: ((who: Who) => boolean)[] = [
-    ({ session }) => session === wanted,
-    ({ name, group }) => name === wanted || `${group}/${name}` === wanted,
-    ({ session, name }) => isNamed(wanted, session, name),
-  ];
-  const matches = tests.map((test) => known.filter(test)).find(({ length }) => length > 0);
-  if (matches) return new Set(matches.map(({ session }) => session));
+  const matches = bestMatches(wanted, known);
+  if (matches.length > 0) return new Set(matches.map(({ session }) => session));
 
   const isLike = ({ session, name }: Who) => `${session} ${name}`.toLowerCase().includes(wanted.toLowerCase());
   const near = known.some(isLike) ? known.filter(isLike) : known;

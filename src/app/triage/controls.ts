@@ -27,6 +27,7 @@ export function sessionControls(config: Config, id: string): Controls {
   return {
     triage: quietgapLine(config, ["triage"], id),
     kick: restart && quietgapLine(config, ["kick"], id),
+    forcedKick: restart && quietgapLine(config, ["kick", "--force"], id),
     relaunch: restart && shellLine(restart.command, restart.variables),
     respawnsWithinMs: config.source?.respawnsWithinMs,
   };

@@ -3,6 +3,7 @@ import { observeFleet, probeContext } from "../../fleet/measure.js";
 import type { Config } from "../../model/config.js";
 import type { Examined, Facts, Life } from "../../model/facts.js";
 import type { Observation } from "../../model/observation.js";
+import type { Tick } from "../../model/tick.js";
 import type { Job } from "../../model/triage.js";
 import { type ProcessTree, readProcessTree } from "../../system/process-tree.js";
 import { SECOND } from "../../util/duration.js";
@@ -14,10 +15,10 @@ import { quietgapLine } from "./controls.js";
 import { chooseWorkers, doubtSurvivors } from "./listing.js";
 import { readPast } from "./past.js";
 import type { Clock } from "./rules.js";
-import { sessionFacts } from "./session-facts.js";
+import { describeOpenWork, sessionFacts } from "./session-facts.js";
 
 export interface TriageOptions {
-  /** One worker, by its whole id. */
+  /** One worker, by its whole id or its name. */
   id?: string;
   /** Run the fleet's own state command, which may open ssh. */
   askFleet?: boolean;
@@ -27,6 +28,7 @@ export interface Examination {
   bridge: Observation["bridge"];
   workers: Examined[];
   clock: Clock;
+  unattended: boolean;
   notes: string[];
 }
 
@@ -53,11 +55,17 @@ export async function examine(config: Config, { id, askFleet = false }: TriageOp
     id !== undefined || life.state !== "gone" || lastAlive !== undefined || !listed[index]?.mayBeVacant;
   const workers = gathered.filter(isShown).map((facts) => ({ ...facts, jobs: listJobs(facts.life, processes, clock) }));
   // Some fleets drop a dead worker from their list, so an empty one is no sign of health.
-  if (workers.length === 0 && typeof tick.open === "number" && tick.open > 0) {
-    notes.push(`Nobody is at work on ${plural(tick.open, "open item")}. \`quietgap analyze\` tells since when.`);
-  }
-  return { bridge: observation.bridge, workers, clock, notes };
+  const unattended = workers.length === 0 && !tick.paused && describeOpenWork(tick) !== undefined;
+  if (unattended) notes.push(`Nobody is at work${describeUnattended(tick)}. \`quietgap analyze\` tells since when.`);
+  if (workers.length === 0 && tick.paused) notes.push("The fleet is paused.");
+  if (observation.unlisted) notes.push(observation.unlisted);
+  return { bridge: observation.bridge, workers, clock, unattended, notes };
 }
+
+const describeUnattended = ({ open, why }: Tick) =>
+  typeof open === "number"
+    ? ` on ${plural(open, "open item")}`
+    : `, and the open items cannot be counted (${why?.open})`;
 
 function listJobs(life: Life, processes: Measured<ProcessTree>, clock: Clock): Measured<Job[]> {
   if (life.state === "gone") return known([]);

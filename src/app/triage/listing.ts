@@ -3,11 +3,11 @@ import type { Config } from "../../model/config.js";
 import type { Observation, Session } from "../../model/observation.js";
 import { compareText } from "../../util/collections.js";
 import { Failure } from "../../util/failure.js";
-import { idWithName } from "../../wording/phrases.js";
+import { bestMatches, idWithName } from "../../wording/phrases.js";
 
 const MOST_IDS_SHOWN = 20;
 
-/** Every worker, or the one with that id. A list that cannot be had is an error, and never an empty one. */
+/** Every worker, or the one with that id or name. A list that cannot be had is an error, and never an empty one. */
 export function chooseWorkers({ roster, bridge, unhealthy }: Observation, id: string | undefined): Session[] {
   if (!roster.known) {
     if (id !== undefined) return [{ id, state: "unchecked", why: roster.why }];
@@ -15,15 +15,18 @@ export function chooseWorkers({ roster, bridge, unhealthy }: Observation, id: st
     throw new Failure(outcome, `cannot list the workers: ${roster.why}`);
   }
   const all = roster.value.toSorted((one, other) => compareText(one.id, other.id));
-  const chosen = all.filter((session) => id === undefined || session.id === id);
-  if (id === undefined || chosen.length > 0) return chosen;
-  const labels = all.map(idWithName);
-  const more = labels.length > MOST_IDS_SHOWN ? ", …" : "";
-  throw new Failure(
-    "usage",
-    `no worker has the id ${id}. The fleet lists ${labels.slice(0, MOST_IDS_SHOWN).join(", ") || "none"}${more}.`,
-  );
+  if (id === undefined) return all;
+  const chosen = bestMatches(
+    id,
+    all.map((worker) => ({ session: worker.id, name: worker.name, worker })),
+  ).map(({ worker }) => worker);
+  if (chosen.length === 1) return chosen;
+  if (chosen.length > 1) throw new Failure("usage", `${id} could be any of ${listWorkers(chosen)}. Give the id.`);
+  throw new Failure("usage", `no worker has the id or name ${id}. The fleet lists ${listWorkers(all) || "none"}.`);
 }
+
+const listWorkers = (workers: Session[]) =>
+  [...workers.slice(0, MOST_IDS_SHOWN).map(idWithName), ...(workers.length > MOST_IDS_SHOWN ? ["…"] : [])].join(", ");
 
 /** An agent can outlive the process that the fleet lists for it, and a restart would then make a second one. */
 export async function doubtSurvivors(listed: Session[], config: Config): Promise<Session[]> {

@@ -75,8 +75,10 @@ const missingWorktree: Rule = ({ missingWorktree: evidence }) => {
   return evidence ? { verdict: "conflict", evidence: [evidence], steps: [{ advice }] } : undefined;
 };
 
-const ended: Rule = ({ ending, busy, controls }) => {
+const ended: Rule = ({ ending, busy, waits, life, controls }) => {
   if (!ending || busy) return undefined;
+  // Work that was done around an open question is not ready, and there is still someone to answer.
+  if (ending.verdict === "done" && waits.length > 0 && life.state === "alive") return undefined;
   const advice =
     ending.verdict === "done"
       ? "Review its work, which is not known to be merged."
@@ -132,9 +134,9 @@ function stepsForDead({ relaunches = 0, specialKind, fleetAnswered, controls }: 
   ];
 }
 
-const waiting: Rule = ({ waits: evidence, controls }) => {
-  const steps = [{ advice: "Answer it.", command: controls.answer }];
-  return evidence.length > 0 ? { verdict: "waiting", evidence, steps } : undefined;
+const waiting: Rule = ({ waits, ending, busy }) => {
+  const evidence = [...waits.map((wait) => wait.evidence), ...(ending && !busy ? [ending.evidence] : [])];
+  return waits.length > 0 ? { verdict: "waiting", evidence, steps: waits.map(({ step }) => step) } : undefined;
 };
 
 const working: Rule = (facts, clock) => {
@@ -165,7 +167,7 @@ const suspect: Rule = (facts, clock) => {
     { advice: "Look at what it is doing.", command: controls.look },
     { advice: "Answer it, if it is asking.", command: controls.answer },
     { advice: "Interrupt it, and send it a new direction.", command: controls.interrupt },
-    ...(specialKind ? [] : [{ advice: lastResort, command: controls.kick }]),
+    ...(specialKind ? [] : [{ advice: lastResort, command: busy ? controls.forcedKick : controls.kick }]),
   ];
   return { verdict: "suspect", evidence, steps };
 };

@@ -17,7 +17,7 @@ export function sessionFacts(config: Config, session: Session, tick: Tick, seen:
   return {
     id,
     name,
-    life: session.state === "gone" ? { state: "gone", why: "its recorded process is gone" } : session,
+    life: session,
     launchedAt,
     lastAlive,
     firstGone,
@@ -34,7 +34,7 @@ export function sessionFacts(config: Config, session: Session, tick: Tick, seen:
   };
 }
 
-function describeOpenWork({ open, why }: Tick): string | undefined {
+export function describeOpenWork({ open, why }: Tick): string | undefined {
   if (open === 0 || why?.open === NOT_CONFIGURED) return undefined;
   if (open === UNKNOWN) return `Work may be open: the count failed (${why?.open}).`;
   return `The fleet has ${plural(open, "item")} open.`;

@@ -8,13 +8,13 @@ import { type Clock, doubtsAbout, judge } from "./rules.js";
 
 /** A verdict for each worker, with its evidence and what to do next. It changes nothing. */
 export async function triage(config: Config, options: TriageOptions = {}): Promise<TriageReport> {
-  const { bridge, workers, clock, notes } = await examine(config, options);
+  const { bridge, workers, clock, unattended, notes } = await examine(config, options);
   const at = new Date(clock.now).toISOString();
-  return { schema: 1, at, bridge, workers: workers.map((facts) => triageWorker(facts, clock)), notes };
+  return { schema: 1, at, bridge, workers: workers.map((facts) => triageWorker(facts, clock)), unattended, notes };
 }
 
-export function triageOutcome({ workers, bridge }: TriageReport): Outcome {
-  if (workers.some(({ needsAttention }) => needsAttention)) return "findings";
+export function triageOutcome({ workers, bridge, unattended }: TriageReport): Outcome {
+  if (unattended || workers.some(({ needsAttention }) => needsAttention)) return "findings";
   return bridge.state === "down" ? "bridge-down" : "ok";
 }
 
@@ -28,7 +28,8 @@ export function triageWorker(facts: Examined, clock: Clock): TriagedWorker {
     name,
     verdict,
     needsAttention: !isRoutine,
-    evidence,
+    // No verdict hides an open question.
+    evidence: [...new Set([...evidence, ...facts.waits.map((wait) => wait.evidence)])],
     notKnown: [...doubts, ...notKnown, ...ofJobs, ...facts.notKnown],
     jobs: valueOrUnknown(jobs),
     next: steps.map(({ advice, command }) => (command ? `${advice}\n  ${command}` : advice)).join("\n"),

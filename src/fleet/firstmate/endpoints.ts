@@ -4,6 +4,12 @@ import { known, type Measured, unknown } from "../../util/measured.js";
 import { judgePane, type Occupant, type OccupiedPane, readPanes } from "../panes.js";
 import type { Task, TaskRecord } from "./tasks.js";
 
+const NOT_ON_SERVER = "its window is not on this tmux server, which may only be the wrong socket";
+
+/** Whether a task is unchecked because its window was not found. */
+export const lacksWindow = (why: string, socket: string | undefined): boolean =>
+  why === NOT_ON_SERVER || why === describeNoServer(socket);
+
 const unchecked = (why: string): Occupant => ({ state: "unchecked", why });
 
 const isInLocalTmux = ({ remoteHost, backend }: TaskRecord): boolean => !remoteHost && backend === "tmux";
@@ -38,6 +44,6 @@ function checkTask({ record }: Task, panes: Measured<OccupiedPane[]>): Occupant 
     found.find(({ state }) => state === "alive") ??
     found.find(({ state }) => state === "unchecked") ??
     found[0] ??
-    unchecked("its window is not on this tmux server, which may only be the wrong socket")
+    unchecked(NOT_ON_SERVER)
   );
 }

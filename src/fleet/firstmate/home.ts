@@ -2,7 +2,9 @@ import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Liveness, ProbeContext } from "../../model/observation.js";
 import { describeError, errorCode } from "../../system/errors.js";
+import { PS_START, processStart } from "../../system/process-start.js";
 import { readSmallFile, type SmallFile } from "../../system/read-file.js";
+import { HOUR, MINUTE } from "../../util/duration.js";
 import { known, type Measured, unknown } from "../../util/measured.js";
 import { checkProcess } from "../liveness.js";
 
@@ -48,6 +50,19 @@ export async function checkLock(home: string, lock: string, context: ProbeContex
   const pid = pidFile.value.text.trim();
   if (!/^[1-9]\d{0,8}$/.test(pid)) return unknown(`${lock}/pid holds no pid`);
   const identity = readHomeFile(home, `${lock}/pid-identity`);
-  const procStart = identity.known ? identity.value?.text.match(/\blinux-starttime=(\d+)/)?.[1] : undefined;
+  const procStart = await recordedStart(Number(pid), (identity.known && identity.value?.text) || "", context);
   return known(await checkProcess({ pid: Number(pid), procStart, writtenAt: pidFile.value.modifiedAt }, context));
+}
+
+const LSTART = new RegExp(`^${PS_START}`);
+
+/** The start that a lock's identity records, in the form that `processStart` gives. */
+async function recordedStart(pid: number, identity: string, context: ProbeContext): Promise<string | undefined> {
+  const written = LSTART.exec(identity)?.[0];
+  if (!written) return /\blinux-starttime=(\d+)/.exec(identity)?.[1];
+  const start = await processStart(pid, context);
+  if (!start.known || !start.value || !LSTART.test(start.value)) return undefined;
+  // Without /proc, firstmate keeps what ps printed in the holder's own time zone, which it does not name.
+  const offset = Math.abs(Date.parse(`${written} UTC`) - Date.parse(`${start.value} UTC`));
+  return offset <= 14 * HOUR && offset % (15 * MINUTE) === 0 ? start.value : written;
 }

@@ -12,6 +12,7 @@ type Landing = Pick<Facts, "landed" | "failedProbe"> & { notKnown?: string };
 
 interface Subject {
   branch: string;
+  landsLocally: boolean;
   /** firstmate's notice that the task's pull request is merged. */
   notice?: Mark;
   project?: string;
@@ -20,13 +21,12 @@ interface Subject {
 
 /** Whether a task's work is merged, and what a teardown would lose. It never fetches. */
 export async function checkLanding(
-  id: string,
-  { worktree, project }: TaskRecord,
+  { worktree, project, branch, landsLocally }: TaskRecord,
   notice: Mark | undefined,
   context: ProbeContext,
 ): Promise<Landing> {
   const folder = [worktree, project].find((path) => path && existsSync(path));
-  const subject = { branch: `fm/${id}`, notice, project, hasWorktree: folder === worktree };
+  const subject = { branch, landsLocally, notice, project, hasWorktree: folder === worktree };
   const found = folder ? await inspectRepository(folder, context, (git) => inspect(git, subject, context)) : undefined;
   if (found?.known && found.value) return found.value;
   const trouble = found?.known === false ? found.why : undefined;
@@ -61,8 +61,10 @@ async function inspect(git: Repository, subject: Subject, context: ProbeContext)
   return (await canFindSquashes(git)) ? {} : { notKnown: "Whether its work is squash-merged: that takes git 2.38." };
 }
 
-async function defaultBranch(git: Repository, { branch, project }: Subject, context: ProbeContext) {
+async function defaultBranch(git: Repository, { branch, project, landsLocally }: Subject, context: ProbeContext) {
   let ref = await git.lookUp("symbolic-ref", "--quiet", "refs/remotes/origin/HEAD");
+  const local = landsLocally ? ref?.replace("refs/remotes/origin/", "refs/heads/") : undefined;
+  if (local && (await commitOf(git, local))) ref = local;
   if (!ref && project) {
     const checkedOut = await runGit(project, ["symbolic-ref", "--quiet", "HEAD"], context);
     ref = checkedOut.known ? checkedOut.value.stdout.trim() : undefined;

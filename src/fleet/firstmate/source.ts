@@ -7,10 +7,15 @@ import { known } from "../../util/measured.js";
 import { findSign, type SourceKind, usualFolder } from "../source.js";
 import { judgeBridge } from "./bridge.js";
 import { checkEndpoints } from "./endpoints.js";
-import { scriptPath, scriptVariables } from "./scripts.js";
+import { findScriptsElsewhere, scriptPath, scriptVariables } from "./scripts.js";
 import { countBacklog, latest, readActivity, readTasks, type Task } from "./tasks.js";
 
-const schema = z.strictObject({ type: z.literal("firstmate"), dir: z.optional(text), tmuxSocket: z.optional(text) });
+const schema = z.strictObject({
+  type: z.literal("firstmate"),
+  dir: z.optional(text),
+  bin: z.optional(text),
+  tmuxSocket: z.optional(text),
+});
 const home = { variable: "FM_HOME", folder: "firstmate" };
 
 export type Settings = z.output<typeof schema> & { dir: string };
@@ -24,10 +29,12 @@ export const firstmate = {
   detect: () => findSign(home, { "drives-other-fleets": "state" }),
   setUp({ dir = usualFolder(home) }) {
     const tmuxSocket = enclosingSocket();
-    return { type: "firstmate", dir, ...(tmuxSocket && { tmuxSocket }) };
+    const bin = findScriptsElsewhere(dir, usualFolder({ folder: home.folder }));
+    return { type: "firstmate", dir, ...(bin && { bin }), ...(tmuxSocket && { tmuxSocket }) };
   },
   open(written, absolute) {
     const settings = { ...written, dir: absolute(written.dir ?? usualFolder(home)) };
+    if (settings.bin) settings.bin = absolute(settings.bin);
     if (settings.tmuxSocket && isSocketPath(settings.tmuxSocket)) settings.tmuxSocket = absolute(settings.tmuxSocket);
     return {
       settings,

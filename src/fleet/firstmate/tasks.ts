@@ -9,6 +9,9 @@ export interface TaskRecord {
   window?: string;
   worktree?: string;
   project?: string;
+  branch: string;
+  /** Its work is merged into the project's own checkout, and never pushed. */
+  landsLocally: boolean;
   harness?: string;
   kind: string;
   backend: string;
@@ -45,6 +48,8 @@ function readRecord(home: string, id: string): Measured<TaskRecord> {
     window: meta.get("window"),
     worktree: meta.get("worktree"),
     project: meta.get("project"),
+    branch: meta.get("branch") ?? `fm/${id}`,
+    landsLocally: meta.get("mode") === "local-only",
     harness: meta.get("harness"),
     kind: meta.get("kind") ?? "ship",
     backend: meta.get("backend") ?? "tmux",
