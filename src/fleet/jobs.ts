@@ -7,11 +7,14 @@ import { isAgent, isRunByShell, isShell, shellTask } from "./programs.js";
 const START_UP = 30 * SECOND;
 const NAMES_A_HELPER = /(^|[^a-z])(mcp|modelcontextprotocol|lsp|language-?server|caffeinate)([^a-z]|$)/i;
 
+/** A doubtful one may be the agent itself under another name, or its helper. */
+export type JobProcess = RunningProcess & { isDoubtful?: boolean };
+
 /**
  * The commands that an agent runs. `agent` may also be a wrapper with the agent beneath it.
  * Where the tree leaves doubt, a process counts as a job: a wrong "none" gets work killed.
  */
-export function jobsOf(agent: RunningProcess): RunningProcess[] {
+export function jobsOf(agent: RunningProcess): JobProcess[] {
   // The agents that are known run commands through a shell, and start only helpers directly. Of others, nothing is known.
   const mayRunCommandsItself = isRunByShell(agent) || !isAgent(agent);
   return agent.children.flatMap((child) => {
@@ -20,7 +23,9 @@ export function jobsOf(agent: RunningProcess): RunningProcess[] {
     if (isShell(child)) return isResidentHelper(child, agent) ? [] : commandsOf(child);
     if (!mayRunCommandsItself && tookAShellsPlace(child, agent)) return asJob(child, agent);
     if (familyOf(child).some((member) => isAgent(member))) return jobsOf(child);
-    return mayRunCommandsItself ? asJob(child, agent) : [];
+    return mayRunCommandsItself
+      ? [...asJob({ ...child, isDoubtful: true }, agent), ...shellCommandsOf(child, agent)]
+      : [];
   });
 }
 
@@ -28,7 +33,11 @@ export function jobsOf(agent: RunningProcess): RunningProcess[] {
 const isSubshell = (child: RunningProcess, agent: RunningProcess) =>
   isAgent(child) && isRunByShell(child) && String(child.commandLine()) === String(agent.commandLine());
 
-const asJob = (child: RunningProcess, agent: RunningProcess) =>
+// If the child is the agent, these are its jobs.
+const shellCommandsOf = (child: RunningProcess, agent: RunningProcess) =>
+  isResidentHelper(child, agent) ? [] : child.children.filter(isShell).flatMap(commandsOf);
+
+const asJob = (child: JobProcess, agent: RunningProcess) =>
   isResidentHelper(child, agent) || isDetached(child) ? [] : [child];
 
 /** A process can rewrite its name to hold its arguments, as npm does, so only the first word is shown. */

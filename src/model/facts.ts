@@ -57,7 +57,11 @@ export interface Facts {
 }
 
 /** The facts with the worker's jobs, which are listed last so that they are fresh when a kick relies on them. */
-export type Examined = Facts & { jobs: Measured<Job[]> };
+export interface Examined extends Facts {
+  jobs: Measured<Job[]>;
+  /** At least one job is surely a command of the agent's, and so explains a silence. */
+  runsACommand: boolean;
+}
 
 /** The commands that a person can run on one worker, ready to paste. A fleet has only some of them. */
 export interface Controls {

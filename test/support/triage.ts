@@ -63,7 +63,7 @@ export function firstmateFleet(config) {
   }
   /** A task whose agent is alive, and has been `state` for `since` seconds. */
   async function addLive(id, { state = "idle", since = 0, commands, ...keys } = {}) {
-    const agent = await startAgent(box, { commands });
+    const agent = await startAgent(box, { commands, name: keys.harness });
     addPane(id, agent.pid, "node");
     home.addTask(id, { age: 24 * HOURS, ...keys });
     if (state) home.setBusyState(id, state, since);

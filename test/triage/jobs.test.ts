@@ -106,6 +106,16 @@ describe.runIf(process.platform === "linux")("in a real process tree", () => {
     await box.jobsBecome("w1", ["sleep"]);
   });
 
+  test("an unfamiliar agent beneath a wrapper is listed with its own commands", async () => {
+    const box = triageBox();
+    const { argv, started } = agentProgram(box, { name: "my-agent", commands: [["sh", "-c", "tail -f /dev/null; :"]] });
+    fleetOf(box, startProcess("sh", ["-c", '"$@"; :', "wrapper", ...argv]).pid);
+    const { pid } = await started();
+    onTestFinished(() => killIfRunning(pid));
+    await eventually(async () => (await box.verdictOf("w1")).jobs.some(({ program }) => program === "tail"));
+    expect((await box.verdictOf("w1")).jobs[0].pid).toBe(pid);
+  });
+
   test("a long job started as the manual says is no job, outlives the agent, and saves its output and status", async () => {
     const manual = readFileSync(join(PROJECT, "docs/triage.md"), "utf8");
     const [, recipe] = /^## Long jobs$.*?```sh\n(.*?)```/ms.exec(manual);

@@ -169,6 +169,13 @@ describe("a live worker", () => {
     expect([code, ...workers.map(({ verdict }) => verdict)]).toEqual([0, "working", "working"]);
   });
 
+  test("is suspect though a doubtful job runs beneath it, and that job still stops a kick", async () => {
+    const { box, addLive } = firstmateFleet();
+    await addLive("api", { harness: "my-agent", since: 3 * HOURS, commands: [["sleep", "600"]] });
+    expect(await box.verdictOf("api")).toMatchObject({ verdict: "suspect", jobs: [{ program: "sleep" }] });
+    expect((await box.json("kick", "api")).result).toBe("refused");
+  });
+
   test("with no busy record is not called between turns, and is suspect only after the longer limit", async () => {
     const { box, addLive, write } = firstmateFleet();
     await addLive("api", { state: null });

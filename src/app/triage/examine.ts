@@ -1,10 +1,9 @@
-import { jobsOf, programName } from "../../fleet/jobs.js";
+import { type JobProcess, jobsOf, programName } from "../../fleet/jobs.js";
 import { observeFleet, probeContext } from "../../fleet/measure.js";
 import type { Config } from "../../model/config.js";
 import type { Examined, Facts, Life } from "../../model/facts.js";
 import type { Observation } from "../../model/observation.js";
 import type { Tick } from "../../model/tick.js";
-import type { Job } from "../../model/triage.js";
 import { type ProcessTree, readProcessTree } from "../../system/process-tree.js";
 import { SECOND } from "../../util/duration.js";
 import { known, type Measured, unknown } from "../../util/measured.js";
@@ -53,7 +52,7 @@ export async function examine(config: Config, { id, askFleet = false }: TriageOp
   const clock: Clock = { now, ageOf: (instant) => ageOf(instant, now, sleeps) };
   const isShown = ({ life, lastAlive }: Facts, index: number) =>
     id !== undefined || life.state !== "gone" || lastAlive !== undefined || !listed[index]?.mayBeVacant;
-  const workers = gathered.filter(isShown).map((facts) => ({ ...facts, jobs: listJobs(facts.life, processes, clock) }));
+  const workers = gathered.filter(isShown).map((facts) => ({ ...facts, ...listJobs(facts.life, processes, clock) }));
   // Some fleets drop a dead worker from their list, so an empty one is no sign of health.
   const unattended = workers.length === 0 && !tick.paused && describeOpenWork(tick) !== undefined;
   if (unattended) notes.push(`Nobody is at work${describeUnattended(tick)}. \`quietgap analyze\` tells since when.`);
@@ -67,17 +66,22 @@ const describeUnattended = ({ open, why }: Tick) =>
     ? ` on ${plural(open, "open item")}`
     : `, and the open items cannot be counted (${why?.open})`;
 
-function listJobs(life: Life, processes: Measured<ProcessTree>, clock: Clock): Measured<Job[]> {
+function listJobs(life: Life, processes: Measured<ProcessTree>, clock: Clock): Pick<Examined, "jobs" | "runsACommand"> {
+  const found = findJobs(life, processes);
+  if (!found.known) return { jobs: found, runsACommand: false };
+  const jobs = found.value.map((job) => ({
+    program: programName(job),
+    pid: job.pid,
+    ageSeconds: Math.round(clock.ageOf(clock.now - job.ageMs).mostMs / SECOND),
+  }));
+  return { jobs: known(jobs), runsACommand: found.value.some(({ isDoubtful }) => !isDoubtful) };
+}
+
+function findJobs(life: Life, processes: Measured<ProcessTree>): Measured<JobProcess[]> {
   if (life.state === "gone") return known([]);
   if (life.state !== "alive") return unknown("its process was not found");
   if (life.pid === undefined) return unknown("the fleet gives no pid for it");
   if (!processes.known) return processes;
   const agent = processes.value.get(life.pid);
-  if (!agent) return unknown(`its process, pid ${life.pid}, cannot be seen`);
-  const jobs = jobsOf(agent).map((job) => ({
-    program: programName(job),
-    pid: job.pid,
-    ageSeconds: Math.round(clock.ageOf(clock.now - job.ageMs).mostMs / SECOND),
-  }));
-  return known(jobs);
+  return agent ? known(jobsOf(agent)) : unknown(`its process, pid ${life.pid}, cannot be seen`);
 }

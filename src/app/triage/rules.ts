@@ -142,13 +142,13 @@ const waiting: Rule = ({ waits, ending, busy }) => {
 const working: Rule = (facts, clock) => {
   const jobCount = facts.jobs.known ? facts.jobs.value.length : 0;
   const turn = overrun(facts, clock);
-  if (jobCount === 0 && (!facts.busy || turn === "surely")) return undefined;
+  if (!facts.runsACommand && (turn === "surely" || !(facts.busy || jobCount > 0))) return undefined;
   return {
     verdict: "working",
     evidence: [describeActivity(facts, clock), ...(jobCount > 0 ? [`It runs ${plural(jobCount, "job")}.`] : [])],
     steps: [{ advice: "Nothing." }],
     isRoutine: true,
-    notKnown: jobCount === 0 && turn === "possibly" ? [MAY_HAVE_SLEPT] : [],
+    notKnown: !facts.runsACommand && turn === "possibly" ? [MAY_HAVE_SLEPT] : [],
   };
 };
 
