@@ -8,7 +8,19 @@ export { analyze } from "./app/analyze.js";
 export type { ConfigFile } from "./config/load.js";
 export type { AnalyzeOptions } from "./model/analyze-options.js";
 export type { Cause } from "./model/causes.js";
-export type { Exit, Gap, Headline, JsonReport, Kick, Lane, Report, Segment, Stop, Timeline } from "./model/report.js";
+export type {
+  Exit,
+  Gap,
+  Headline,
+  JsonReport,
+  Kick,
+  Lane,
+  Pattern,
+  Report,
+  Segment,
+  Stop,
+  Timeline,
+} from "./model/report.js";
 export type { UserRules } from "./model/rules.js";
 export type { State } from "./model/state.js";
 export type { Tick } from "./model/tick.js";

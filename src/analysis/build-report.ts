@@ -5,10 +5,12 @@ import { SECOND } from "../util/duration.js";
 import { ClockFace } from "../util/time.js";
 import { listUnknowns, readingNotes, unseenStalls } from "../wording/caveats.js";
 import { rankHeadlines } from "../wording/headlines.js";
+import { listPatterns } from "../wording/patterns.js";
 import { summarise } from "../wording/summary.js";
 import { groupOfOwnKicks, type Outcomes, withOwnKicks } from "./kicks/own-kicks.js";
 import { tally } from "./kicks/tally.js";
 import { type Layout, layOut, type ReadLog } from "./lay-out.js";
+import { findPatterns } from "./patterns/patterns.js";
 import { type AnalysisOptions, actionNotes, actionsInScope, type Extent, extentOf } from "./scope.js";
 import { lanesOf } from "./sessions/lanes.js";
 import { listStops } from "./sessions/stops.js";
@@ -91,6 +93,7 @@ export function buildReport(records: Records, options: AnalysisOptions): Report 
   Object.assign(findings, lanesOf(seen, logs, { window, lost: gaps[findings.lead ?? -1]?.lost ?? [], ownKicks }));
 
   const face = new ClockFace(options.zone);
+  const patterns = findPatterns(findings, logs);
   const accounts = logs.map(({ account }) => account);
   const oddities = {
     clockSteps: accounts.flatMap(({ clockSteps }) => clockSteps),
@@ -102,8 +105,9 @@ export function buildReport(records: Records, options: AnalysisOptions): Report 
   };
   return {
     schema: 1,
-    ...summarise(ranked, findings, face, options.minSilenceMs),
+    ...summarise(ranked, patterns, findings, face, options.minSilenceMs),
     ...findings,
+    patterns: listPatterns(patterns, findings, face),
     unknowns: [
       ...records.unknowns,
       ...listUnknowns(findings, records.logs, face),

@@ -116,6 +116,24 @@ export function reportSchema<Instant extends z.ZodMiniType>(instant: Instant) {
     line: z.nullable(place.line),
   });
 
+  /** Gaps, kicks or crashes that recur. `session` is null unless all are one session's, and the line is the last one's. */
+  const pattern = z.object({
+    of: z.enum(["gaps", "kicks", "crashes"]),
+    kind: z.enum(["daily", "interval"]),
+    ...{ ...who, session: text, cause },
+    /** How many fit it, out of how many there were, and on how many days or beats they came. */
+    ...{ count, outOf: count, occurrences: count },
+    /** The first and the last. */
+    ...{ from: instant, to: instant, everyMs: ms },
+    /** For a daily one: `02:55` and `03:00`, in `zone`. */
+    timeOfDay: z.nullable(z.object({ from: z.string(), to: z.string() })),
+    /** The records go on for long enough without another to say that it is over. */
+    stopped: z.boolean(),
+    says: z.string(),
+    file: text,
+    line: z.nullable(place.line),
+  });
+
   const tally = { kicks: count, paired: count };
   const pairing = z.object({
     ...tally,
@@ -177,6 +195,7 @@ export function reportSchema<Instant extends z.ZodMiniType>(instant: Instant) {
     crashLoops: z.array(
       z.object({ ...who, from: instant, to: instant, crashes: count, clean: z.boolean(), status: text, ...place }),
     ),
+    patterns: z.array(pattern),
     /** What quietgap itself did or refused, from actions.ndjson. */
     actions: z.array(z.object({ at: instant, action: z.string(), reason: text, says: z.string(), ...place })),
     pairing,

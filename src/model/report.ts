@@ -8,7 +8,7 @@ export type Report = z.output<ReturnType<typeof reportSchema<z.ZodMiniNumber<num
 export type JsonReport = z.output<ReturnType<typeof reportSchema<z.ZodMiniString<string>>>>;
 
 /** The report before it is put into words. */
-export type Findings = Omit<Report, "schema" | "summary" | "headlines" | "unknowns" | "notes">;
+export type Findings = Omit<Report, "schema" | "summary" | "headlines" | "patterns" | "unknowns" | "notes">;
 
 export type Gap = Report["gaps"][number];
 export type Segment = Gap["segments"][number];
@@ -21,6 +21,7 @@ export type Exit = Report["exits"][number];
 export type ExitKind = Exit["kind"];
 export type Restart = Report["restarts"][number];
 export type CrashLoop = Report["crashLoops"][number];
+export type Pattern = Report["patterns"][number];
 export type ActionNote = Report["actions"][number];
 export type Pairing = Report["pairing"];
 export type Timeline = Report["timelines"][number];
@@ -52,4 +53,13 @@ export interface EventGroup extends Pick<Kick, "cause" | "routine" | "reason">, 
   /** For a lone exit: how long the session had run, and what the daemon remarked just before. */
   ranMs?: number;
   remark?: Evidence;
+}
+
+/** A pattern before it is put into words. */
+export interface Recurrence extends Omit<Pattern, "says" | "timeOfDay"> {
+  /** In milliseconds since local midnight. */
+  timeOfDay?: TimeWindow;
+  /** The files of the log that its kicks or crashes are in, or the indexes of its gaps. */
+  files: readonly string[];
+  gaps: readonly number[];
 }

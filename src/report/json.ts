@@ -53,6 +53,7 @@ export const TO_JSON: { [List in DatedList]: (item: ItemOf<List>) => JsonReport[
   exits: (exit) => ({ ...exit, at: iso(exit.at) }),
   restarts: dated("after", "by"),
   crashLoops: withSpan,
+  patterns: withSpan,
   actions: withAt,
   timelines: (timeline) => ({
     ...dated("lastRecord")(timeline),

@@ -42,6 +42,10 @@ export function entriesOf(report: Report, face: ClockFace): Record<string, Entry
       text: `${period(outage, face)}  down${lasting(outage)}${outage.detail ? `: ${outage.detail}` : ""}`,
       place: outage,
     })),
+    Recurs: cut(report.patterns, FEW, ({ says, file, line }) => ({
+      text: says,
+      ...(file && line && { place: { file, line } }),
+    })),
     Lost: lostEntries(report),
     Runs: report.session === null ? [] : runEntries(report, face),
     Kicks: report.pairing.observable ? kickEntries(report, face) : [],

@@ -135,7 +135,7 @@ function tellRevive({ lastSeen, backAt }: Gap, { actions, window }: Findings, wh
   ];
 }
 
-function subjectOf(gap: Gap, report: Findings): string {
+export function subjectOf(gap: Gap, report: Findings): string {
   const timeline = timelineOf(gap, report);
   const [{ basis }, label] = [timeline, shortLabel(timeline, report)];
   if (report.session) return basis === "log" ? label : `session ${report.session}`;

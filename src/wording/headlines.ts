@@ -18,6 +18,8 @@ export interface Ranked extends Pick<Headline, "kind" | "index" | "finding" | "f
   /** Within a tier, the heavier comes first. */
   weight: number;
   place: Place | undefined;
+  /** Of a group of kicks. */
+  cause?: EventGroup["cause"];
   tell(when: Narrator): string;
   /** What else the summary says when this one leads. */
   more?(when: Narrator): string[];
@@ -112,7 +114,7 @@ export function rankHeadlines(report: Findings, groups: EventGroup[], options: R
       return [
         {
           kind: exitKind ? "exits" : "kicks",
-          ...{ index: null, finding: tier === EVENTS, from, to, tier, weight: count, place: group.first },
+          ...{ index: null, finding: tier === EVENTS, from, to, tier, weight: count, place: group.first, cause },
           tell: (when) => tellGroup(group, !pairing.notKnown.includes("exits"), when),
           more: () => moreOfGroup(group),
         },

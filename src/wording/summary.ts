@@ -1,10 +1,11 @@
-import type { Findings, Report, Timeline } from "../model/report.js";
+import type { Findings, Recurrence, Report, Timeline } from "../model/report.js";
 import { OVERDUE_FACTOR } from "../model/state.js";
 import { formatDuration } from "../util/duration.js";
 import { plural } from "../util/text.js";
 import type { ClockFace } from "../util/time.js";
 import { isRoutine, type Ranked, SENTENCES } from "./headlines.js";
 import { Narrator } from "./narrator.js";
+import { Recurrences } from "./patterns.js";
 import { shortLabel } from "./select.js";
 
 const MOST_HEADLINES = 100;
@@ -12,12 +13,14 @@ const MOST_HEADLINES = 100;
 /** The answer, in sentences that a person could paste into a postmortem, and the headlines that it is made of. */
 export function summarise(
   ranked: Ranked[],
+  patterns: Recurrence[],
   report: Findings,
   face: ClockFace,
   minSilenceMs: number,
 ): Pick<Report, "summary" | "headlines"> {
   const when = new Narrator(face);
-  const findings = ranked.filter(({ finding }) => finding);
+  const recurring = new Recurrences(patterns, report);
+  const findings = recurring.withoutRepeats(ranked.filter(({ finding }) => finding));
   // What is no finding fills the room that is left, once of each kind; routine life only if there is nothing else.
   const lesser = ranked.filter((own) => !own.finding && (findings.length === 0 || !isRoutine(own)));
   const firstOfKind = lesser.filter(
@@ -35,12 +38,16 @@ export function summarise(
           told.some((own) => !isRoutine(own)),
         );
   const tell = (list: Ranked[]) =>
-    list.flatMap((own) => [own.tell(when), ...((own === told[0] && own.more?.(when)) || [])]);
+    list.flatMap((own) => [
+      own.tell(when),
+      ...((own === told[0] && own.more?.(when)) || []),
+      ...recurring.after(own, when),
+    ]);
   const sentences = told.every(isRoutine) ? [...calm(), ...tell(told)] : [...tell(told), ...calm()];
 
   const untold = findings.length - SENTENCES;
   const otherGaps = told.some(({ kind, finding }) => kind === "gap" && !finding)
-    ? report.gaps.filter(({ finding }) => !finding).length - 1
+    ? report.gaps.filter(({ finding }) => !finding).length - 1 - recurring.lesserGapsTold(told)
     : 0;
   if (untold > 0) sentences.push(`${plural(untold, "lesser finding is", "lesser findings are")} in the report`);
   else if (otherGaps > 0) sentences.push(`There ${otherGaps === 1 ? "is" : "are"} ${plural(otherGaps, "other gap")}`);

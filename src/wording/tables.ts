@@ -173,6 +173,16 @@ export interface Section {
 /** What Markdown and the page both show after the kicks. A form leaves out a section with no rows. */
 export const tableSections = (report: Report, face: ClockFace, rows: { few: number; many: number }): Section[] => [
   {
+    id: "patterns",
+    title: "What recurs",
+    table: table(report.patterns.slice(0, rows.few), report.patterns.length, {
+      Pattern: text(({ says }) => says),
+      First: stamp(({ from }) => face.stamp(from)),
+      Last: stamp(({ to }) => face.stamp(to)),
+      Evidence: code(({ file, line }) => (file && line ? placeOf({ file, line }) : "")),
+    }),
+  },
+  {
     id: "stops",
     title: "Stops",
     table: table(chiefStops(report, rows.many), report.stops.length, {

@@ -11,6 +11,9 @@ import { CLAIMED, ESCALATED, FOLDED, NO_OP, NONE, WITH_MESSAGE } from "./pair.js
 export class LogKicks {
   readonly kicks: Kick[] = [];
   readonly exits: Exit[] = [];
+  /** The rows of both among the log's events. */
+  readonly kickRows: number[];
+  readonly exitRows: number[];
   readonly crashLoops: CrashLoop[];
   readonly kickGroups: EventGroup[];
   /** The crashes and unexplained exits that are in no loop. */
@@ -34,6 +37,7 @@ export class LogKicks {
     this.pairedOf = new Int32Array(events.sessionCount);
     this.crashesOf = new Int32Array(events.sessionCount);
     const { kickRows, exitRows } = this.addAll(window);
+    [this.kickRows, this.exitRows] = [kickRows, exitRows];
     if (!events.isInOrder) for (const list of [this.kicks, this.exits]) sortByTime<Kick | Exit>(list);
     const { loops, loneRows } = findLoops(exitRows, sessions, ends);
     this.crashLoops = loops;
