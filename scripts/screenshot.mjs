@@ -4,7 +4,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { chartIsDrawn, launchChromium } from "../test/support/chromium.mjs";
+import { chartIsDrawn, launchChromium } from "../test/support/browsers.mjs";
 
 const WIDTH = 1100;
 

@@ -44,7 +44,8 @@ describe("the page", () => {
     const page = await htmlOn(hostileJournal());
     expect(page.source).not.toContain("<img");
     for (const code of ["\u001b", "\u202e"]) expect(page.source + JSON.stringify(page.rows)).not.toContain(code);
-    for (const id of ["timeline", "gaps", "restarts"]) expect(textOf(page, id)).toContain(HOSTILE_SHOWN);
+    for (const id of ["gaps", "restarts"]) expect(textOf(page, id)).toContain(HOSTILE_SHOWN);
+    expect([page.row("strip").label, page.row("lane").label]).toEqual([HOSTILE_SHOWN, HOSTILE_SHOWN]);
   });
 
   test("cuts a name of a million characters, and says so", async () => {
@@ -61,8 +62,9 @@ describe("the page", () => {
 
   test("counts each kick in one band of delay, or as unconfirmed", async () => {
     const kicked = (start, task, delay) => [argus.kick(start, task), argus.exit(start + delay, task)];
-    const page = await htmlOn([kicked(0, "1", 0.6), kicked(20, "2", 0.9), kicked(40, "3", 2), argus.kick(60, "4")]);
-    expect(textOf(page, "kicks")).toContain("0.5s to under 1s 2 1s to under 2s 0 2s to under 5s 1 unconfirmed 1");
+    const paired = [0.6, 0.9, 2, 2.5, 4].map((delay, index) => kicked(20 * index, `${index}`, delay));
+    const page = await htmlOn([paired, argus.kick(200, "9")]);
+    expect(textOf(page, "kicks")).toContain("0.5s to under 1s 2 1s to under 2s 0 2s to under 5s 3 unconfirmed 1");
   });
 
   test("gives the counts of a lone tick, with ? for what it could not measure", async () => {
@@ -140,8 +142,8 @@ describe("a report too big to draw exactly", () => {
     );
     expect(Buffer.byteLength(page.source)).toBeLessThan(2_000_000);
     expect([total(page.row("kicks").kicks.items), total(marksOf(page.row("lane"), "kick"))]).toEqual([30_000, 30_000]);
-    expect(textOf(page, "timeline")).toMatch(/Kicks are counted per 15s.*too many to carry their file and line/);
-    expect(textOf(page, "kicks")).toContain("cut to 200 of 30,000 rows");
+    expect(textOf(page, "timeline")).toMatch(/Kicks are counted per 15s.*without their lines/);
+    expect(textOf(page, "kicks")).toContain("cut to 5,000 of 30,000 rows");
   });
 
   test("says how many sessions and hosts are not drawn, and draws the host with the gap", async () => {

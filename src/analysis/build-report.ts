@@ -90,7 +90,8 @@ export function buildReport(records: Records, options: AnalysisOptions): Report 
   const ranked = rankHeadlines(findings, [...kickGroups, ...exitGroups], options);
   findings.lead = ranked.find(({ kind }) => kind === "gap")?.index ?? null;
   const seen = presences.filter(({ session }) => includes(session));
-  Object.assign(findings, lanesOf(seen, logs, { window, lost: gaps[findings.lead ?? -1]?.lost ?? [], ownKicks }));
+  const { lost = [], lastSeen } = gaps[findings.lead ?? -1] ?? {};
+  Object.assign(findings, lanesOf(seen, logs, { window, lost, lostAt: lastSeen ?? window.from, ownKicks }));
 
   const face = new ClockFace(options.zone);
   const patterns = findPatterns(findings, logs);

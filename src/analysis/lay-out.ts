@@ -1,4 +1,5 @@
-import type { JournalRecords, Records } from "../model/records.js";
+import type { JournalRecords, LogRecords, Records } from "../model/records.js";
+import { shortLabel } from "../wording/select.js";
 import { Ends } from "./kicks/ends.js";
 import { LogKicks } from "./kicks/list.js";
 import type { AnalysisOptions, Extent } from "./scope.js";
@@ -6,7 +7,7 @@ import { draftsOfSessions, findSessions, focusJournal } from "./sessions/focus.j
 import { LogSessions } from "./sessions/log-sessions.js";
 import type { Presence } from "./ticks/presence.js";
 import { accountOf, type LogAccount } from "./timeline/incidents.js";
-import { journalsOfLogs, withIdsOf } from "./timeline/joins.js";
+import { journalsOfLogs, withIdsOf, withNamesakesApart } from "./timeline/joins.js";
 import { type Draft, draftTimelines } from "./timeline/timelines.js";
 
 /** What one log says of its sessions, of why they ended, of its fleet as a whole, and of the kicks in the window. */
@@ -26,16 +27,23 @@ export interface Layout {
 
 /** Settles which log belongs to which journal and which sessions the report is about, and drafts their timelines. */
 export function layOut(
-  { journals, logs }: Records,
+  { journals, logs, inputs }: Records,
   seen: Presence[],
   extent: Extent,
   options: AnalysisOptions,
 ): Layout {
   const homes = journalsOfLogs(logs, journals, options);
   const names = new Map(homes.some(({ length }) => length > 0) ? seen.map(({ session, name }) => [session, name]) : []);
-  const read = logs.map((record, index) => {
+  const groupOf = (index: number) => {
+    const log = logs[index] as LogRecords;
+    const host = log.hosts.at(-1);
+    const isOwnHost = host !== undefined && logs.every((other) => other === log || !other.hosts.includes(host));
+    const home = journals.length > 1 ? homes[index]?.[0] : undefined;
+    return home?.label ?? (isOwnHost ? host : shortLabel(log, { inputs }));
+  };
+  const renamed = logs.map((log, index) => withIdsOf(homes[index]?.[0], log));
+  const read = withNamesakesApart(renamed, groupOf).map((log, index) => {
     const own = homes[index] ?? [];
-    const log = withIdsOf(own[0], record);
     const [sessions, ends] = [
       new LogSessions(log, own.length > 0 ? names : new Map()),
       new Ends(log, options.withinMs),

@@ -24,7 +24,7 @@ function escapeText(text: string): string {
 function tableOf({ columns, rowCount, omitted }: tables.Table): string[] {
   if (rowCount === 0) return [];
   const line = (cells: string[]) => `| ${cells.map(escapeText).join(" | ")} |`;
-  const rows = Array.from({ length: rowCount }, (_, row) => line(columns.map(({ cells }) => cells[row] ?? "")));
+  const rows = Array.from({ length: rowCount }, (_, row) => line(columns.map(({ cells }) => cells[row]?.text ?? "")));
   const body = [line(columns.map(({ header }) => header)), `|${" --- |".repeat(columns.length)}`, ...rows].join("\n");
   return omitted > 0 ? [body, `${formatCount(omitted)} more not shown; \`--json\` has all.`] : [body];
 }
@@ -40,10 +40,13 @@ const section = (title: string, blocks: string[]) => (blocks.length > 0 ? [`### 
 const list = (items: string[]) => (items.length > 0 ? [items.map((item) => `- ${escapeText(item)}`).join("\n")] : []);
 const paragraph = (text: string | undefined) => (text ? [escapeText(text)] : []);
 
+const sectionOf = ({ title, intro, table }: tables.Section) => section(title, [...paragraph(intro), ...tableOf(table)]);
+
 /** The report for a ticket or a postmortem document, in GitHub's Markdown. */
 export function renderMarkdown(report: Report): string {
   const face = new ClockFace(report.zone);
   const { window } = report;
+  const rows = { few: ROWS / 2, many: ROWS };
   const blocks = [
     "## Summary",
     ...paragraph(report.summary),
@@ -55,17 +58,14 @@ export function renderMarkdown(report: Report): string {
       ...codeBlock(chart(report, face, CHART_WIDTH, PLAIN)),
       ...tableOf(tables.shareTable(report, 5 * ROWS)),
     ]),
+    ...tables.outageSections(report, face, rows).flatMap(sectionOf),
     ...section("Kicks", [
       ...paragraph(kickSentences(report).join(" ")),
-      ...tableOf(tables.causeTable(report)),
-      ...tableOf(tables.groupTable(report, ROWS)),
-      ...tableOf(tables.workerTable(report, ROWS / 2)),
+      ...tables.kickTallies(report, ROWS / 2).flatMap(({ table }) => tableOf(table)),
       ...tableOf(tables.kickTable(report, face, ROWS / 2)),
       ...paragraph(longJobAdvice(report)),
     ]),
-    ...tables
-      .tableSections(report, face, { few: ROWS / 2, many: ROWS })
-      .flatMap(({ title, intro, table }) => section(title, [...paragraph(intro), ...tableOf(table)])),
+    ...tables.tableSections(report, face, rows).flatMap(sectionOf),
     ...section("Not known", list(report.unknowns)),
     ...section("Evidence", [
       ...tableOf(tables.evidenceTable(chiefGaps(report, GAPS_WITH_EVIDENCE), face)),

@@ -62,11 +62,36 @@ export class ClockFace {
     return `${this.time(at, seconds)} on ${this.date(at)}`;
   }
 
+  /** ` +02:00`, for an instant that is shown beside others from across a change of the clocks. Otherwise nothing. */
+  offsetAmong(at: number, others: readonly number[]): string {
+    const local = inZone(at, this.zone);
+    const isShifted = others.some((other) => inZone(other, this.zone).offset !== local.offset);
+    return isShifted ? ` ${local.toFormat("ZZ")}` : "";
+  }
+
+  /** Instants that are read together: `2026-08-28 02:10`, `14:51`. A date is not repeated, and none stays none. */
+  stamps(instants: readonly (number | null)[], seconds = false): (string | null)[] {
+    const known = instants.filter((at) => at !== null);
+    let said = "";
+    return instants.map((at) => {
+      if (at === null) return null;
+      const [date = "", time] = this.stamp(at, seconds).split(" ");
+      const text = `${date === said ? "" : `${date} `}${time}${this.offsetAmong(at, known)}`;
+      said = date;
+      return text;
+    });
+  }
+
   /** Two instants around a word, with a shared date said once: `02:10 and 02:15 on Fri 28 Aug 2026`. */
   range(from: number, word: string, to: number): string {
     const seconds = this.stamp(from) === this.stamp(to);
-    const first = this.date(from) === this.date(to) ? this.time(from, seconds) : this.moment(from);
-    return `${first} ${word} ${this.moment(to, seconds)}`;
+    if (this.date(from) !== this.date(to)) return `${this.moment(from)} ${word} ${this.moment(to)}`;
+    return `${this.times(from, word, to, seconds)} on ${this.date(to)}`;
+  }
+
+  /** `02:10 and 02:15`, for two instants on one day. */
+  times(from: number, word: string, to: number, seconds = false): string {
+    return [from, to].map((at) => this.time(at, seconds) + this.offsetAmong(at, [from, to])).join(` ${word} `);
   }
 }
 

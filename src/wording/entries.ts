@@ -3,10 +3,21 @@ import { formatDuration, MINUTE } from "../util/duration.js";
 import { formatCount, plural } from "../util/text.js";
 import type { ClockFace } from "../util/time.js";
 import { sayLength } from "./evidence.js";
+import { laneLabels, lostNamer } from "./lanes.js";
 import { labelOf } from "./phrases.js";
-import { chiefExits, chiefGaps, chiefLoops, chiefStops, keyEvidence, leadGap, timelineOf } from "./select.js";
+import {
+  chiefExits,
+  chiefGaps,
+  chiefLoops,
+  chiefStops,
+  HANDFUL,
+  keyEvidence,
+  leadGap,
+  shortLabel,
+  timelineOf,
+} from "./select.js";
 import { describeRules, exitSentence, kickSentences, longJobAdvice, stateName } from "./sentences.js";
-import { causeName, describeOutcome } from "./tables.js";
+import { causeName, describeExit, describeKickCause, describeOutcome } from "./tables.js";
 
 /** A claim, and the line that backs it. */
 export interface Entry {
@@ -73,9 +84,8 @@ export function entriesOf(report: Report, face: ClockFace): Record<string, Entry
 /** `2026-08-28 02:16 → 14:51` */
 function period({ from, to, durationMs }: Pick<Stop, "from" | "to" | "durationMs">, face: ClockFace): string {
   const seconds = durationMs < 10 * MINUTE;
-  const isSameDay = to !== null && face.date(from) === face.date(to);
-  const end = to === null ? "ongoing" : isSameDay ? face.time(to, seconds) : face.stamp(to, seconds);
-  return `${face.stamp(from, seconds)} → ${end}`;
+  const [start, end] = face.stamps([from, to], seconds);
+  return `${start} → ${end ?? "ongoing"}`;
 }
 
 const lasting = ({ durationMs }: { durationMs: number }) =>
@@ -83,7 +93,7 @@ const lasting = ({ durationMs }: { durationMs: number }) =>
 
 function gapEntry(gap: Gap, report: Report, face: ClockFace): Entry {
   const timeline = timelineOf(gap, report);
-  const where = report.timelines.length > 1 ? ` on ${timeline.label}` : "";
+  const where = report.timelines.length > 1 ? ` on ${shortLabel(timeline, report)}` : "";
   const isPartlySeen = gap.provenMs > 0 && gap.provenMs < gap.durationMs / 2;
   const what = `${stateName(gap.state, timeline, report)}${lasting(gap).replace("for", isPartlySeen ? "for up to" : "for")}${where}`;
   const details = [
@@ -111,10 +121,7 @@ function stopEntries(report: Report, face: ClockFace, limit: number): Entry[] {
 function lostEntries(report: Report): Entry[] {
   const gap = leadGap(report);
   if (!gap || gap.lost.length === 0 || report.session !== null) return [];
-  const names = new Map(report.lanes.map((lane) => [lane.session, lane.name]));
-  const named = gap.lost.slice(0, 2 * SEVERAL).map((id) => names.get(id) ?? id);
-  const more = gap.lost.length > named.length ? ", …" : "";
-  return [plain(`${plural(gap.lost.length, "session")}: ${named.join(", ")}${more}`)];
+  return [plain(`${plural(gap.lost.length, "session")}: ${lostNamer(report, 2 * SEVERAL)(gap)}`)];
 }
 
 function runEntries({ lanes, window }: Report, face: ClockFace): Entry[] {
@@ -132,18 +139,21 @@ function runEntries({ lanes, window }: Report, face: ClockFace): Entry[] {
 
 function kickEntries(report: Report, face: ClockFace): Entry[] {
   const { kicks, pairing, session } = report;
+  const isEachTold = pairing.kicks <= HANDFUL;
   const entry = (prefix: string) => (kick: Kick) => ({
-    text: `${prefix}${face.stamp(kick.at, true)}${session === null ? ` ${labelOf(kick)}` : ""}: ${describeOutcome(kick)}`,
+    text: `${prefix}${face.stamp(kick.at, true)}${session === null ? ` ${labelOf(kick)}` : ""}${kick.cause ? ` (${describeKickCause(kick)})` : ""}: ${describeOutcome(kick)}`,
     place: kick,
   });
   const ranking = <Item extends { kicks: number }>(
     title: string,
     items: Item[],
     limit: number,
-    nameOf: (item: Item) => string,
+    namesOf: (items: Item[]) => string[],
   ) => {
-    if (items.length < 2) return [];
-    const counts = items.slice(0, limit).map((item) => `${nameOf(item)}\u00a0${formatCount(item.kicks)}`);
+    if (items.length < 2 || isEachTold) return [];
+    const counts = namesOf(items.slice(0, limit)).map(
+      (name, index) => `${name}\u00a0${formatCount(items[index]?.kicks ?? 0)}`,
+    );
     return [
       plain(
         `By ${title}: ${counts.join(", ")}${items.length > limit ? `, and ${formatCount(items.length - limit)} more` : ""}.`,
@@ -153,7 +163,7 @@ function kickEntries(report: Report, face: ClockFace): Entry[] {
   const slowest = kicks.find(({ at, exit }) => exit && exit.at - at === pairing.slowestDelayMs);
   const unconfirmed = pairing.unconfirmed > 0 ? kicks.find(({ exit, noOp }) => !exit && !noOp) : undefined;
   const examples =
-    session !== null || kicks.length <= FEW
+    session !== null || isEachTold
       ? cut(kicks, HISTORY, entry(""))
       : [
           ...kicks.slice(0, 1).map(entry("First: ")),
@@ -163,9 +173,9 @@ function kickEntries(report: Report, face: ClockFace): Entry[] {
   const advice = longJobAdvice(report);
   return [
     plain(kickSentences(report).join(" ")),
-    ...ranking("cause", pairing.byCause, 8, ({ cause }) => causeName(cause)),
-    ...ranking(pairing.groupNoun, pairing.byGroup, 8, ({ group }) => group),
-    ...ranking("worker", pairing.bySession, SEVERAL, labelOf),
+    ...ranking("cause", pairing.byCause, 8, (some) => some.map(({ cause }) => causeName(cause))),
+    ...ranking(pairing.groupNoun, pairing.byGroup, 8, (some) => some.map(({ group }) => group)),
+    ...ranking("worker", pairing.bySession, SEVERAL, laneLabels),
     ...examples,
     ...(advice ? [plain(advice)] : []),
   ];
@@ -185,7 +195,7 @@ function exitEntries(report: Report, face: ClockFace): Entry[] {
       place: loop,
     })),
     ...some(items, items.length > 0 ? report.exits.length : 0, (exit) => ({
-      text: `${face.stamp(exit.at, true)}${report.session === null ? ` ${labelOf(exit)}` : ""}: ${exit.status ?? exit.kind}`,
+      text: `${face.stamp(exit.at, true)}${report.session === null ? ` ${labelOf(exit)}` : ""}: ${describeExit(exit)}`,
       place: exit,
     })),
   ];

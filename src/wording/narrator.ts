@@ -16,7 +16,7 @@ export class Narrator {
     const { face } = this;
     const seconds = face.stamp(from) === face.stamp(to);
     if (face.date(from) !== face.date(to)) return `${this.at(from)} ${word} ${this.at(to)}`;
-    return `${face.time(from, seconds)} ${word} ${this.at(to, seconds)}`;
+    return `${face.times(from, word, to, seconds)}${this.dateOf(to)}`;
   }
 
   private dateOf(instant: number): string {

@@ -1,16 +1,19 @@
 // What the page says that the other forms do not.
 
-import type { Gap, Report, Series } from "../model/report.js";
+import type { Gap, Report, Series, TimeWindow } from "../model/report.js";
 import { formatDuration } from "../util/duration.js";
 import { formatCount } from "../util/text.js";
 import type { ClockFace } from "../util/time.js";
-import { leadGap, timelineOf } from "./select.js";
+import { abbreviate } from "./abbreviate.js";
+import { labelOf } from "./phrases.js";
+import { extentOf, HANDFUL, leadGap, timelineOf } from "./select.js";
 import { sharesOf, stateName } from "./sentences.js";
+import { MOST_HEADLINES } from "./summary.js";
 
 const MOST_FIGURES = 5;
 
-/** One of the figures under the summary. If it is the length of a gap, it names the gap. */
-type Figure = [value: string, caption: string, gap?: Gap];
+/** One of the figures under the summary. If it is a length of time, it links to that time. */
+type Figure = [value: string, caption: string, range?: TimeWindow];
 
 const counted = (count: number, one: string, many: string): Figure[] =>
   count > 0 ? [[formatCount(count), count === 1 ? one : many]] : [];
@@ -23,12 +26,26 @@ function gapFigures(gap: Gap, report: Report): Figure[] {
     gap.backAt === null && gap.durationMs === 0
       ? ["ongoing", `gap (${state})`]
       : [formatDuration(gap.durationMs), `gap (${state}${gap.backAt === null ? ", ongoing" : ""})`];
-  return [[length, caption, gap], ...open, ...counted(gap.lost.length, "session lost", "sessions lost")];
+  return [
+    [length, caption, extentOf(gap, report.window)],
+    ...open,
+    ...counted(gap.lost.length, "session lost", "sessions lost"),
+  ];
 }
 
-function kickFigures({ pairing: { kicks, paired, medianDelayMs } }: Report): Figure[] {
-  if (kicks === 0) return [];
-  const delay: Figure[] = medianDelayMs === null ? [] : [[formatDuration(medianDelayMs), "median, kick to exit"]];
+function stopFigures({ headlines, stops }: Report): Figure[] {
+  const stop = stops[headlines.find(({ kind }) => kind === "stop")?.index ?? -1];
+  if (!stop || stop.durationMs === 0) return [];
+  const { from, to, durationMs } = stop;
+  const caption = `${abbreviate([labelOf(stop)], 24)} down${to === null ? ", ongoing" : ""}`;
+  return [[formatDuration(durationMs), caption, { from, to: from + durationMs }]];
+}
+
+function kickFigures({ pairing: { kicks, routine, paired, medianDelayMs } }: Report): Figure[] {
+  if (routine > 0 || kicks <= HANDFUL)
+    return counted(kicks - routine, "kick", routine > 0 ? "kicks, not routine" : "kicks");
+  // A median of 0 means only that the stamps are too coarse to tell.
+  const delay: Figure[] = medianDelayMs ? [[formatDuration(medianDelayMs), "median, kick to exit"]] : [];
   return [...counted(kicks, "kick", "kicks"), [formatCount(paired), "followed by an exit"], ...delay];
 }
 
@@ -54,16 +71,30 @@ function tickFigures({ window, timelines: [only, other] }: Report): Figure[] {
 /** A count of 0 is left to the sections below, which can tell "none" from "not known". */
 export function figuresOf(report: Report): Figure[] {
   const lead = leadGap(report);
+  const {
+    kicks,
+    exits: { crashed },
+  } = report.pairing;
+  const outages = [lead?.finding ? gapFigures(lead, report) : [], stopFigures(report)];
+  const events = [kickFigures(report), counted(crashed, "crash", "crashes")];
   return [
-    ...(lead?.finding ? gapFigures(lead, report) : []),
-    ...kickFigures(report),
+    ...(report.headlines[0]?.kind === "stop" ? outages.reverse() : outages).flat(),
+    ...(crashed > kicks ? events.reverse() : events).flat(),
     ...(lead && !lead.finding ? gapFigures(lead, report) : []),
-    ...counted(report.pairing.exits.crashed, "crash", "crashes"),
     ...(report.gaps.length > 1 ? counted(report.gaps.length, "gap", "gaps in all") : []),
     ...liveShare(report),
     ...(lead ? [] : tickFigures(report)),
     ...counted(report.restarts.length, "restart", "restarts"),
   ].slice(0, MOST_FIGURES);
+}
+
+/** Why the badge's count is not the length of its list. */
+export function describeFindingCount({ findings, headlines }: Report): string | undefined {
+  const told = headlines.filter(({ finding }) => finding).length;
+  if (told === MOST_HEADLINES && findings > told) return `These are the first ${told}. The tables below have more.`;
+  return findings > told
+    ? "Each gap, stop, crash and kick counts as a finding, and one sentence can tell of several."
+    : undefined;
 }
 
 export function describePeriod({ window: { from, to } }: Report, face: ClockFace): string {
@@ -99,10 +130,9 @@ const MERGES = {
   levels: (grain: string) => `Counts that change within ${grain} are drawn as a range.`,
   kicks: (grain: string) => `Kicks are counted per ${grain} at the finest.`,
   runs: (grain: string) => `On busy lanes, runs less than ${grain} apart are joined.`,
-  marks: (grain: string) => `On busy lanes, events are counted per ${grain} at the finest.`,
+  marks: (grain: string) => `On busy lanes, events are counted per ${grain} at the finest, without their lines.`,
 };
 
-export const UNDESCRIBED_MARKS = "The events on the lanes are too many to carry their file and line.";
 export const HOW_TO_SEE_MORE = "A narrower report (--since, --until, --session) shows more.";
 
 export const describeCut = (what: keyof typeof CUTS, shown: number, total: number): string[] =>

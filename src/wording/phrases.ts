@@ -28,7 +28,7 @@ export const capitalise = (text: string): string => text.charAt(0).toUpperCase()
 
 /** A session as people know it: `docs-site/video-2`, else its name, else its id. */
 export function labelOf({ session, name, group }: Who): string {
-  return name && group && !session.startsWith(group) ? `${group}/${name}` : (name ?? session);
+  return `${group && !session.startsWith(group) ? `${group}/` : ""}${name ?? session}`;
 }
 
 /** `all 120 were followed by an exit (exit status 143; median 0.9s, slowest 1.3s)` */

@@ -1,6 +1,22 @@
 // Picks out the parts of a report that matter most, by the same rules for every form of it.
 
-import type { CrashLoop, Evidence, Exit, Findings, Gap, Lane, Stop, Timeline, Who } from "../model/report.js";
+import type {
+  CrashLoop,
+  Evidence,
+  Exit,
+  ExitKind,
+  Findings,
+  Gap,
+  Headline,
+  Kick,
+  Lane,
+  Place,
+  Report,
+  Stop,
+  Timeline,
+  TimeWindow,
+  Who,
+} from "../model/report.js";
 import { GAP_STATES } from "../model/state.js";
 import { groupBy } from "../util/collections.js";
 
@@ -9,12 +25,46 @@ export const leadGap = ({ gaps, lead }: Findings): Gap | undefined => (lead === 
 
 export const timelineOf = (gap: Gap, { timelines }: Findings): Timeline => timelines[gap.timeline] as Timeline;
 
-/** A timeline's label, without the folder that all the inputs lie in. */
-export function shortLabel({ label }: Timeline, { inputs }: Findings): string {
+/** The folder that all the inputs lie in, which can go unsaid. */
+function commonFolder({ inputs }: Pick<Findings, "inputs">): string {
   let folder = inputs[0]?.file.replace(/[^/]*$/, "") ?? "";
   for (const { file } of inputs) while (!file.startsWith(folder)) folder = folder.replace(/[^/]*\/$/, "");
-  return label.replace(folder, "");
+  return folder;
 }
+
+export const shortLabel = ({ label }: Pick<Timeline, "label">, report: Pick<Findings, "inputs">): string =>
+  label.replace(commonFolder(report), "");
+
+export type Cite = (place: Place) => string;
+
+/** Writes `daemon.log:11`, with as little of the file's folder as tells it from the others. */
+export function citerOf(report: Findings): Cite {
+  const nameOf = (file: string) => file.slice(file.lastIndexOf("/") + 1);
+  const namesakes = groupBy(report.inputs, ({ file }) => nameOf(file));
+  const folder = commonFolder(report);
+  return ({ file, line }) => {
+    const isPlain = (namesakes.get(nameOf(file))?.length ?? 1) === 1;
+    return `${isPlain ? nameOf(file) : file.startsWith(folder) ? file.slice(folder.length) : file}:${line}`;
+  };
+}
+
+export const placeIn = ({ file, line }: Headline): Place | undefined =>
+  file === null || line === null ? undefined : { file, line };
+
+/** The line behind the summary's first sentence. */
+export const summaryPlace = ({ summary, headlines: [first] }: Report): Place | undefined =>
+  first && summary.startsWith(first.says) ? placeIn(first) : undefined;
+
+/** The part of a gap that lies in the window. */
+export function extentOf({ segments, firstQuiet, lastSeen }: Gap, window: TimeWindow): TimeWindow {
+  const from = segments[0]?.from ?? firstQuiet ?? lastSeen ?? window.to;
+  return { from, to: segments.at(-1)?.to ?? from };
+}
+
+/** Up to this many kicks are better read one by one than charted or tallied. */
+export const HANDFUL = 5;
+
+export const hasManyKicks = ({ pairing }: Findings): boolean => pairing.kicks > HANDFUL;
 
 export const keyEvidence = ({ evidence }: Gap): Evidence | undefined => evidence.find(({ key }) => key);
 
@@ -28,11 +78,19 @@ function heaviest<Item>(items: readonly Item[], limit: number, weightOf: (item: 
     .map(({ item }) => item);
 }
 
-/** The leading gap, then findings, then the longest. */
-export function chiefGaps(report: Findings, limit: number): Gap[] {
+const LONGER_THAN_ANY = 2 ** 44;
+
+/** Findings, then the longest. */
+export const outageWeight = ({ finding, durationMs }: Gap | Stop): number =>
+  Number(finding) * LONGER_THAN_ANY + durationMs;
+
+/** The same, with the leading gap above all. */
+export function gapWeigher(report: Findings): (gap: Gap) => number {
   const lead = leadGap(report);
-  return heaviest(report.gaps, limit, (gap) => (gap === lead ? 2 : Number(gap.finding)) * 2 ** 44 + gap.durationMs);
+  return (gap) => (gap === lead ? 2 * LONGER_THAN_ANY : outageWeight(gap));
 }
+
+export const chiefGaps = (report: Findings, limit: number): Gap[] => heaviest(report.gaps, limit, gapWeigher(report));
 
 /** The timeline of the leading gap, then those longest in gaps. */
 export function chiefTimelines(report: Findings, limit: number, among = report.timelines): Timeline[] {
@@ -44,21 +102,37 @@ export function chiefTimelines(report: Findings, limit: number, among = report.t
   );
 }
 
+export const EXIT_WEIGHTS: Record<ExitKind, number> = { crashed: 2, unclear: 1, stopped: 0, ended: 0 };
+
 /** Crashes first. There can be millions of exits, so they are not ranked. */
 export function chiefExits({ exits }: Findings, limit: number): Exit[] {
   const chosen: Exit[] = [];
-  for (const kinds of [["crashed"], ["unclear"], ["stopped", "ended"]]) {
+  for (const weight of [2, 1, 0]) {
     for (const exit of exits) {
       if (chosen.length >= limit) break;
-      if (kinds.includes(exit.kind)) chosen.push(exit);
+      if (EXIT_WEIGHTS[exit.kind] === weight) chosen.push(exit);
     }
   }
   return chosen.sort((a, b) => a.at - b.at);
 }
 
-/** Findings, then the longest. */
-export const chiefStops = ({ stops }: Findings, limit: number): Stop[] =>
-  heaviest(stops, limit, ({ finding, durationMs }) => Number(finding) * 2 ** 44 + durationMs);
+/** Those that are findings first, and of too many the earliest and the latest. */
+export function chiefKicks({ kicks }: Findings, limit: number): Kick[] {
+  if (kicks.length <= limit) return kicks;
+  const ends = (some: Kick[], count: number) =>
+    some.length <= count ? some : some.toSpliced(Math.ceil(count / 2), some.length - count);
+  const findings = ends(
+    kicks.filter(({ routine }) => !routine),
+    limit,
+  );
+  const routine = ends(
+    kicks.filter(({ routine }) => routine),
+    limit - findings.length,
+  );
+  return [...findings, ...routine].sort((a, b) => a.at - b.at);
+}
+
+export const chiefStops = ({ stops }: Findings, limit: number): Stop[] => heaviest(stops, limit, outageWeight);
 
 export const chiefLoops = ({ crashLoops }: Findings, limit: number): CrashLoop[] =>
   crashLoops.toSorted((a, b) => b.crashes - a.crashes).slice(0, limit);

@@ -8,7 +8,7 @@ import { Narrator } from "./narrator.js";
 import { Recurrences } from "./patterns.js";
 import { shortLabel } from "./select.js";
 
-const MOST_HEADLINES = 100;
+export const MOST_HEADLINES = 100;
 
 /** The answer, in sentences that a person could paste into a postmortem, and the headlines that it is made of. */
 export function summarise(

@@ -1,103 +1,153 @@
 // The tables of a report, as plain text for each form to escape and lay out.
 
 import type { Cause } from "../model/causes.js";
-import type { Gap, Kick, Report } from "../model/report.js";
+import type { Exit, Gap, Kick, Place, Report, Stop, TimeWindow } from "../model/report.js";
+import type { State } from "../model/state.js";
 import { firstPassing } from "../util/collections.js";
 import { formatDuration, MINUTE, SECOND } from "../util/duration.js";
 import { formatCount } from "../util/text.js";
 import type { ClockFace } from "../util/time.js";
 import { sayLength } from "./evidence.js";
+import { laneLabels, lostNamer } from "./lanes.js";
 import { capitalise, labelOf } from "./phrases.js";
-import { chiefExits, chiefGaps, chiefLoops, chiefStops, keyEvidence, timelineOf } from "./select.js";
+import {
+  chiefExits,
+  chiefGaps,
+  chiefKicks,
+  chiefLoops,
+  chiefStops,
+  EXIT_WEIGHTS,
+  extentOf,
+  hasManyKicks,
+  keyEvidence,
+  outageWeight,
+  shortLabel,
+  timelineOf,
+} from "./select.js";
 import { describeRules, exitSentence, placeOf, sharesOf, stateName } from "./sentences.js";
 
-/** A `tally` is an amount worth a bar. Each cell of a `gap` column names the state of its gap. */
-export type Column = { cells: string[] } & (
-  | { type: "text" | "code" | "stamp" | "amount" }
-  | { type: "tally"; counts: number[] }
-  | { type: "gap"; gaps: Gap[] }
-);
+/** Only the page uses more than the text. */
+export interface Cell {
+  text: string;
+  /** What it sorts by, if not by its text. */
+  key?: number;
+  /** The line that it cites, the time that it links to, and the state that it names. */
+  place?: Place;
+  range?: TimeWindow;
+  state?: State;
+}
+
+export interface Column {
+  header: string;
+  /** A `kind` is a word or two. A `tally` is an amount worth a bar. */
+  type: "text" | "kind" | "code" | "stamp" | "amount" | "tally";
+  cells: Cell[];
+}
 
 export interface Table {
   /** None is empty, so a table with no rows has no columns. */
-  columns: (Column & { header: string })[];
+  columns: Column[];
   rowCount: number;
   /** The rows that were cut. The form must say so. */
   omitted: number;
+  /** How much each row matters, for a form that folds some away. */
+  weights?: number[];
 }
 
-function table<Item>(items: Item[], total: number, byHeader: Record<string, (items: Item[]) => Column>): Table {
+type ColumnOf<Item> = (items: Item[]) => Omit<Column, "header">;
+
+function table<Item>(
+  items: Item[],
+  total: number,
+  byHeader: Record<string, ColumnOf<Item>>,
+  weigh?: (item: Item) => number,
+): Table {
   const columns = Object.entries(byHeader).map(([header, columnOf]) => ({ header, ...columnOf(items) }));
-  const filled = columns.filter(({ cells }) => cells.some(Boolean));
-  return { columns: filled, rowCount: items.length, omitted: total - items.length };
+  const filled = columns.filter(({ cells }) => cells.some(({ text }) => text !== ""));
+  return { columns: filled, rowCount: items.length, omitted: total - items.length, weights: weigh && items.map(weigh) };
 }
 
 const columnOf =
-  (type: "text" | "code" | "stamp" | "amount") =>
-  <Item>(cellOf: (item: Item) => string | null | undefined) =>
-  (items: Item[]): Column => ({ type, cells: items.map((item) => cellOf(item) ?? "") });
+  (type: Column["type"]) =>
+  <Item>(cellOf: (item: Item) => Cell | string | null | undefined): ColumnOf<Item> =>
+  (items) => ({
+    type,
+    cells: items.map(cellOf).map((cell) => (cell && typeof cell === "object" ? cell : { text: cell ?? "" })),
+  });
 
-const [text, code, stamp, amount] = [columnOf("text"), columnOf("code"), columnOf("stamp"), columnOf("amount")];
+const [text, kind, code] = [columnOf("text"), columnOf("kind"), columnOf("code")];
+const [stamp, amount, tally] = [columnOf("stamp"), columnOf("amount"), columnOf("tally")];
 
-function kickTally(items: { kicks: number }[]): Column {
-  const counts = items.map(({ kicks }) => kicks);
-  return { type: "tally", cells: counts.map(formatCount), counts };
+const counted = (count: number): Cell => ({ text: formatCount(count), key: count });
+const lasting = (ms: number): Cell => ({ text: formatDuration(ms), key: ms });
+const cited = (place: Place | null | undefined): Cell | undefined =>
+  place ? { text: placeOf(place), place } : undefined;
+const moment = (at: number, face: ClockFace): Cell => ({ text: face.stamp(at, true), key: at });
+
+/** One of a row's instants, which is written to be read after the others. `null` is an end that has not come. */
+function momentAmong(instants: (number | null)[], index: number, face: ClockFace, otherwise = "ongoing"): Cell {
+  return { text: face.stamps(instants, true)[index] ?? otherwise, key: instants[index] ?? undefined };
 }
 
+/** The columns of a time down, of which the first links to it. */
+const periodColumns = <Item extends Pick<Stop, "from" | "to" | "durationMs">>(face: ClockFace) => ({
+  From: stamp(({ from, to, durationMs }: Item) => ({
+    ...momentAmong([from, to], 0, face),
+    range: { from, to: from + durationMs },
+  })),
+  Back: stamp(({ from, to }: Item) => momentAmong([from, to], 1, face)),
+  Length: amount(({ durationMs }: Item) => (durationMs > 0 ? lasting(durationMs) : "")),
+});
+
+/** With one timeline there is no need to name it. */
+const whereOf = (report: Report): string[] =>
+  report.timelines.map((timeline) => (report.timelines.length > 1 ? shortLabel(timeline, report) : ""));
+
+const MOST_NAMED = 5;
+
 export function gapTable(report: Report, face: ClockFace, limit: number): Table {
-  const when = (at: number | null, otherwise: string) => (at === null ? otherwise : face.stamp(at, true));
-  const stateOf = (gap: Gap) =>
-    `${stateName(gap.state, timelineOf(gap, report), report)}${gap.finding || gap.state === "silent" ? "" : " (routine)"}`;
-  return table(chiefGaps(report, limit), report.gaps.length, {
-    Where: text((gap) => (report.timelines.length > 1 ? timelineOf(gap, report).label : "")),
-    State: (gaps) => ({ type: "gap", cells: gaps.map(stateOf), gaps }),
-    "Last seen": stamp((gap) => when(gap.lastSeen, "never")),
-    "First quiet": stamp((gap) => when(gap.firstQuiet, "")),
-    Back: stamp((gap) => when(gap.backAt, "ongoing")),
-    Length: amount((gap) => formatDuration(gap.durationMs)),
-    Open: amount((gap) => gap.open?.toString()),
-    Lost: amount(({ lost }) => (lost.length > 0 ? formatCount(lost.length) : "")),
+  const where = whereOf(report);
+  const when = (index: number, otherwise: string) =>
+    stamp((gap: Gap) => momentAmong([gap.lastSeen, gap.firstQuiet, gap.backAt], index, face, otherwise));
+  const columns: Record<string, ColumnOf<Gap>> = {
+    Where: text(({ timeline }) => where[timeline]),
+    State: kind((gap) => ({
+      text: `${stateName(gap.state, timelineOf(gap, report), report)}${gap.finding || gap.state === "silent" ? "" : " (routine)"}`,
+      state: gap.state,
+      range: extentOf(gap, report.window),
+    })),
+    "Last seen": when(0, "never"),
+    "First quiet": when(1, ""),
+    Back: when(2, "ongoing"),
+    Length: amount(({ durationMs }) => lasting(durationMs)),
+    Open: amount(({ open }) => (typeof open === "number" ? counted(open) : open)),
     Why: text(({ why }) => why),
-    Evidence: code((gap) => {
-      const evidence = keyEvidence(gap);
-      return evidence && placeOf(evidence);
-    }),
-  });
+    Lost: text(lostNamer(report, MOST_NAMED)),
+    Evidence: code((gap) => cited(keyEvidence(gap))),
+  };
+  return table(chiefGaps(report, limit), report.gaps.length, columns, outageWeight);
 }
 
 export function shareTable(report: Report, limit: number): Table {
+  const where = whereOf(report);
   const shares = report.timelines.flatMap((timeline) => sharesOf(timeline).map((share) => ({ ...share, timeline })));
   return table(shares.slice(0, limit), shares.length, {
-    Where: text(({ timeline }) => (report.timelines.length > 1 ? timeline.label : "")),
+    Where: text(({ timeline }) => where[report.timelines.indexOf(timeline)]),
     State: text(({ state, timeline }) => stateName(state, timeline, report)),
     Time: amount(({ ms }) => formatDuration(ms)),
     Share: amount(({ share }) => share),
   });
 }
 
-export const groupTable = ({ pairing: { byGroup, groupNoun } }: Report, limit: number): Table =>
-  table(byGroup.slice(0, limit), byGroup.length, {
-    [capitalise(groupNoun)]: text(({ group }) => group),
-    Kicks: kickTally,
-    "With an exit": amount(({ paired }) => formatCount(paired)),
-  });
-
 export const causeName = (cause: Cause | null): string => cause ?? "not logged";
 
-export const causeTable = ({ pairing: { byCause } }: Report): Table =>
-  table(byCause, byCause.length, {
-    Cause: text(({ cause }) => causeName(cause)),
-    Kicks: kickTally,
-    "With an exit": amount(({ paired }) => formatCount(paired)),
-  });
+/** `memory`, or `watch: src/app.js` */
+export const describeKickCause = ({ cause, reason }: Kick): string =>
+  cause && reason && cause !== reason ? `${cause}: ${reason}` : (cause ?? "");
 
-export const workerTable = ({ pairing: { bySession } }: Report, limit: number): Table =>
-  table(bySession.slice(0, limit), bySession.length, {
-    Worker: text(labelOf),
-    Session: code(({ session }) => session),
-    Kicks: kickTally,
-    "With an exit": amount(({ paired }) => formatCount(paired)),
-  });
+/** `signal SIGKILL (oom)` */
+export const describeExit = ({ status, kind, cause }: Exit): string =>
+  `${status ?? kind}${cause && cause !== "crash" ? ` (${cause})` : ""}`;
 
 export function describeOutcome({ at, exit, escalated, noOp }: Kick): string {
   if (!exit) return noOp ? "found nothing to stop" : "unconfirmed";
@@ -107,15 +157,17 @@ export function describeOutcome({ at, exit, escalated, noOp }: Kick): string {
     : `${status} ${exit.at === at ? "within a second" : `after ${formatDuration(exit.at - at)}`}`;
 }
 
-export const kickTable = ({ kicks }: Report, face: ClockFace, limit: number): Table =>
-  table(kicks.slice(0, limit), kicks.length, {
-    "Kicked at": stamp(({ at }) => face.stamp(at, true)),
+export function kickTable(report: Report, face: ClockFace, limit: number): Table {
+  const columns: Record<string, ColumnOf<Kick>> = {
+    "Kicked at": stamp(({ at }) => moment(at, face)),
     Worker: text(labelOf),
-    Cause: text(({ cause }) => cause),
+    Cause: text((kick) => `${describeKickCause(kick)}${kick.routine ? " (routine)" : ""}`.trim()),
     Outcome: text(describeOutcome),
-    Kick: code(placeOf),
-    Exit: code(({ exit }) => exit && placeOf(exit)),
-  });
+    Kick: code(cited),
+    Exit: code(({ exit }) => cited(exit)),
+  };
+  return table(chiefKicks(report, limit), report.kicks.length, columns, ({ routine }) => Number(!routine));
+}
 
 /** Tenths of a second when all exits were prompt, else bands that widen. */
 const FINE_EDGES = Array.from({ length: 16 }, (_, tenths) => tenths * 100);
@@ -128,7 +180,7 @@ function nameOfBand(from: number | undefined, to: number | undefined): string {
 }
 
 /** The kicks by how long their exit took, from the quickest band to the slowest. */
-export function delayTable({ kicks }: Report): Table {
+function delayTable({ kicks }: Report): Table {
   const isPrompt = kicks.every(({ at, exit }) => !exit || exit.at - at < (FINE_EDGES.at(-1) as number));
   const edges = isPrompt ? FINE_EDGES : WIDE_EDGES;
   const counts = new Array<number>(edges.length + 1).fill(0);
@@ -141,15 +193,37 @@ export function delayTable({ kicks }: Report): Table {
     .map((count, band) => ({ name: nameOfBand(edges[band - 1], edges[band]), kicks: count }))
     .slice(counts.findIndex(Boolean), counts.findLastIndex(Boolean) + 1);
   if (unconfirmed > 0) bands.push({ name: "unconfirmed", kicks: unconfirmed });
-  return table(bands, bands.length, { Delay: text(({ name }) => name), Kicks: kickTally });
+  return table(bands, bands.length, { Delay: text(({ name }) => name), Kicks: tally(({ kicks }) => counted(kicks)) });
+}
+
+/** The kicks counted in several ways, leaving out any way that puts them all in one row. */
+export function kickTallies(report: Report, limit: number): Pick<Section, "title" | "table">[] {
+  if (!hasManyKicks(report)) return [];
+  const { byCause, byGroup, bySession, groupNoun } = report.pairing;
+  const tallyOf = <Item extends { kicks: number; paired: number }>(
+    items: Item[],
+    names: Record<string, ColumnOf<Item>>,
+  ) =>
+    table(items.slice(0, limit), items.length, {
+      ...names,
+      Kicks: tally(({ kicks }) => counted(kicks)),
+      "With an exit": amount(({ paired }) => counted(paired)),
+    });
+  const workerNames = laneLabels(bySession.slice(0, limit));
+  return [
+    { title: "By cause", table: tallyOf(byCause, { Cause: text(({ cause }) => causeName(cause)) }) },
+    { title: `By ${groupNoun}`, table: tallyOf(byGroup, { [capitalise(groupNoun)]: text(({ group }) => group) }) },
+    { title: "From kick to exit", table: delayTable(report) },
+    { title: "By worker", table: tallyOf(bySession, { Worker: text((who) => workerNames[bySession.indexOf(who)]) }) },
+  ].filter(({ table }) => table.rowCount > 1);
 }
 
 /** The lines behind the given gaps. */
 export function evidenceTable(gaps: readonly Gap[], face: ClockFace, limit?: number): Table {
   const lines = [...new Map(gaps.flatMap(({ evidence }) => evidence).map((line) => [placeOf(line), line])).values()];
   return table(lines.slice(0, limit), lines.length, {
-    At: stamp(({ at }) => face.stamp(at, true)),
-    Line: code(placeOf),
+    At: stamp(({ at }) => moment(at, face)),
+    Line: code(cited),
     "What it shows": text(({ says }) => says),
   });
 }
@@ -158,8 +232,8 @@ export const inputTable = ({ inputs }: Report, limit: number): Table =>
   table(inputs.slice(0, limit), inputs.length, {
     File: code(({ file }) => file),
     Format: text(({ format }) => format),
-    Lines: amount(({ lines }) => formatCount(lines)),
-    Skipped: amount(({ skipped }) => formatCount(skipped)),
+    Lines: amount(({ lines }) => counted(lines)),
+    Skipped: amount(({ skipped }) => counted(skipped)),
     "Lines matched by each rule": text(describeRules),
   });
 
@@ -170,8 +244,11 @@ export interface Section {
   table: Table;
 }
 
-/** What Markdown and the page both show after the kicks. A form leaves out a section with no rows. */
-export const tableSections = (report: Report, face: ClockFace, rows: { few: number; many: number }): Section[] => [
+/** How many rows a form gives to a lesser table, and to a greater. */
+export type RowLimits = { few: number; many: number };
+
+/** What Markdown and the page both show between the gaps and the kicks. A form leaves out a section with no rows. */
+export const outageSections = (report: Report, face: ClockFace, rows: RowLimits): Section[] => [
   {
     id: "patterns",
     title: "What recurs",
@@ -185,67 +262,78 @@ export const tableSections = (report: Report, face: ClockFace, rows: { few: numb
   {
     id: "stops",
     title: "Stops",
-    table: table(chiefStops(report, rows.many), report.stops.length, {
-      Who: text(labelOf),
-      From: stamp(({ from }) => face.stamp(from, true)),
-      Back: stamp(({ to }) => (to === null ? "ongoing" : face.stamp(to, true))),
-      Length: amount(({ durationMs }) => (durationMs > 0 ? formatDuration(durationMs) : "")),
-      Why: text(({ why, finding }) => `${why}${finding ? "" : " (routine)"}`),
-      Evidence: code(placeOf),
-    }),
+    table: table<Stop>(
+      chiefStops(report, rows.many),
+      report.stops.length,
+      {
+        Who: text(labelOf),
+        ...periodColumns(face),
+        Why: text(({ why, finding }) => `${why}${finding ? "" : " (routine)"}`),
+        Evidence: code(cited),
+      },
+      outageWeight,
+    ),
   },
   {
     id: "bridge",
     title: "The bridge was down",
     table: table(report.bridgeOutages.slice(0, rows.few), report.bridgeOutages.length, {
-      From: stamp(({ from }) => face.stamp(from, true)),
-      Back: stamp(({ to }) => (to === null ? "ongoing" : face.stamp(to, true))),
-      Length: amount(({ durationMs }) => formatDuration(durationMs)),
+      ...periodColumns(face),
       Why: text(({ detail }) => detail),
-      Evidence: code(placeOf),
-    }),
-  },
-  {
-    id: "exits",
-    title: "Exits that no kick explains",
-    intro: exitSentence(report.pairing),
-    table: table(chiefExits(report, rows.few), report.exits.length, {
-      "Exited at": stamp(({ at }) => face.stamp(at, true)),
-      Worker: text(labelOf),
-      Kind: text(({ kind }) => kind),
-      Status: text(({ status }) => status),
-      Evidence: code(placeOf),
+      Evidence: code(cited),
     }),
   },
   {
     id: "crash-loops",
     title: "Crash loops",
     table: table(chiefLoops(report, rows.few), report.crashLoops.length, {
-      From: stamp(({ from }) => face.stamp(from, true)),
+      From: stamp(({ from, to }) => ({ ...moment(from, face), range: { from, to } })),
       Worker: text(labelOf),
       Status: text(({ status }) => status),
-      Exits: amount(({ crashes }) => formatCount(crashes)),
-      Within: amount(({ from, to }) => sayLength(to - from)),
-      Evidence: code(placeOf),
+      Exits: amount(({ crashes }) => counted(crashes)),
+      Within: amount(({ from, to }) => ({ text: sayLength(to - from), key: to - from })),
+      Evidence: code(cited),
     }),
+  },
+];
+
+/** The same, after the kicks. */
+export const tableSections = (report: Report, face: ClockFace, rows: RowLimits): Section[] => [
+  {
+    id: "exits",
+    title: "Exits that no kick explains",
+    intro: exitSentence(report.pairing),
+    table: table(
+      chiefExits(report, rows.few),
+      report.exits.length,
+      {
+        "Exited at": stamp(({ at }) => moment(at, face)),
+        Worker: text(labelOf),
+        Kind: text(({ kind }) => kind),
+        Cause: text(({ cause }) => (cause === "crash" ? "" : cause)),
+        Status: text(({ status }) => status),
+        Evidence: code(cited),
+      },
+      ({ kind }) => EXIT_WEIGHTS[kind],
+    ),
   },
   {
     id: "restarts",
     title: report.pairing.observable ? "Restarts that only the journal shows" : "Restarts",
     table: table(report.restarts.slice(0, rows.few), report.restarts.length, {
-      After: stamp(({ after }) => face.stamp(after)),
-      By: stamp(({ by }) => face.stamp(by)),
+      After: stamp(({ after, by }) => momentAmong([after, by], 0, face)),
+      By: stamp(({ after, by }) => momentAmong([after, by], 1, face)),
       Worker: text(labelOf),
-      Evidence: code(placeOf),
+      Evidence: code(cited),
     }),
   },
   {
     id: "actions",
     title: "What quietgap did",
     table: table(report.actions.slice(-rows.many), report.actions.length, {
-      At: stamp(({ at }) => face.stamp(at, true)),
+      At: stamp(({ at }) => moment(at, face)),
       Action: text(({ says }) => says),
-      Evidence: code(placeOf),
+      Evidence: code(cited),
     }),
   },
 ];

@@ -190,7 +190,7 @@ describe("private text", () => {
   test("is not in the page", async () => {
     const box = sandbox();
     await runOn(LOGS, ["--html", box.path("page.html")]);
-    expect(box.read("page.html")).toContain("run-u7.service");
+    expect(box.read("page.html")).toContain("/usr/bin/curl");
     expect(box.read("page.html")).not.toContain("HUSH");
   });
 });

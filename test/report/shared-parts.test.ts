@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { htmlOn } from "../support/html.js";
-import { argus, NOBODY, reportOn, runOn, ticks } from "../support/logs.js";
+import { htmlOn, manyKicks } from "../support/html.js";
+import { NOBODY, reportOn, runOn, ticks } from "../support/logs.js";
 
 describe("a column of the page", () => {
   test("is text where it holds names, even names that look like a length or a place", async () => {
@@ -12,8 +12,8 @@ describe("a column of the page", () => {
   });
 
   test("has a bar where it tallies kicks", async () => {
-    const { source } = await htmlOn([argus.start(0), argus.kick(5), argus.exit(6)]);
-    expect(source).toMatch(/<td class="tally" data-header="Kicks"><span class="bar">.*?width="100.0%"/);
+    const { source } = await htmlOn(manyKicks(6));
+    expect(source).toMatch(/<td class="tally" data-header="Kicks"[^>]*><span class="bar">.*?width="100.0%"/);
   });
 });
 

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { expect } from "vitest";
-import { NOBODY, runOn, tick, ticks } from "./logs.js";
+import { argus, NOBODY, runOn, tick, ticks } from "./logs.js";
 import { PROJECT, sandbox } from "./sandbox.js";
 
 export const sample = (name) => join(PROJECT, "samples", name);
@@ -31,3 +31,10 @@ export function hostileJournal() {
     tick(65, { ...session("2"), host: HOSTILE }),
   ];
 }
+
+/** A synthetic log with a kick every five minutes, of five workers in turn. Kick `n`, from 0, is on line 3n + 2. */
+export const manyKicks = (count) =>
+  Array.from({ length: count }, (_, index) => {
+    const [at, task] = [300 * index, String(index % 5)];
+    return [argus.start(at, task), argus.kick(at + 100, task, `role-${task}`), argus.exit(at + 101, task)];
+  });

@@ -1,72 +1,29 @@
-import { pathToFileURL } from "node:url";
-import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
-import { chartIsDrawn, launchChromium } from "../support/chromium.mjs";
-import { HOSTILE_SHOWN, hostileJournal, htmlOn, sample } from "../support/html.js";
-import { NOBODY, tick, ticks } from "../support/logs.js";
+import { beforeAll, describe, expect, test } from "vitest";
+import { chartIsDrawn } from "../support/browsers.mjs";
+import { HOSTILE, HOSTILE_SHOWN, hostileJournal, htmlOn, manyKicks, sample } from "../support/html.js";
+import { argus, minute, NOBODY, reportOn, tick, ticks } from "../support/logs.js";
+import {
+  AROUND_THE_GAP,
+  chromiumPages,
+  isPlottedAt,
+  pointIn,
+  readoutOf,
+  rowsOf,
+  shareAt,
+  viewOf,
+  WHOLE,
+} from "../support/page.js";
 
 const PHONE = { viewport: { width: 360, height: 800 }, hasTouch: true, isMobile: true };
-const WHOLE = "Times in UTC";
-const AROUND_THE_GAP = "2026-08-28 00:10:02 to 16:57:46 (UTC) · 16h 48m";
 
-let browser;
+const open = chromiumPages();
 let overnight;
 let daemon;
-let complaints = [];
 
 beforeAll(async () => {
-  [browser, overnight, daemon] = await Promise.all([
-    launchChromium(),
-    htmlOn({}, [sample("overnight")]),
-    htmlOn({}, [sample("daemon.log")]),
-  ]);
+  overnight = await htmlOn({}, [sample("overnight")]);
+  daemon = await htmlOn({}, [sample("daemon.log")]);
 });
-afterAll(() => browser?.close());
-
-// Every test also proves that its page logged nothing and asked for nothing.
-afterEach(async () => {
-  await Promise.all(browser.contexts().map((context) => context.close()));
-  const made = complaints;
-  complaints = [];
-  expect(made).toEqual([]);
-});
-
-async function open({ path }, options = {}) {
-  const page = await browser.newPage({ viewport: { width: 1200, height: 1000 }, timezoneId: "Asia/Tokyo", ...options });
-  const url = pathToFileURL(path).href;
-  page.setDefaultTimeout(15_000);
-  page.on("console", (message) => complaints.push(message.text()));
-  page.on("pageerror", (error) => complaints.push(error.message));
-  page.on("request", (request) => request.url() === url || complaints.push(request.url()));
-  await page.goto(url);
-  if (options.javaScriptEnabled !== false) await chartIsDrawn(page);
-  return page;
-}
-
-const viewOf = (page) => page.textContent("#view");
-const readoutOf = async (page) => (await page.innerText("#readout")).replace(/\s+/g, " ");
-
-/** The point of a row at a share of its width. */
-async function pointIn(page, kind, share) {
-  const track = page.locator(`.${kind}-row .track`).first();
-  await track.scrollIntoViewIfNeeded();
-  const { x, y, width, height } = await track.boundingBox();
-  return [x + share * width, y + 0.7 * height];
-}
-
-/** How far into the overnight sample a time on 28 August lies. */
-function shareAt(time) {
-  const [from, to] = [Date.parse("2026-08-27T19:58:09Z"), Date.parse("2026-08-28T18:00:00Z")];
-  return (Date.parse(`2026-08-28T${time}Z`) - from) / (to - from);
-}
-
-/** Whether uPlot painted colour, which its grid has little of, in a row's column of pixels. */
-const isPlottedAt = (page, kind, x) =>
-  page.locator(`.${kind}-row canvas`).evaluate((canvas, x) => {
-    const column = new OffscreenCanvas(1, canvas.height).getContext("2d");
-    column.drawImage(canvas, Math.round(canvas.getBoundingClientRect().x - x), 0);
-    const { data } = column.getImageData(0, 0, 1, canvas.height);
-    return data.some((red, index) => index % 4 === 0 && data[index + 3] > 0 && Math.abs(red - data[index + 1]) > 40);
-  }, x);
 
 describe("with a mouse", () => {
   test("a drag zooms to what it covers, and Reset undoes it", async () => {
@@ -90,6 +47,13 @@ describe("with a mouse", () => {
     await page.getByRole("button", { name: "Reset" }).click();
     await page.click("#gaps a");
     expect(await viewOf(page)).toBe(AROUND_THE_GAP);
+  });
+
+  test("a double click resets the view, on a gap too", async () => {
+    const page = await open(overnight);
+    await page.click("#gaps a");
+    await page.mouse.dblclick(...(await pointIn(page, "strip", 0.5)));
+    expect(await viewOf(page)).toBe(WHOLE);
   });
 
   test("a measured 0 is drawn and read as 0, and an unknown is a hole that reads as ?", async () => {
@@ -129,17 +93,20 @@ describe("with a keyboard", () => {
     const page = await open(daemon);
     await page.focus("#stage");
     for (const key of ["Right", "Down", "Down", "Right"]) await page.keyboard.press(`Arrow${key}`);
-    expect(await readoutOf(page)).toMatch(/billing\/invoices .* kick: exit status 143 after .*daemon\.log:\d+/);
+    expect(await readoutOf(page)).toMatch(
+      /billing\/invoices .* kick: message; exit status 143 after .*daemon\.log:\d+/,
+    );
   });
 });
 
-test("on a phone nothing overflows, a tap gives values or zooms to a gap, and a finger can drag", async () => {
+test("on a phone nothing overflows, a tap gives values, a tap on a gap zooms to it too, and a finger can drag", async () => {
   const page = await open(overnight, PHONE);
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(PHONE.viewport.width);
   await page.touchscreen.tap(...(await pointIn(page, "open", shareAt("05:30"))));
   expect(await readoutOf(page)).toContain("Open items 7");
   await page.touchscreen.tap(...(await pointIn(page, "strip", shareAt("05:30"))));
   expect(await viewOf(page)).toBe(AROUND_THE_GAP);
+  expect(await readoutOf(page)).toContain("Gap: 12h 36m The daemon had stopped for an upgrade.");
 
   const devtools = await page.context().newCDPSession(page);
   for (const [type, share] of [
@@ -164,7 +131,7 @@ test("a hostile session name is shown, and does nothing", async () => {
   const page = await open(await htmlOn(hostileJournal()));
   await page.mouse.move(...(await pointIn(page, "lane", 0.2)));
   expect(await readoutOf(page)).toContain(HOSTILE_SHOWN);
-  expect(await page.textContent(".lane-row .label")).toBe(HOSTILE_SHOWN);
+  expect(await page.getAttribute(".lane-row .name", "title")).toBe(HOSTILE_SHOWN);
   expect(await page.evaluate(() => [window.pwned, document.images.length])).toEqual([undefined, 0]);
 });
 
@@ -200,11 +167,211 @@ test("a dark page is drawn light and at paper's width for printing, and then goe
 
 test("with scripts off the answer, the shares and every row of a table can be read", async () => {
   const page = await open(daemon, { javaScriptEnabled: false });
-  expect(await page.innerText("h1")).toMatch(/^120 kicks hit/);
+  expect(await page.innerText("h1")).toBe((await reportOn({}, [sample("daemon.log")])).summary);
   expect(await page.innerText("#timeline")).toMatch(/has not run.*active 100%/s);
   expect(await page.locator(".controls").isVisible()).toBe(false);
   const kicks = page.locator(".part", { hasText: "Each kick" });
-  expect(await kicks.locator("tbody tr:visible").count()).toBe(10);
+  // The first ten, and a later one that the summary cites.
+  expect(await kicks.locator("tbody tr:visible").count()).toBe(11);
   await kicks.locator("summary").click();
   expect(await kicks.locator("tbody tr:visible").count()).toBe(120);
+});
+
+describe("the address", () => {
+  test("holds the view, for a copy of it and for a reload", async () => {
+    const page = await open(overnight);
+    await page.mouse.click(...(await pointIn(page, "strip", shareAt("06:00"))));
+    const { hash } = new URL(page.url());
+    expect(hash).toMatch(/^#from=2026-08-28T00:10:02[.\d]*Z&to=2026-08-28T16:57:46[.\d]*Z$/);
+    expect(await viewOf(await open({ ...overnight, hash }))).toBe(AROUND_THE_GAP);
+    await page.reload();
+    await chartIsDrawn(page);
+    expect(await viewOf(page)).toBe(AROUND_THE_GAP);
+  });
+
+  test("lets Back undo each zoom, also past a citation, and Forward redo it", async () => {
+    const page = await open(overnight);
+    await page.click(".citation a");
+    await page.click("#gaps a");
+    await page.keyboard.press("+");
+    await page.keyboard.press("Shift+ArrowRight");
+    for (const [move, view] of [
+      ["goBack", AROUND_THE_GAP],
+      ["goBack", WHOLE],
+      ["goBack", WHOLE],
+      ["goForward", WHOLE],
+      ["goForward", AROUND_THE_GAP],
+    ]) {
+      await page[move]();
+      await expect.poll(() => viewOf(page)).toBe(view);
+    }
+  });
+
+  test.each([
+    ["#from=2026-08-28T04:00+02:00&to=2026-08-28T03:00Z", "2026-08-28 02:00:00 to 03:00:00 (UTC) · 1h"],
+    ["#from=1999-01-01&to=2999-01-01", WHOLE],
+    ["#from=soon&to=%", WHOLE],
+  ])("can be typed: %s", async (hash, view) => {
+    expect(await viewOf(await open({ ...overnight, hash }))).toBe(view);
+  });
+});
+
+describe("the sessions that a gap lost", () => {
+  const NAMES = "coordinator, cart-tax, flaky-tests, db-migration, release-notes";
+
+  test("are named in the table and on the strip, and marked on their lanes", async () => {
+    const page = await open(overnight);
+    expect(await page.innerText("#gaps")).toContain(NAMES);
+    await page.mouse.move(...(await pointIn(page, "strip", shareAt("06:00"))));
+    expect(await readoutOf(page)).toContain(`Lost: ${NAMES}.`);
+    const marked = await page.locator(".lane-row:has(.mark.loss) .name").allInnerTexts();
+    expect(marked.map((label) => label.split(" ")[0]).join(", ")).toBe(NAMES);
+  });
+
+  test("read as lost in a window that begins after the loss", async () => {
+    const flags = ["--since", "2026-08-28T05:00", "--until", "2026-08-28T12:00"];
+    const page = await open(await htmlOn({}, [sample("overnight"), ...flags]));
+    await page.mouse.move(...(await pointIn(page, "lane", 0.2)));
+    expect(await readoutOf(page)).toMatch(/coordinator lost at 02:16 .*upgrade \(daemon\.log:11\).* Live sessions 0/);
+    expect(await page.locator(".lane-row .run").first().getAttribute("d")).toBe("");
+  });
+});
+
+describe("a year with a gap every 60 hours", () => {
+  let year;
+  beforeAll(async () => {
+    const isQuiet = (hour) => hour % 60 === 30 || (hour >= 4230 && hour < 4235);
+    const hours = Array.from({ length: 8640 }, (_, hour) =>
+      tick(60 * hour, { every: 3600, ...(isQuiet(hour) && NOBODY) }),
+    );
+    year = await htmlOn(hours);
+  });
+
+  test("zooms to the longest from a click on its label, which stands over its neighbours", async () => {
+    const page = await open(year);
+    const { x, y, width, height } = await page.locator("#stage .flag").boundingBox();
+    await page.mouse.move(x + width - 2, y + height / 2);
+    expect(await readoutOf(page)).toContain("Gap: 5h");
+    await page.mouse.click(x + width - 2, y + height / 2);
+    expect(await viewOf(page)).toBe("2027-02-20 05:10:00 to 11:50:00 (UTC) · 6h 40m");
+  });
+
+  test("has the longest first in the table, whose headings sort all of its rows", async () => {
+    const page = await open(year);
+    const firstAfter = async (heading) => {
+      await page.locator("#gaps").getByRole("button", { name: heading }).click();
+      return (await rowsOf(page, "#gaps"))[0];
+    };
+    expect((await rowsOf(page, "#gaps"))[0]).toMatch(/2027-02-20 05:00:00 .* 5h/);
+    expect(await firstAfter("Last seen")).toContain("2026-08-29 05:00:00");
+    expect(await firstAfter("Last seen")).toContain("2027-08-21 17:00:00");
+    expect(await firstAfter("Length")).toContain(" 5h ");
+    expect(await page.locator("#gaps [aria-sort]").allInnerTexts()).toEqual(["Length"]);
+  });
+});
+
+describe("findings", () => {
+  /** Thirty ordinary ends, then a crash of one worker and two of another, a kick, and a silence. */
+  const EVENTFUL = [
+    Array.from({ length: 30 }, (_, at) => [
+      argus.start(60 * at, "9"),
+      argus.exit(60 * at + 30, "9", "stopped=false err=<nil>"),
+    ]),
+    [argus.start(2000), argus.crash(2100), argus.start(2200), argus.crash(2900), argus.start(2901)],
+    [argus.kick(3000), argus.exit(3001), argus.status(9000)],
+  ];
+
+  test("unfold from the badge in the summary's order, each with a link to its row and its time", async () => {
+    const page = await open(await htmlOn(EVENTFUL));
+    const { headlines, summary } = await reportOn(EVENTFUL);
+    expect(await page.locator("#findings li:visible").count()).toBe(0);
+    await page.getByText("3 findings").click();
+    const listed = await page.locator("#findings li:visible").allInnerTexts();
+    expect(listed).toEqual([`${headlines[0].says} input.log:62 chart`, `${headlines[1].says} input.log:66 chart`]);
+    expect(summary).toContain(headlines[0].says);
+    await page.locator("#findings").getByText("input.log:66").click();
+    expect(await page.innerText("#kicks tr:target")).toContain("input.log:66");
+    await page.locator("#findings").getByText("chart").last().click();
+    expect(await viewOf(page)).toMatch(/00:49:55 to 00:50:0/);
+  });
+
+  test("are printed before routine exits", async () => {
+    const page = await open(await htmlOn(EVENTFUL));
+    await page.emulateMedia({ media: "print" });
+    const kinds = (await rowsOf(page, "#exits")).map((row) => row.match(/crashed|ended/)[0]);
+    expect(kinds).toEqual(["crashed", "crashed", ...Array(8).fill("ended")]);
+  });
+
+  test.each([true, false])(
+    "lead from the headline to the cited row, which no fold hides (scripts: %s)",
+    async (javaScriptEnabled) => {
+      const isQuiet = (at) => at % 60 === 30 || (at > 2900 && at < 2990);
+      const page = await open(await htmlOn(ticks(0, 3000, (at) => (isQuiet(at) ? NOBODY : {}))), { javaScriptEnabled });
+      const cited = await page.innerText(".citation a");
+      await page.click(".citation a");
+      expect(await page.innerText("#evidence tr:target")).toContain(cited);
+      await expect
+        .poll(async () => (await page.locator("tr:target").boundingBox()).y)
+        .toSatisfy((y) => y > 0 && y < 1000);
+      if (javaScriptEnabled) await page.locator("#evidence").getByRole("button", { name: "At", exact: true }).click();
+      await page.click("#gaps a");
+      await page.emulateMedia({ media: "print" });
+      expect((await rowsOf(page, "#evidence")).join()).toContain(cited);
+    },
+  );
+});
+
+test("a lone line between two silences parts them", async () => {
+  const page = await open(await htmlOn([0, 1, 4320, 8640, 8641].map((at) => `${minute(at)} served`)));
+  await page.mouse.move(...(await pointIn(page, "strip", 0.75)));
+  expect(await readoutOf(page)).toContain("silent, 3d 2026-08-31 00:00:00 to 2026-09-03 00:00:00 Gap: 3d");
+});
+
+test("of 1,780 kicks, a late one has its file and line on its lane and in the table", async () => {
+  const report = await htmlOn([manyKicks(1780), argus.kick(535_000, "5", HOSTILE.replaceAll(/[\s"]/g, ""))]);
+  const at = (seconds) => minute(seconds / 60);
+  const page = await open({ ...report, hash: `#from=${at(300 * 1775)}&to=${at(300 * 1775 + 200)}` });
+  await page.mouse.move(...(await pointIn(page, "lane", 0.5)));
+  expect(await readoutOf(page)).toMatch(/role-0 .* kick: .*after 1s \(input\.log:5327\)/);
+
+  const kicks = page.locator(".part", { hasText: "Each kick" });
+  await kicks.getByText("1,771 more rows").click();
+  await expect.poll(() => kicks.locator("tbody tr").count()).toBe(1781);
+  expect(await kicks.locator("tbody tr").nth(1775).innerText()).toMatch(/role-0.*input\.log:5327\s+input\.log:5328/s);
+  expect(await kicks.locator("tbody tr").last().innerText()).toContain("</script><img");
+  expect(await page.evaluate(() => document.images.length)).toBe(0);
+});
+
+describe("labels differ where they can be seen", () => {
+  const HOSTS = [231, 232, 233].map((last) => `ip-10-0-12-${last}.eu-west-1.compute.internal`);
+  const syslog = HOSTS.flatMap((host, index) =>
+    [0, 20, 40].flatMap((at) => [
+      `${minute(at + index)} ${host} systemd[1]: Started api.service - API.`,
+      `${minute(at + 10 + index)} ${host} systemd[1]: api.service: Main process exited, code=exited, status=${index + 1}/X`,
+    ]),
+  ).sort();
+  const journals = Object.fromEntries(
+    HOSTS.map((host, index) => [`${index}.ndjson`, ticks(0, 20, { host, sessions: ["api"] })]),
+  );
+
+  test.each([
+    ["journals", journals],
+    ["one syslog", syslog],
+  ])("for one service on three hosts, in %s", async (_, files) => {
+    const page = await open(await htmlOn(files));
+    for (const kind of ["strip", "lane"]) {
+      const labels = page.locator(`.${kind}-row .label .name`);
+      expect((await labels.allInnerTexts()).map((label) => label.match(/23\d/)?.[0])).toEqual(["231", "232", "233"]);
+      expect(await labels.evaluateAll((all) => all.filter((one) => one.scrollWidth > one.clientWidth).length)).toBe(0);
+    }
+  });
+});
+
+test("a gap across a change of the clocks is given with offsets", async () => {
+  const lines = ["00:30:00", "00:33:20", "01:26:40", "01:30:00"].map((time) => `2026-10-25T${time}Z served`);
+  const page = await open(await htmlOn(lines, ["--tz", "Europe/London"]));
+  await page.mouse.move(...(await pointIn(page, "strip", 0.5)));
+  expect(await readoutOf(page)).toContain("2026-10-25 01:33:20 +01:00 to 01:26:40 +00:00");
+  expect((await rowsOf(page, "#gaps"))[0]).toMatch(/01:33:20 \+01:00 01:26:40 \+00:00 53m 20s/);
+  expect(await page.innerText(".period")).toContain("01:30:00 +01:00 to 01:30:00 +00:00");
 });

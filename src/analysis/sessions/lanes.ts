@@ -1,6 +1,7 @@
 import type { SessionKey } from "../../model/event.js";
-import type { Kick, Lane, TimeWindow } from "../../model/report.js";
+import type { Kick, Lane, TimeWindow, Who } from "../../model/report.js";
 import { groupBy } from "../../util/collections.js";
+import { laneFinder } from "../../wording/select.js";
 import type { ReadLog } from "../lay-out.js";
 import type { Presence } from "../ticks/presence.js";
 
@@ -13,11 +14,15 @@ export interface LaneScope {
   window: TimeWindow;
   /** The sessions that the leading gap lost, which matter most. */
   lost: readonly string[];
+  /** When they were last seen. They keep their lanes even if that was before the window. */
+  lostAt: number;
   ownKicks: readonly Kick[];
 }
 
 /** The sessions that matter most, and how many there are in all. */
-export function lanesOf(seen: Presence[], logs: ReadLog[], { window, lost, ownKicks }: LaneScope) {
+export function lanesOf(seen: Presence[], logs: ReadLog[], { window, lost, lostAt, ownKicks }: LaneScope) {
+  const wasLost = new Set(lost);
+  const windowOf = (id: string) => (wasLost.has(id) ? { ...window, from: Math.min(window.from, lostAt) } : window);
   const lanes = seen
     .map(
       ({ session, name, group, runs }): Lane => ({
@@ -26,23 +31,22 @@ export function lanesOf(seen: Presence[], logs: ReadLog[], { window, lost, ownKi
         group,
         kicks: 0,
         crashes: 0,
-        runs: inWindow(runs, window),
+        runs: inWindow(runs, windowOf(session)),
       }),
     )
     .filter(({ runs }) => runs.length > 0);
   // Where both know a session, the journal has its runs and the log its kicks.
-  const fromTicks = new Map(logs.length > 0 ? lanes.map((lane) => [lane.session, lane]) : []);
+  const fromTicks = logs.length > 0 && lanes.length > 0 ? laneFinder(lanes) : undefined;
   let sessionCount = lanes.length;
   for (const log of logs) {
     const { keys } = log.sessions;
-    const unseen = fromTicks.size === 0 ? keys : keys.filter((id) => !addCounts(fromTicks, log, id));
+    const unseen = fromTicks ? keys.filter((id) => !addCounts(fromTicks, log, id)) : keys;
     sessionCount += unseen.length;
-    lanes.push(...lanesOfLog(log, unseen, window));
+    lanes.push(...lanesOfLog(log, unseen, windowOf));
   }
 
   const kickedByUs = groupBy(ownKicks, ({ session }) => session);
   for (const lane of lanes) lane.kicks += kickedByUs.get(lane.session)?.length ?? 0;
-  const wasLost = new Set(lost);
   const ranked = lanes.map((lane) => ({
     lane,
     lost: Number(wasLost.has(lane.session)),
@@ -55,11 +59,11 @@ export function lanesOf(seen: Presence[], logs: ReadLog[], { window, lost, ownKi
 
 /** Returns false if the session has no lane among these. */
 function addCounts(
-  lanes: Map<string, Lane>,
+  laneOf: (who: Who) => Lane | undefined,
   { sessions, found: { kicksOf, crashesOf } }: ReadLog,
   key: SessionKey,
 ): boolean {
-  const lane = lanes.get(sessions.log.events.id(key));
+  const lane = laneOf(sessions.who(key));
   if (!lane) return false;
   lane.group = sessions.who(key).group ?? lane.group;
   lane.kicks += kicksOf[key] ?? 0;
@@ -70,7 +74,7 @@ function addCounts(
 function lanesOfLog(
   { sessions, ends, account, found: { kicksOf, crashesOf } }: ReadLog,
   keys: SessionKey[],
-  window: TimeWindow,
+  windowOf: (id: string) => TimeWindow,
 ): Lane[] {
   let runCount = 0;
   const chosen = mostTroubled(keys, (key) => (kicksOf[key] ?? 0) + (crashesOf[key] ?? 0)).filter((key, place) => {
@@ -88,7 +92,7 @@ function lanesOfLog(
       const key = chosen[place] ?? 0;
       const runs = inWindow(
         logged.map(({ start, exit, cutOff }) => ({ from: timeOf(start), to: cutOff?.from ?? timeOf(exit) })),
-        window,
+        windowOf(sessions.who(key).session),
       );
       return runs.length > 0
         ? { ...sessions.who(key), kicks: kicksOf[key] ?? 0, crashes: crashesOf[key] ?? 0, runs }

@@ -68,6 +68,34 @@ export function withIdsOf(journal: JournalRecords | undefined, log: LogRecords):
   return { ...log, events: Object.assign(Object.create(events), changes) };
 }
 
+/** The logs, with each session whose id another log has too in a group named for its own: one service on three hosts. */
+export function withNamesakesApart(
+  logs: readonly LogRecords[],
+  groupOf: (index: number) => string,
+): readonly LogRecords[] {
+  if (logs.length < 2) return logs;
+  const firstLogs = new Map<string, LogRecords>();
+  const shared = new Set<string>();
+  for (const log of logs.filter(({ keyless }) => !keyless)) {
+    for (let key = 1; key < log.events.sessionCount; key++) {
+      const id = log.events.id(key);
+      if (!firstLogs.has(id)) firstLogs.set(id, log);
+      else if (firstLogs.get(id) !== log) shared.add(id);
+    }
+  }
+  if (shared.size === 0) return logs;
+  return logs.map((log, index) => {
+    const [{ events }, own] = [log, groupOf(index)];
+    const grouped = (key: SessionKey, group: string | null) =>
+      shared.has(events.id(key)) ? `${own}${group === null ? "" : `/${group}`}` : group;
+    const changes: Partial<Events> = {
+      group: (row) => grouped(events.session(row), events.group(row)),
+      who: (key) => ({ ...events.who(key), group: grouped(key, events.who(key).group) }),
+    };
+    return { ...log, events: Object.assign(Object.create(events), changes) };
+  });
+}
+
 /** Tells how long records went on beside one that ends: the latest end of any that had begun by then. */
 export function outlasting(records: readonly TimeWindow[]): (end: number) => number {
   const byStart = records.toSorted((a, b) => a.from - b.from);

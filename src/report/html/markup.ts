@@ -1,3 +1,4 @@
+import { gzipSync } from "node:zlib";
 import { plural, printable } from "../../util/text.js";
 
 /** HTML that is safe as it stands. Any other value that enters a template is text. */
@@ -25,6 +26,11 @@ export function html(parts: TemplateStringsArray, ...values: Content[]): Markup 
   return new Markup(parts.map((part, index) => part.replace(/\n\s+/g, "\n") + sourceOf(values[index])).join(""));
 }
 
+/** Packed, text is far smaller, and nothing from a log can close its element. The page's script unpacks it. */
+export const packed = (text: string, id?: string): Markup =>
+  html`<script${id && html` id="${id}"`} type="application/octet-stream">${new Markup(gzipSync(text).toString("base64"))}</script>`;
+
+/** tables.css hides the rows after as many. */
 const ABOVE_FOLD = 10;
 
 /** A few rows more than usual are not worth a fold. */
@@ -33,5 +39,5 @@ export function splitAtFold<Row>(rows: Row[]): [Row[], Row[]] {
   return [rows.slice(0, shown), rows.slice(shown)];
 }
 
-export const fold = (what: string, content?: Content): Markup =>
+export const fold = (what: Content, content?: Content): Markup =>
   html`<details><summary>${what}</summary>${content}</details>`;

@@ -1,14 +1,15 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { gzipSync } from "node:zlib";
 import type { Report } from "../../model/report.js";
 import { packagePath } from "../../system/platform.js";
 import { printableJson } from "../../util/text.js";
 import { ClockFace } from "../../util/time.js";
 import { describePeriod } from "../../wording/page.js";
 import { chartOf } from "./chart/chart.js";
-import { html, Markup } from "./markup.js";
-import { answerOf, sectionsOf } from "./sections.js";
+import { headerOf } from "./header.js";
+import { Citations } from "./links.js";
+import { html, Markup, packed } from "./markup.js";
+import { sectionsOf } from "./sections.js";
 import { STATE_STYLES, texturePatterns } from "./swatches.js";
 import { timelineSection } from "./timeline.js";
 
@@ -26,6 +27,7 @@ function policyFor(script: Markup, style: Markup): Markup {
     "base-uri 'none'",
     "form-action 'none'",
     "require-trusted-types-for 'script'",
+    "trusted-types rows",
   ];
   return new Markup(directives.join("; "));
 }
@@ -35,8 +37,9 @@ export function renderHtml(report: Report): string {
   const face = new ClockFace(report.zone);
   const chart = chartOf(report);
   const [script, style] = [new Markup(readAsset("page.js")), new Markup(STATE_STYLES + readAsset("page.css"))];
-  // Packed, the data is far smaller, and no text from a log can close its element.
-  const packed = new Markup(gzipSync(printableJson(JSON.stringify(chart.data))).toString("base64"));
+  // The header links to the rows that it cites, so they are made first.
+  const citations = new Citations(report);
+  const sections = sectionsOf(report, face, citations);
   return html`<!doctype html>
     <html lang="en">
     <head>
@@ -49,10 +52,10 @@ export function renderHtml(report: Report): string {
     </head>
     <body>
     ${texturePatterns()}
-    ${answerOf(report, face)}
-    <main>${timelineSection(report, chart)}${sectionsOf(report, face)}</main>
+    ${headerOf(report, face, citations)}
+    <main>${timelineSection(report, chart)}${sections}</main>
     <footer>Made by quietgap. Times are in ${report.zone}.</footer>
-    <script id="chart-data" type="application/octet-stream">${packed}</script>
+    ${packed(printableJson(JSON.stringify(chart.data)), "chart-data")}
     <script>${script}</script>
     </body>
     </html>

@@ -1,5 +1,5 @@
 import { STATES, type State } from "../../model/state.js";
-import { GLYPHS, type MarkKind } from "./chart/data.js";
+import { type DownKind, GLYPHS, type MarkKind } from "./chart/data.js";
 import { html, type Markup } from "./markup.js";
 
 /** Each state has a texture as well as a colour, on a tile of 8 by 8. */
@@ -34,5 +34,7 @@ export const markSwatch = (kind: MarkKind): Markup =>
   swatch(html`<path class="mark ${kind}" d="M8 ${kind === "kick" ? 14 : 7}${GLYPHS[kind]}"/>`);
 
 export const runSwatch = (): Markup => swatch(html`<path class="run" d="M0 4h16v6H0z"/>`);
+
+export const downSwatch = (kind: DownKind): Markup => swatch(html`<path class="downtime ${kind}" d="M0 7h16"/>`);
 
 export const unstartedSwatch = (): Markup => swatch(html`<path class="unstarted" d="M0 7h16"/>`);

@@ -1,10 +1,15 @@
 import type { Report } from "../../model/report.js";
 import { formatCount, plural } from "../../util/text.js";
-import type { Column, Table } from "../../wording/tables.js";
-import { type Content, fold, html, plain, splitAtFold } from "./markup.js";
+import { SENTENCES } from "../../wording/headlines.js";
+import { type Cite, citerOf } from "../../wording/select.js";
+import { placeOf } from "../../wording/sentences.js";
+import type { Cell, Column, Table } from "../../wording/tables.js";
+import { type Citations, zoomLink } from "./links.js";
+import { type Content, fold, html, packed, plain, splitAtFold } from "./markup.js";
 import { stateSwatch } from "./swatches.js";
-import { gapLink } from "./timeline.js";
 
+/** With more rows than this, the rest are packed until they are wanted. */
+const MOST_UNPACKED = 200;
 const LONGEST_CELL = 300;
 
 /** Lets a long path wrap at its last slash, before it has to break inside a name. */
@@ -18,25 +23,53 @@ function withBar(text: string, share: number): Content {
   return html`<span class="bar"><svg aria-hidden="true"><rect width="${width}%" height="100%" rx="2"/></svg><span>${text}</span></span>`;
 }
 
-function cellOf(column: Column, row: number, report: Report): Content {
-  const text = plain(column.cells[row] ?? "", LONGEST_CELL);
-  if (column.type === "code") return wrappable(text);
-  if (column.type === "tally") return withBar(text, (column.counts[row] ?? 0) / Math.max(...column.counts));
-  const gap = column.type === "gap" && column.gaps[row];
-  return gap ? gapLink(gap, report, [stateSwatch(gap.state), text]) : text;
+function contentOf({ type, cells }: Column, cell: Cell, cite: Cite): Content {
+  const text = plain(cell.place ? cite(cell.place) : cell.text, LONGEST_CELL);
+  if (type === "code") return wrappable(text);
+  if (type === "tally") return withBar(text, (cell.key ?? 0) / Math.max(...cells.map(({ key = 0 }) => key)));
+  return cell.range ? zoomLink(cell.range, [cell.state && stateSwatch(cell.state), text]) : text;
 }
 
-/** The type of a column is the class of its cells. */
-export function tableOf({ columns, rowCount, omitted }: Table, report: Report): Content {
-  if (rowCount === 0) return undefined;
-  const cellsIn = (row: number) =>
-    columns.map((own) => html`<td class="${own.type}" data-header="${own.header}">${cellOf(own, row, report)}</td>`);
-  const [first, rest] = splitAtFold(Array.from({ length: rowCount }, (_, row) => html`<tr>${cellsIn(row)}</tr>`));
-  const isWide = columns.length > 4 || columns.some(({ type }) => type === "stamp");
-  const share = `${formatCount(rowCount)} of ${formatCount(rowCount + omitted)}`;
-  return html`<div class="table${isWide && " wide"}"><table>
-    <thead><tr>${columns.map(({ header, type }) => html`<th scope="col" class="${type}">${header}</th>`)}</tr></thead>
-    <tbody>${first}</tbody>${rest.length > 0 && html`<tbody class="folded">${rest}</tbody>`}</table>
-    ${rest.length > 0 && fold(plural(rest.length, "more row"))}
-    ${omitted > 0 && html`<p class="aside">This table is cut to ${share} rows. <code>analyze --json</code> has them all.</p>`}</div>`;
+function rowsOf({ columns, rowCount, weights }: Table, cite: Cite, citations: Citations) {
+  const order = Array.from({ length: rowCount }, (_, row) => row);
+  if (weights) order.sort((a, b) => (weights[b] ?? 0) - (weights[a] ?? 0));
+  return order.map((row) => {
+    const cells = columns.map((column) => ({ column, cell: column.cells[row] as Cell }));
+    const rank = citations.claim(cells.find(({ cell }) => cell.place)?.cell.place);
+    // What the summary cites is never folded away.
+    const isPinned = rank !== undefined && rank <= SENTENCES;
+    const markup = html`<tr${rank && html` id="cited-${rank}"`}${isPinned && html` class="pinned"`}>${cells.map(
+      ({ column, cell }) =>
+        html`<td class="${column.type}" data-header="${column.header}"${cell.key !== undefined && html` data-key="${cell.key}"`}>${contentOf(column, cell, cite)}</td>`,
+    )}</tr>`;
+    return { markup, isCited: rank !== undefined, isPinned };
+  });
+}
+
+/** Writes tables. The type of a column is the class of its cells. */
+export function tableWriter(report: Report, citations: Citations) {
+  const citeShortly = citerOf(report);
+  return (table: Table, { wholePaths = false } = {}): Content => {
+    const { columns, rowCount, omitted } = table;
+    if (rowCount === 0) return undefined;
+    const rows = rowsOf(table, wholePaths ? placeOf : citeShortly, citations);
+    const unpacked = rows.filter(({ isCited }, index) => isCited || index < MOST_UNPACKED);
+    const isPacked = unpacked.length < rows.length;
+    const folded = (some: typeof rows) => splitAtFold(some)[1].filter(({ isPinned }) => !isPinned).length;
+    /** What is said of the rows depends on whether a script can unpack them. */
+    const either = (say: (some: typeof rows) => Content) =>
+      isPacked
+        ? html`<span class="if-scripted">${say(rows)}</span><span class="unscripted">${say(unpacked)}</span>`
+        : say(rows);
+    const cut = ({ length }: typeof rows) =>
+      length < rowCount + omitted &&
+      html`This table is cut to ${formatCount(length)} of ${formatCount(rowCount + omitted)} rows. <code>analyze --json</code> has them all.`;
+    const isWide = columns.length > 4 || columns.some(({ type }) => type === "stamp");
+    return html`<div class="table${isWide && " wide"}"><table>
+      <thead><tr>${columns.map(({ header, type }) => html`<th scope="col" class="${type}">${header}</th>`)}</tr></thead>
+      <tbody>${unpacked.map(({ markup }) => markup)}</tbody></table>
+      ${isPacked && packed(html`${rows.map(({ markup }) => markup)}`.source)}
+      ${folded(rows) > 0 && fold(either((some) => plural(folded(some), "more row")))}
+      ${(isPacked || omitted > 0) && html`<p class="aside">${either(cut)}</p>`}</div>`;
+  };
 }

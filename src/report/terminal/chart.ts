@@ -1,12 +1,13 @@
 import type { Lane, Report, Series, Timeline, Who } from "../../model/report.js";
 import { formatDuration } from "../../util/duration.js";
-import { formatCount } from "../../util/text.js";
-import type { ClockFace } from "../../util/time.js";
-import { labelOf } from "../../wording/phrases.js";
-import { chiefTimelines, laneFinder, leadGap } from "../../wording/select.js";
+import { formatCount, printable } from "../../util/text.js";
+import { type ClockFace, inZone } from "../../util/time.js";
+import { abbreviate } from "../../wording/abbreviate.js";
+import { type Downtimes, downtimesOf, laneLabels } from "../../wording/lanes.js";
+import { chiefTimelines, hasManyKicks, laneFinder, leadGap, shortLabel } from "../../wording/select.js";
 import { sharesOf, stateName } from "../../wording/sentences.js";
 import { type Cell, Columns } from "./columns.js";
-import { axis, plot } from "./draw.js";
+import { axis, plot, roundInterval } from "./draw.js";
 import { type Format, padEnd, type Style, shorten, widthOf, wrap } from "./layout.js";
 
 /** No two look alike without colour, and nothing that is unknown looks like a value. */
@@ -22,9 +23,18 @@ const LOOKS: Record<Cell, { mark: string; format: Format }> = {
   interrupted: { mark: "▄", format: "red" },
 };
 const markOf = (cell: Cell) => LOOKS[cell].mark;
+const DOWN = LOOKS.quiet.mark;
+const LANE_MARKS: Record<string, { says: string; format: Format }> = {
+  "─": { says: "running", format: "dim" },
+  [DOWN]: { says: "down", format: "red" },
+  k: { says: "kick", format: "yellow" },
+  x: { says: "crash", format: "red" },
+  r: { says: "restart", format: "magenta" },
+  "!": { says: "lost", format: "red" },
+};
 const FORMATS = new Map<string, Format>([
   ...Object.values(LOOKS).map(({ mark, format }) => [mark, format] as const),
-  ...Object.entries({ k: "yellow", x: "red", r: "magenta" } as const),
+  ...Object.entries(LANE_MARKS).map(([mark, { format }]) => [mark, format] as const),
 ]);
 const MOST_TIMELINES = 8;
 const MOST_LANES = 6;
@@ -36,12 +46,18 @@ export function chart(report: Report, face: ClockFace, width: number, style: Sty
   if (window.to === window.from) return [];
   const timelines = chiefTimelines(report, MOST_TIMELINES);
   const lanes = report.lanes.slice(0, MOST_LANES);
-  const names = [...lanes.map(labelOf), ...(timelines.length > 1 ? timelines.map(({ label }) => label) : [])];
+  const names = [
+    ...timelines.map((timeline) => (timelines.length > 1 ? shortLabel(timeline, report) : "state")),
+    ...laneLabels(lanes),
+  ].map(printable);
   const gutter = Math.min(WIDEST_LABEL, Math.floor(width / 4), Math.max(8, ...names.map(widthOf)));
+  const [stripNames, laneNames] = [names.slice(0, timelines.length), names.slice(timelines.length)].map((some) =>
+    abbreviate(some, gutter, widthOf),
+  ) as [string[], string[]];
   const columns = new Columns(window, width - gutter - 2);
   const row = (label: string, edge: string, cells: string) =>
     `${padEnd(shorten(label, gutter), gutter)} ${style("dim", edge)}${cells}`.trimEnd();
-  const marked = (label: string, marks: string[]) => row(label, "│", paintRuns(marks, style));
+  const marked = (label: string | undefined, marks: string[]) => row(label ?? "", "│", paintRuns(marks, style));
   const plotted = (title: string, values: (number | null)[], height: number, format: Format) => [
     style("bold", shorten(title, width)),
     ...plot(values, height).map(({ label, cells }) =>
@@ -53,34 +69,44 @@ export function chart(report: Report, face: ClockFace, width: number, style: Sty
     return values.some((value) => value !== null) ? plotted(title, values, height, format) : [];
   };
 
+  const kickPlot = () => {
+    const [midnight, interval] = [inZone(window.from, face.zone).startOf("day").toMillis(), roundInterval(columns)];
+    return plotted(`kicks per ${formatDuration(interval)}`, columns.tally(kicks, midnight, interval), 4, "yellow");
+  };
+
   const main = report.timelines[leadGap(report)?.timeline ?? 0];
-  const where = timelines.length > 1 ? ` on ${main?.label}` : "";
+  const where = timelines.length > 1 ? ` on ${main && shortLabel(main, report)}` : "";
   const { rule, labels } = axis(columns, face);
   const strips = new Map(timelines.map((timeline) => [timeline, columns.states(timeline.segments)]));
+  const drawn = drawLanes(lanes, report, columns);
   return [
     ...stepPlot(`live sessions${where}`, main?.sessions ?? [], 5, "green"),
     ...stepPlot(`open items${where}`, main?.open ?? [], 3, "cyan"),
-    ...(kicks.length > 0
-      ? plotted(`kicks per ${formatDuration(columns.columnMs)}`, columns.tally(kicks), 4, "yellow")
-      : []),
-    ...[...strips].map(([{ label }, cells]) => marked(strips.size > 1 ? label : "state", cells.map(markOf))),
-    ...[...drawLanes(lanes, report, columns)].map(([lane, marks]) => marked(labelOf(lane), marks)),
+    ...(hasManyKicks(report) ? kickPlot() : []),
+    ...[...strips.values()].map((cells, index) => marked(stripNames[index], cells.map(markOf))),
+    ...drawn.map((marks, index) => marked(laneNames[index], marks)),
     row("", "└", style("dim", rule)),
     row("", " ", style("dim", labels)),
-    ...legend(report, strips, lanes)
+    ...legend(report, strips, drawn)
       .flatMap((text) => wrap(text, width))
       .map((line) => style("dim", line.replaceAll("\u00a0", " "))),
   ];
 }
 
-function drawLanes(lanes: Lane[], { kicks, exits, restarts, window }: Report, columns: Columns): Map<Lane, string[]> {
+function drawLanes(lanes: Lane[], report: Report, columns: Columns): string[][] {
+  const { kicks, exits, restarts, window } = report;
   const drawn = new Map(lanes.map((lane) => [lane, new Array<string>(columns.count).fill(" ")]));
-  for (const [{ runs }, cells] of drawn) {
+  const downtimes = downtimesOf(report, lanes);
+  for (const [lane, cells] of drawn) {
+    const fill = (mark: string, from: number, to: number) =>
+      to >= window.from && cells.fill(mark, columns.of(from), columns.of(to) + 1);
+    const { stops, losses } = downtimes.get(lane) as Downtimes;
+    for (const { from, to, stop } of stops) if (stop.finding) fill(DOWN, from, to);
     // A run whose start is not on record is known only at its end.
-    for (const { from, to } of runs)
-      cells.fill("─", columns.of(from ?? to ?? window.to), columns.of(to ?? window.to) + 1);
+    for (const { from, to } of lane.runs) fill("─", from ?? to ?? window.to, to ?? window.to);
+    for (const { from } of losses) fill("!", from, Math.max(from, window.from));
   }
-  const laneOf = laneFinder(lanes);
+  const laneOf = laneFinder(report.lanes);
   // A lane's counts say when it has all its marks, which among millions of sessions is long before the end.
   function markUpTo<Item extends Who>(
     count: number,
@@ -90,9 +116,9 @@ function drawLanes(lanes: Lane[], { kicks, exits, restarts, window }: Report, co
   ) {
     for (let index = 0, left = count; left > 0 && index < items.length; index++) {
       const at = timeOf(items[index] as Item);
-      const lane = at !== null && laneOf(items[index] as Item);
-      if (!lane) continue;
-      (drawn.get(lane) as string[])[columns.of(at)] = mark;
+      const cells = at !== null && drawn.get(laneOf(items[index] as Item) as Lane);
+      if (!cells) continue;
+      cells[columns.of(at)] = mark;
       left--;
     }
   }
@@ -100,14 +126,14 @@ function drawLanes(lanes: Lane[], { kicks, exits, restarts, window }: Report, co
   markUpTo(restarts.length, restarts, "r", ({ by }) => by);
   markUpTo(sum("kicks"), kicks, "k", ({ at }) => at);
   markUpTo(sum("crashes"), exits, "x", ({ at, kind }) => (kind === "crashed" ? at : null));
-  return drawn;
+  return [...drawn.values()];
 }
 
 const paintRuns = (marks: string[], style: Style): string =>
   marks.join("").replace(/(\S)\1*/g, (run, mark: string) => style(FORMATS.get(mark) ?? "dim", run));
 
-function legend(report: Report, strips: Map<Timeline, Cell[]>, lanes: Lane[]): string[] {
-  const { gaps, kicks, pairing, restarts, sessionCount } = report;
+function legend(report: Report, strips: Map<Timeline, Cell[]>, lanes: string[][]): string[] {
+  const { gaps, sessionCount } = report;
   const line = (entries: (string | false)[]) =>
     entries.flatMap((entry) => (entry ? entry.replaceAll(" ", "\u00a0") : [])).join("  ");
   const shares = [...strips].map(([timeline, strip]) => {
@@ -116,14 +142,13 @@ function legend(report: Report, strips: Map<Timeline, Cell[]>, lanes: Lane[]): s
       return (strip.includes(state) || gaps.length > 0) && `${mark} ${stateName(state, timeline, report)} ${share}`;
     });
     const brief = strip.includes("interrupted") && `${LOOKS.interrupted.mark} a gap too short to draw`;
-    return `${strips.size > 1 ? `${timeline.label}: ` : ""}${line([...entries, brief])}`;
+    return `${strips.size > 1 ? `${shortLabel(timeline, report)}: ` : ""}${line([...entries, brief])}`;
   });
   const hidden = report.timelines.length - strips.size;
   const marks = line([
-    "─ running",
-    kicks.length > 0 && "k kick",
-    pairing.exits.crashed > 0 && "x crash",
-    restarts.length > 0 && "r restart",
+    ...Object.entries(LANE_MARKS).map(
+      ([mark, { says }]) => lanes.some((cells) => cells.includes(mark)) && `${mark} ${says}`,
+    ),
     sessionCount > lanes.length && `(${lanes.length} of ${formatCount(sessionCount)} sessions)`,
   ]);
   return [...shares, hidden > 0 && `${hidden} calmer timelines are not drawn.`, lanes.length > 0 && marks].filter(

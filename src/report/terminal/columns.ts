@@ -57,9 +57,22 @@ export class Columns {
     return best.map(({ value, unknownMs }) => (unknownMs > this.columnMs / 2 ? null : value));
   }
 
-  tally(items: readonly { at: number }[]): number[] {
-    const counts = new Array<number>(this.count).fill(0);
-    for (const { at } of items) (counts[this.of(at)] as number)++;
-    return counts;
+  /** How many items fall in the interval that each column shows. An interval is no shorter than a column. */
+  tally(items: readonly { at: number }[], origin: number, intervalMs: number): number[] {
+    const intervalOf = (at: number) => Math.floor((at - origin) / intervalMs);
+    const first = intervalOf(this.window.from);
+    const counts = new Array<number>(intervalOf(this.window.to) - first + 1).fill(0);
+    for (const { at } of items) (counts[intervalOf(at) - first] as number)++;
+    const cells = new Array<number>(this.count).fill(0);
+    for (const [index, count] of counts.entries()) {
+      const from = origin + (first + index) * intervalMs;
+      const [left, right] = [
+        this.of(from),
+        from + intervalMs > this.window.to ? this.count : this.of(from + intervalMs),
+      ];
+      // The first interval can end in the column where it begins.
+      cells.fill(count, left + 1, right)[left] = Math.max(count, cells[left] ?? 0);
+    }
+    return cells;
   }
 }

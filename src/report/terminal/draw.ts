@@ -12,6 +12,10 @@ const STEPS = [
 ].sort((a, b) => a - b);
 const LABEL_ROOM = 9;
 
+/** The shortest round interval that is no shorter than a column. A month has no one length, so weeks stand in for it. */
+export const roundInterval = ({ columnMs }: Columns): number =>
+  STEPS.find((step) => step >= columnMs && step < MONTH) ?? Math.ceil(columnMs / (28 * DAY)) * 28 * DAY;
+
 /** A rule with a mark at each round time, and the labels that go under it. */
 export function axis(columns: Columns, face: ClockFace): { rule: string; labels: string } {
   const { window, count, columnMs } = columns;

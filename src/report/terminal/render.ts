@@ -1,7 +1,7 @@
-import { basename } from "node:path";
-import type { Place, Report } from "../../model/report.js";
+import type { Report } from "../../model/report.js";
 import { ClockFace } from "../../util/time.js";
 import { type Entry, entriesOf } from "../../wording/entries.js";
+import { citerOf, summaryPlace } from "../../wording/select.js";
 import { chart } from "./chart.js";
 import { COLOURED, PLAIN, widthOf, wrap } from "./layout.js";
 
@@ -20,9 +20,7 @@ export function renderTerminal(report: Report, options: TerminalOptions = {}): s
   const width = Math.max(NARROWEST, Math.min(WIDEST, options.width ?? 80));
   const style = options.colour ? COLOURED : PLAIN;
   const face = new ClockFace(report.zone);
-  // A folder is left out wherever the file's own name is enough.
-  const isShort = new Set(report.inputs.map(({ file }) => basename(file))).size === report.inputs.length;
-  const cite = ({ file, line }: Place) => `${isShort ? basename(file) : file}:${line}`;
+  const cite = citerOf(report);
 
   /** The text wrapped, with its citation at the right edge. */
   function layOut({ text, place }: Entry, room: number, paint = (line: string) => line): string[] {
@@ -36,9 +34,7 @@ export function renderTerminal(report: Report, options: TerminalOptions = {}): s
     return painted;
   }
 
-  const { file, line, says } = report.headlines[0] ?? {};
-  const place = file && line && says && report.summary.startsWith(says) ? { file, line } : undefined;
-  const answer = layOut({ text: report.summary, place }, width, (line) => style("bold", line));
+  const answer = layOut({ text: report.summary, place: summaryPlace(report) }, width, (line) => style("bold", line));
   const sections = Object.entries(entriesOf(report, face)).flatMap(([title, entries]) =>
     entries
       .flatMap((entry) => layOut(entry, width - TITLE_WIDTH))

@@ -1,20 +1,33 @@
 import { CAUSES } from "../../../model/causes.js";
-import type { Gap, Report, Timeline } from "../../../model/report.js";
+import type { Gap, Report, Segment, Timeline } from "../../../model/report.js";
 import { GAP_STATES, isGapState, STATES } from "../../../model/state.js";
-import { groupBy } from "../../../util/collections.js";
+import { firstPassing, groupBy } from "../../../util/collections.js";
 import { formatDuration } from "../../../util/duration.js";
 import { inZone } from "../../../util/time.js";
-import { describeCut, describeMerge, HOW_TO_SEE_MORE, UNDESCRIBED_MARKS } from "../../../wording/page.js";
-import { chiefGaps, chiefTimelines, leadGap } from "../../../wording/select.js";
+import { lostNamer } from "../../../wording/lanes.js";
+import { describeCut, describeMerge, HOW_TO_SEE_MORE } from "../../../wording/page.js";
+import { capitalise } from "../../../wording/phrases.js";
+import {
+  chiefGaps,
+  chiefTimelines,
+  citerOf,
+  extentOf,
+  hasManyKicks,
+  keyEvidence,
+  laneFinder,
+  leadGap,
+  shortLabel,
+} from "../../../wording/select.js";
 import { stateName } from "../../../wording/sentences.js";
 import { plain } from "../markup.js";
-import type { ChartData, ChartGap, Counts, Level, Mark, Range, RowData, Span, Strip } from "./data.js";
+import type { ChartData, ChartGap, Counts, Level, Mark, RowData, Span, Strip } from "./data.js";
 import { lanesOf } from "./lanes.js";
 import { Budget, countMarks, joinSpans, mergeLevels } from "./merge.js";
 
 const MOST_STRIPS = 60;
 const MOST_COUNTED = 6;
 const MOST_GAPS = 2000;
+const MOST_NAMED = 8;
 
 export interface Chart {
   data: ChartData;
@@ -26,7 +39,6 @@ export interface Chart {
 export function chartOf(report: Report): Chart {
   const { zone, window, timelines } = report;
   const origin = inZone(window.from, zone).startOf("day").toMillis();
-  // With the limits above, these numbers of items keep the page under 2 MB, even when all are reached.
   const states = new Budget<Span>(15_000, joinSpans);
   const levels = new Budget<Level>(40_000, mergeLevels);
   const runs = new Budget<Span>(8000, joinSpans);
@@ -42,7 +54,9 @@ export function chartOf(report: Report): Chart {
     ...striped.map((timeline) => stripOf(report, timeline, gaps, states)),
     ...counted.flatMap((timeline) => countsOf(report, timeline, levels)),
   ];
-  if (report.kicks.length > 0)
+  // A few kicks are plain to see on their lanes.
+  const laneOf = laneFinder(report.lanes);
+  if (hasManyKicks(report) || report.kicks.some((kick) => !laneOf(kick)))
     rows.push({ kind: "kicks", label: "Kicks", kicks: kicks.track(report.kicks.map(({ at }) => ({ at }))) });
   rows.push(...lanes.rows);
 
@@ -56,22 +70,34 @@ export function chartOf(report: Report): Chart {
     ...describeMerge("kicks", kicks.fit(origin)),
     ...describeMerge("runs", runs.fit(origin)),
     ...describeMerge("marks", marks.fit(origin)),
-    ...(lanes.isDescribed ? [] : [UNDESCRIBED_MARKS]),
   ];
+  lanes.describe();
   if (cuts.length > 0) cuts.push(HOW_TO_SEE_MORE);
   return { data: { zone, window, origin, rows }, cuts };
 }
 
 const PAINTING_ORDER = [...STATES.filter((state) => !isGapState(state)), ...GAP_STATES.toReversed()];
 
-export function extentOf({ segments, firstQuiet, lastSeen }: Gap, window: Range): Range {
-  const from = segments[0]?.from ?? firstQuiet ?? lastSeen ?? window.to;
-  return { from, to: segments.at(-1)?.to ?? from };
+/** A lone line between two silences takes no time, so the timeline has one segment for them all. They are parted here. */
+function partedAtLines({ segments }: Timeline, gaps: readonly Gap[]): Segment[] {
+  const starts = gaps.map(({ from }) => from);
+  return segments.flatMap((segment) => {
+    if (segment.state !== "silent") return segment;
+    const lines = starts.slice(
+      firstPassing(starts, (at) => at > segment.from),
+      firstPassing(starts, (at) => at >= segment.to),
+    );
+    return [
+      ...[segment.from, ...lines].map((from, index) => ({ ...segment, from, to: lines[index] ?? segment.to })),
+      ...lines.map((at): Segment => ({ state: "live", from: at, to: at, cause: null })),
+    ];
+  });
 }
 
 function stripOf(report: Report, timeline: Timeline, gaps: readonly Gap[], budget: Budget<Span>): Strip {
   const index = report.timelines.indexOf(timeline);
-  const byState = groupBy(timeline.segments, ({ state }) => state);
+  const isOwn = (gap: Gap) => gap.timeline === index;
+  const byState = groupBy(partedAtLines(timeline, report.gaps.filter(isOwn)), ({ state }) => state);
   const states = PAINTING_ORDER.filter((state) => byState.has(state)).map((state) => ({
     state,
     name: stateName(state, timeline, report),
@@ -79,14 +105,21 @@ function stripOf(report: Report, timeline: Timeline, gaps: readonly Gap[], budge
       (byState.get(state) ?? []).map(({ from, to, cause }) => ({ from, to, says: cause ? CAUSES[cause].says : "" })),
     ),
   }));
+  const [cite, nameLost] = [citerOf(report), lostNamer(report, MOST_NAMED)];
+  const detailsOf = (gap: Gap, evidence = keyEvidence(gap)) =>
+    [
+      gap.why && `${capitalise(gap.why)}.`,
+      gap.lost.length > 0 && `Lost: ${nameLost(gap)}.`,
+      evidence && cite(evidence),
+    ].flatMap((detail) => (detail ? plain(detail) : []));
   const chartGap = (gap: Gap): ChartGap => ({
     ...extentOf(gap, report.window),
     length: `${formatDuration(gap.durationMs)}${gap.backAt === null ? ", ongoing" : ""}`,
-    why: plain(gap.why ?? ""),
+    details: detailsOf(gap),
     isLead: gap === leadGap(report),
   });
-  const own = gaps.filter((gap) => gap.timeline === index).map(chartGap);
-  return { kind: "strip", label: plain(timeline.label), timeline: index, states, gaps: own };
+  const own = gaps.filter(isOwn).map(chartGap);
+  return { kind: "strip", label: plain(shortLabel(timeline, report)), timeline: index, states, gaps: own };
 }
 
 function countsOf({ timelines }: Report, timeline: Timeline, budget: Budget<Level>): Counts[] {

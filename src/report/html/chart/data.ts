@@ -7,7 +7,7 @@ export interface Range {
 }
 
 export interface Span extends Range {
-  /** The cause of a state, or what is missing from the record of a run. */
+  /** The cause of a state or of a time down, or what is missing from the record of a run. */
   says?: string;
   /** Set when it stands for several spans: how many, and their total length. */
   joined?: { count: number; ms: number };
@@ -36,12 +36,17 @@ export interface Track<Item> {
   grain: number;
 }
 
-export const MARK_KINDS = ["start", "exit", "restart", "crash", "kick"] as const;
+export const MARK_KINDS = ["start", "exit", "restart", "crash", "kick", "loss"] as const;
 export type MarkKind = (typeof MARK_KINDS)[number];
+
+/** A stop that is a finding, the time after a gap lost the session, and a routine stop. The first one is read first. */
+export const DOWN_KINDS = ["down", "lost", "stopped"] as const;
+export type DownKind = (typeof DOWN_KINDS)[number];
 
 export interface ChartGap extends Range {
   length: string;
-  why: string;
+  /** Why it happened, what it lost, and the line to cite. */
+  details: string[];
   /** The summary tells of this one. */
   isLead: boolean;
 }
@@ -75,6 +80,7 @@ export interface SessionLane {
   runs: Track<Span>;
   /** Runs with no start on record, from the earliest instant at which they could have begun. */
   unstarted: Track<Span>;
+  downs: { kind: DownKind; spans: Track<Span> }[];
   marks: { kind: MarkKind; marks: Track<Mark> }[];
 }
 
@@ -98,4 +104,5 @@ export const GLYPHS: Record<MarkKind, string> = {
   restart: "m0-5.5l5.5 5.5l-5.5 5.5l-5.5-5.5z",
   crash: "m-4-4l8 8m0-8l-8 8",
   kick: "m0-3l-4-7h8z",
+  loss: "m-4-4h8v8h-8zl8 8",
 };

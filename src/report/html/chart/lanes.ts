@@ -1,40 +1,54 @@
 import type { Lane, Report } from "../../../model/report.js";
-import { sortByTime } from "../../../util/collections.js";
+import { groupBy, sortByTime } from "../../../util/collections.js";
 import { formatDuration } from "../../../util/duration.js";
-import { labelOf } from "../../../wording/phrases.js";
-import { laneFinder } from "../../../wording/select.js";
-import { placeOf } from "../../../wording/sentences.js";
-import { describeOutcome } from "../../../wording/tables.js";
+import { type Downtimes, downtimesOf, laneLabels } from "../../../wording/lanes.js";
+import { capitalise } from "../../../wording/phrases.js";
+import { type Cite, citerOf, keyEvidence, laneFinder } from "../../../wording/select.js";
+import { describeExit, describeKickCause, describeOutcome } from "../../../wording/tables.js";
 import { plain } from "../markup.js";
-import { MARK_KINDS, type Mark, type MarkKind, type Range, type SessionLane, type Span } from "./data.js";
+import {
+  DOWN_KINDS,
+  type DownKind,
+  MARK_KINDS,
+  type Mark,
+  type MarkKind,
+  type Range,
+  type SessionLane,
+  type Span,
+  type Track,
+} from "./data.js";
 import type { Budget } from "./merge.js";
 
-/** With more events than this on the lanes, each keeps its time but not its outcome, file and line. */
-const MOST_DESCRIBED = 3000;
+/** A status can be long, and a lane can have thousands. */
+const LONGEST_REMARK = 300;
 
-type LaneEvent = { kind: MarkKind; at: number; describe: () => string };
+type LaneEvent = { kind: MarkKind; at: number; describe?: () => string };
 
 /** The kicks, exits and restarts of the sessions that have a lane. */
-function eventsOf({ lanes, kicks, exits, restarts }: Report): Map<Lane | undefined, LaneEvent[]> {
+function eventsOf({ lanes, kicks, exits, restarts }: Report, cite: Cite): Map<Lane | undefined, LaneEvent[]> {
   const events = new Map<Lane | undefined, LaneEvent[]>(lanes.map((lane) => [lane, []]));
   const laneOf = laneFinder(lanes);
   for (const kick of kicks) {
     const [own, exit] = [events.get(laneOf(kick)), kick.exit];
-    own?.push({ kind: "kick", at: kick.at, describe: () => `${describeOutcome(kick)} (${placeOf(kick)})` });
-    if (exit) own?.push({ kind: "exit", at: exit.at, describe: () => placeOf(exit) });
+    own?.push({
+      kind: "kick",
+      at: kick.at,
+      describe: () => `${[describeKickCause(kick), describeOutcome(kick)].filter(Boolean).join("; ")} (${cite(kick)})`,
+    });
+    if (exit) own?.push({ kind: "exit", at: exit.at, describe: () => cite(exit) });
   }
   for (const exit of exits) {
     events.get(laneOf(exit))?.push({
       kind: exit.kind === "crashed" ? "crash" : "exit",
       at: exit.at,
-      describe: () => `${exit.status ?? exit.kind} (${placeOf(exit)})`,
+      describe: () => `${describeExit(exit)} (${cite(exit)})`,
     });
   }
   for (const restart of restarts) {
     events.get(laneOf(restart))?.push({
       kind: "restart",
       at: restart.by,
-      describe: () => `within the ${formatDuration(restart.by - restart.after)} before (${placeOf(restart)})`,
+      describe: () => `within the ${formatDuration(restart.by - restart.after)} before (${cite(restart)})`,
     });
   }
   return events;
@@ -60,29 +74,59 @@ function firstSightings({ timelines }: Report): Set<number> {
   );
 }
 
+function downsOf({ stops, losses }: Downtimes, cite: Cite): Record<DownKind, Span[]> {
+  const stopSpans = (isFinding: boolean) =>
+    stops
+      .filter(({ stop }) => stop.finding === isFinding)
+      .map(({ from, to, stop }) => ({ from, to, says: plain(`${capitalise(stop.why)} (${cite(stop)})`) }));
+  const lost = losses.map(({ from, to, gap }) => {
+    const evidence = keyEvidence(gap);
+    return { from, to, says: plain(`${capitalise(gap.why ?? "in a gap")}${evidence ? ` (${cite(evidence)})` : ""}`) };
+  });
+  return { down: stopSpans(true), lost, stopped: stopSpans(false) };
+}
+
+/** `describe` gives each mark its outcome and line. It is called after the budget is fitted, to skip those that were counted. */
 export function lanesOf(report: Report, spanBudget: Budget<Span>, markBudget: Budget<Mark>) {
-  const events = eventsOf(report);
-  const isDescribed = [...events.values()].reduce((sum, own) => sum + own.length, 0) <= MOST_DESCRIBED;
+  const cite = citerOf(report);
+  const [events, downtimes] = [eventsOf(report, cite), downtimesOf(report, report.lanes)];
+  const labels = laneLabels(report.lanes);
   const sightings = firstSightings(report);
   const isStart = (at: number) => at >= report.window.from && !sightings.has(at);
-  const rows = report.lanes.map((lane): SessionLane => {
+  const tracked: { track: Track<Mark>; events: LaneEvent[] }[] = [];
+  const rows = report.lanes.map((lane, index): SessionLane => {
     const { started, unstarted } = spansOf(lane, report.window);
-    const marksOf = (wanted: MarkKind): Mark[] =>
-      wanted === "start"
-        ? started.filter(({ from }) => isStart(from)).map(({ from }) => ({ at: from }))
-        : (events.get(lane) ?? [])
-            .filter(({ kind }) => kind === wanted)
-            .map(({ at, describe }) => (isDescribed ? { at, says: plain(describe()) } : { at }));
+    const downs = downsOf(downtimes.get(lane) as Downtimes, cite);
+    const byKind = groupBy(
+      sortByTime<LaneEvent>([
+        ...started.filter(({ from }) => isStart(from)).map(({ from }): LaneEvent => ({ kind: "start", at: from })),
+        ...downs.lost.map(({ from }): LaneEvent => ({ kind: "loss", at: from })),
+        ...(events.get(lane) ?? []),
+      ]),
+      ({ kind }) => kind,
+    );
+    const marksOf = (kind: MarkKind) => {
+      const own = byKind.get(kind) ?? [];
+      const track = markBudget.track(own.map(({ at }) => ({ at })));
+      tracked.push({ track, events: own });
+      return { kind, marks: track };
+    };
     return {
       kind: "lane",
-      label: plain(labelOf(lane)),
+      label: plain(labels[index] ?? ""),
       session: plain(lane.session),
       runs: spanBudget.track(started),
       unstarted: spanBudget.track(unstarted),
-      marks: MARK_KINDS.map((kind) => ({ kind, items: sortByTime(marksOf(kind)) }))
-        .filter(({ items }) => items.length > 0)
-        .map(({ kind, items }) => ({ kind, marks: markBudget.track(items) })),
+      downs: DOWN_KINDS.filter((kind) => downs[kind].length > 0).map((kind) => ({
+        kind,
+        spans: spanBudget.track(downs[kind]),
+      })),
+      marks: MARK_KINDS.filter((kind) => byKind.has(kind)).map(marksOf),
     };
   });
-  return { rows, isDescribed };
+  function describe(): void {
+    for (const { track, events } of tracked.filter(({ track }) => track.grain === 0))
+      track.items = events.map(({ at, describe }) => ({ at, says: describe && plain(describe(), LONGEST_REMARK) }));
+  }
+  return { rows, describe };
 }

@@ -66,7 +66,7 @@ function commandsFor(chart: Chart, cursor: Cursor): Record<string, () => void> {
   };
 }
 
-/** The keys, the buttons above the chart, and the links in the table of gaps. */
+/** The keys, and the buttons above the chart. */
 export function takeCommands(chart: Chart, cursor: Cursor): void {
   const commands = commandsFor(chart, cursor);
   chart.stage.addEventListener("keydown", (event) => {
@@ -78,12 +78,4 @@ export function takeCommands(chart: Chart, cursor: Cursor): void {
   });
   for (const button of document.querySelectorAll<HTMLElement>("[data-key]"))
     button.addEventListener("click", () => commands[button.dataset.key ?? ""]?.());
-  for (const link of document.querySelectorAll<HTMLElement>("a.gap")) {
-    link.addEventListener("click", (event) => {
-      event.preventDefault();
-      chart.view.frame({ from: Number(link.dataset.from), to: Number(link.dataset.to) });
-      chart.stage.parentElement?.scrollIntoView();
-      chart.stage.focus({ preventScroll: true });
-    });
-  }
 }

@@ -1,3 +1,4 @@
+import { HOUR } from "../../../util/duration.js";
 import type { Chart, PlacedRow } from "./chart.js";
 import { clamp, element, find } from "./dom.js";
 
@@ -28,7 +29,7 @@ export class Cursor {
     this.line.hidden = false;
     this.line.style.left = `${scale.x(at)}px`;
     this.readout.append(
-      element("p", "when", face.moment(at, true)),
+      element("p", "when", `${face.time(at, true)}${face.offsetAmong(at, [at - HOUR, at + HOUR])} on ${face.date(at)}`),
       ...[row, ...this.companionsOf(row)].flatMap((each) => {
         const { value, details = [] } = each.read(at, scale);
         const lines = each === row ? details.map((detail) => element("p", "detail", detail)) : [];

@@ -18,6 +18,13 @@ export function shape(tag: string, attributes: Record<string, string | number>, 
   return made;
 }
 
+/** The content of an element that the renderer packed. */
+export function unpack({ textContent }: Element): Response {
+  const text = atob(textContent);
+  const bytes = new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
+  return new Response(new Response(bytes).body?.pipeThrough(new DecompressionStream("gzip")));
+}
+
 export const path = (className: string, parts: string[]): SVGElement =>
   shape("path", { class: className, d: parts.join("") });
 

@@ -1,16 +1,18 @@
 import { formatDuration } from "../../../util/duration.js";
 import { plural } from "../../../util/text.js";
 import {
+  type DownKind,
   GLYPHS,
   LANE_HEIGHT,
   type Mark,
   type MarkKind,
   type Range,
   type SessionLane,
+  type Span,
   type Track,
 } from "../chart/data.js";
 import { clamp, path, surfaceIn } from "./dom.js";
-import { describeLength, describeRange, endsOf, type Row, type Setting } from "./row.js";
+import { describeLength, describeRange, endsOf, type Reading, type Row, type Setting } from "./row.js";
 import { nearest, rectangle, type Scale, within } from "./scale.js";
 
 const MIDDLE = LANE_HEIGHT / 2;
@@ -24,7 +26,10 @@ const HAIRLINES: Record<MarkKind, [number, number]> = {
   exit: [0, 3],
   restart: [-5, 10],
   crash: [4, 3],
+  loss: [-5, 10],
 };
+
+const PLURALS: Partial<Record<MarkKind, string>> = { crash: "crashes", loss: "losses" };
 
 /** A counted mark stands for a whole grain, so it belongs to any range that the grain touches. */
 const marksIn = ({ items, grain }: Track<Mark>, { from, to }: Range) => within(items, { from: from - grain, to });
@@ -71,9 +76,17 @@ export function laneRow(track: HTMLElement, lane: SessionLane, { face }: Setting
     if (marks.grain === 0 && near.length <= MOST_LISTED)
       return near.map(({ at, says }) => `${face.time(at, true)} ${kind}${says ? `: ${says}` : ""}`);
     const total = near.reduce((sum, { count = 1 }) => sum + count, 0);
-    const many = kind === "crash" ? "crashes" : undefined;
     const length = formatDuration(last.at + marks.grain - first.at);
-    return [`${plural(total, kind, many)} in ${length} from ${face.stamp(first.at, true)}`];
+    const whole = `${plural(total, kind, PLURALS[kind])} in ${length} from ${face.stamp(first.at, true)}`;
+    return first.says ? [whole, `The first: ${first.says}`] : [whole];
+  }
+
+  function describeDown(kind: DownKind, span: Span): Required<Reading> {
+    const isOneLoss = kind === "lost" && !span.joined;
+    return {
+      value: isOneLoss ? `lost at ${face.time(span.from)}` : `${kind}, ${describeLength(span)}`,
+      details: [...(isOneLoss ? [] : [describeRange(span, face)]), ...(span.says ? [span.says] : [])],
+    };
   }
 
   return {
@@ -85,6 +98,12 @@ export function laneRow(track: HTMLElement, lane: SessionLane, { face }: Setting
           "unstarted",
           scale.boxes(lane.unstarted.items).map(({ left, width }) => `M${left} ${MIDDLE}h${width}`),
         ),
+        ...lane.downs.map(({ kind, spans }) =>
+          path(
+            `downtime ${kind}`,
+            scale.boxes(spans.items).map(({ left, width }) => `M${left} ${MIDDLE}h${width}`),
+          ),
+        ),
         path(
           "run",
           scale.boxes(lane.runs.items).map((box) => rectangle(box, MIDDLE - 3, 6)),
@@ -95,18 +114,23 @@ export function laneRow(track: HTMLElement, lane: SessionLane, { face }: Setting
     },
     read(at, scale) {
       const reach = scale.around(at, 5);
-      const run = nearest(lane.runs.items, at, scale.around(at, 1));
-      const unstarted = nearest(lane.unstarted.items, at, scale.around(at, 1));
+      const spanOf = ({ items }: Track<Span>, pixels = 1) => nearest(items, at, scale.around(at, pixels));
+      const [down] = lane.downs.flatMap(({ kind, spans }) => {
+        const span = spanOf(spans, 0);
+        return span ? describeDown(kind, span) : [];
+      });
+      const run = spanOf(lane.runs, down ? 0 : 1);
       const details = [
-        ...(lane.session === lane.label ? [] : [`Session ${lane.session}`]),
-        ...(run ? [run.says ? `From ${face.stamp(run.from, true)}` : describeRange(run, face)] : []),
+        ...(lane.label.includes(lane.session) ? [] : [`Session ${lane.session}`]),
+        ...(run ? [run.says ? `From ${face.stamp(run.from, true)}` : describeRange(run, face)] : (down?.details ?? [])),
         ...lane.marks.toReversed().flatMap(({ kind, marks }) => describeMarks(kind, marks, reach)),
       ];
       if (run) return { value: run.says ?? `ran ${describeLength(run)}`, details };
-      return { value: unstarted ? "no start on record" : "no run on record", details };
+      return { value: down?.value ?? (spanOf(lane.unstarted) ? "no start on record" : "no run on record"), details };
     },
     stops: () => [
       ...endsOf(lane.runs.items),
+      ...lane.downs.flatMap(({ spans }) => endsOf(spans.items)),
       ...lane.marks.flatMap(({ marks }) => marks.items.map(({ at }) => at + marks.grain / 2)),
     ],
   };

@@ -1,17 +1,12 @@
-import type { ChartData } from "../chart/data.js";
 import { Chart } from "./chart.js";
 import { takeCommands } from "./commands.js";
 import { Cursor } from "./cursor.js";
-import { find } from "./dom.js";
+import { find, unpack } from "./dom.js";
+import { followAddress } from "./history.js";
 import { followPointer } from "./pointer.js";
+import { enlivenTable } from "./tables.js";
 
 const { classList: pageClasses } = document.documentElement;
-
-function unpack(base64: string): Promise<ChartData> {
-  const text = atob(base64);
-  const bytes = new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
-  return new Response(new Response(bytes).body?.pipeThrough(new DecompressionStream("gzip"))).json();
-}
 
 function redrawWhenNeeded(chart: Chart): void {
   const draw = () => chart.draw();
@@ -29,11 +24,13 @@ function redrawWhenNeeded(chart: Chart): void {
 
 async function start(): Promise<void> {
   pageClasses.add("scripted");
-  const chart = new Chart(await unpack(find("#chart-data").textContent));
+  for (const table of document.querySelectorAll(".table")) enlivenTable(table);
+  const chart = new Chart(await unpack(find("#chart-data")).json());
   const cursor = new Cursor(chart);
   followPointer(chart, cursor);
   takeCommands(chart, cursor);
   redrawWhenNeeded(chart);
+  followAddress(chart);
   chart.draw();
 }
 

@@ -1,11 +1,13 @@
+import type { Range } from "../chart/data.js";
 import type { Chart } from "./chart.js";
 import type { Cursor } from "./cursor.js";
 import { clamp, find } from "./dom.js";
-import { gapNear } from "./strip-row.js";
 
 /** A shorter movement than this many pixels is a click. */
 const LEAST_DRAG = 6;
 const FINGER_REACH = 14;
+
+const middleOf = ({ from, to }: Range) => (from + to) / 2;
 
 const isOnFold = ({ target }: Event) => target instanceof Element && target.closest("summary") !== null;
 
@@ -23,16 +25,24 @@ export function followPointer(chart: Chart, cursor: Cursor): void {
     });
 
   function gapUnder(event: PointerEvent) {
-    const data = rowUnder(event)?.data;
+    const row = rowUnder(event);
     const reach = event.pointerType === "touch" ? FINGER_REACH : undefined;
-    return data?.kind === "strip" ? gapNear(data, chart.scale.at(xOf(event)), chart.scale, reach) : undefined;
+    return row?.gapAt?.(xOf(event), event.clientY - row.track.getBoundingClientRect().top, chart.scale, reach);
   }
 
   function point(event: PointerEvent): void {
     const row = xOf(event) >= 0 ? rowUnder(event) : undefined;
-    if (row) cursor.show(chart.scale.at(xOf(event)), row);
+    const under = row && gapUnder(event);
+    if (row) cursor.show(under?.isOnLabel ? middleOf(under.gap) : chart.scale.at(xOf(event)), row);
     else cursor.hide();
-    stage.classList.toggle("over-gap", row !== undefined && gapUnder(event) !== undefined);
+    stage.classList.toggle("over-gap", under !== undefined);
+  }
+
+  /** A finger cannot hover, so the values of the gap are shown with the zoom. */
+  function visit(gap: Range, event: PointerEvent): void {
+    const row = rowUnder(event);
+    view.frame(gap);
+    if (row) cursor.show(middleOf(gap), row);
   }
 
   /** The pixels between the press and the pointer, once they are enough to be a drag. */
@@ -60,10 +70,10 @@ export function followPointer(chart: Chart, cursor: Cursor): void {
   });
   stage.addEventListener("pointerup", (event) => {
     if (pressedAt === undefined) return;
-    const [drag, gap] = [dragged(event), gapUnder(event)];
+    const [drag, gap] = [dragged(event), gapUnder(event)?.gap];
     release();
     if (drag) view.show({ from: chart.scale.at(drag[0]), to: chart.scale.at(drag[1]) });
-    else if (gap) view.frame(gap);
+    else if (gap) visit(gap, event);
     else point(event);
   });
   stage.addEventListener("pointercancel", () => {
@@ -73,8 +83,5 @@ export function followPointer(chart: Chart, cursor: Cursor): void {
   // A finger leaves as soon as it lifts, and its values have yet to be read.
   stage.addEventListener("pointerleave", ({ pointerType }) => pointerType === "touch" || cursor.hide());
   stage.addEventListener("blur", () => cursor.hide());
-  stage.addEventListener(
-    "dblclick",
-    (event) => isOnFold(event) || stage.classList.contains("over-gap") || view.reset(),
-  );
+  stage.addEventListener("dblclick", (event) => isOnFold(event) || view.reset());
 }

@@ -1,11 +1,12 @@
 import { MINUTE, SECOND } from "../../../util/duration.js";
+import { framed } from "../chart/address.js";
 import type { Range } from "../chart/data.js";
 import { clamp } from "./dom.js";
 
 const SHORTEST = 2 * SECOND;
 
-/** The stretch of time on show, which never leaves the report's window. */
-export class View implements Range {
+/** The stretch of time on show, which never leaves the report's window. It sends `zoom` or `pan` when the reader moves it. */
+export class View extends EventTarget implements Range {
   from: number;
   to: number;
   private readonly whole: Range;
@@ -14,11 +15,16 @@ export class View implements Range {
     window: Range,
     private readonly onChange: () => void,
   ) {
+    super();
     // A single tick has no length, so it is shown in the middle of a few minutes.
     const margin = window.to - window.from < SHORTEST ? 5 * MINUTE : 0;
     this.whole = { from: window.from - margin, to: window.to + margin };
     this.from = this.whole.from;
     this.to = this.whole.to;
+  }
+
+  get range(): Range {
+    return { from: this.from, to: this.to };
   }
 
   get length(): number {
@@ -33,17 +39,22 @@ export class View implements Range {
     return this.from === this.whole.from && this.to === this.whole.to;
   }
 
-  show({ from, to }: Range): void {
+  /** Goes back to a view that the reader has had. */
+  restore({ from, to }: Range): void {
     const length = Math.round(clamp(to - from, SHORTEST, this.whole.to - this.whole.from));
     this.from = clamp(Math.round((from + to - length) / 2), this.whole.from, this.whole.to - length);
     this.to = this.from + length;
     this.onChange();
   }
 
-  /** Shows a gap with what led to it and what followed. */
-  frame({ from, to }: Range): void {
-    const margin = Math.max((to - from) / 6, 5 * SECOND);
-    this.show({ from: from - margin, to: to + margin });
+  show(range: Range, move: "zoom" | "pan" = "zoom"): void {
+    const { from, to } = this;
+    this.restore(range);
+    if (this.from !== from || this.to !== to) this.dispatchEvent(new Event(move));
+  }
+
+  frame(gap: Range): void {
+    this.show(framed(gap));
   }
 
   /** Keeps `pivot` where it is on the screen. */
@@ -52,7 +63,7 @@ export class View implements Range {
   }
 
   pan(share: number): void {
-    this.show({ from: this.from + share * this.length, to: this.to + share * this.length });
+    this.show({ from: this.from + share * this.length, to: this.to + share * this.length }, "pan");
   }
 
   reset(): void {
