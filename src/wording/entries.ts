@@ -11,6 +11,7 @@ import {
   chiefLoops,
   chiefStops,
   HANDFUL,
+  isPartlySeen,
   keyEvidence,
   leadGap,
   shortLabel,
@@ -94,8 +95,7 @@ const lasting = ({ durationMs }: { durationMs: number }) =>
 function gapEntry(gap: Gap, report: Report, face: ClockFace): Entry {
   const timeline = timelineOf(gap, report);
   const where = report.timelines.length > 1 ? ` on ${shortLabel(timeline, report)}` : "";
-  const isPartlySeen = gap.provenMs > 0 && gap.provenMs < gap.durationMs / 2;
-  const what = `${stateName(gap.state, timeline, report)}${lasting(gap).replace("for", isPartlySeen ? "for up to" : "for")}${where}`;
+  const what = `${stateName(gap.state, timeline, report)}${lasting(gap).replace("for", isPartlySeen(gap) ? "for up to" : "for")}${where}`;
   const details = [
     typeof gap.open === "number" && `${gap.open} open`,
     !gap.finding && gap.state !== "silent" && "routine",
@@ -185,8 +185,8 @@ function exitEntries(report: Report, face: ClockFace): Entry[] {
   const sentence = exitSentence(report.pairing);
   if (!sentence) return [];
   const { crashed, unclear } = report.pairing.exits;
-  // Exits that went as planned are only counted, unless they are part of one session's history.
-  const worrying = Math.min(FEW, crashed + unclear);
+  // Exits that went as planned are only counted, unless they are part of one session's history. A loop is its own example.
+  const worrying = report.crashLoops.length > 0 ? 0 : Math.min(FEW, crashed + unclear);
   const items = chiefExits(report, report.session === null ? worrying : HISTORY);
   return [
     plain(sentence),

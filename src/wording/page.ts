@@ -6,7 +6,7 @@ import { formatCount } from "../util/text.js";
 import type { ClockFace } from "../util/time.js";
 import { abbreviate } from "./abbreviate.js";
 import { labelOf } from "./phrases.js";
-import { extentOf, HANDFUL, leadGap, timelineOf } from "./select.js";
+import { extentOf, HANDFUL, isPartlySeen, leadGap, timelineOf } from "./select.js";
 import { sharesOf, stateName } from "./sentences.js";
 import { MOST_HEADLINES } from "./summary.js";
 
@@ -21,11 +21,16 @@ const counted = (count: number, one: string, many: string): Figure[] =>
 function gapFigures(gap: Gap, report: Report): Figure[] {
   const state = stateName(gap.state, timelineOf(gap, report), report);
   const open: Figure[] =
-    gap.open === null ? [] : [[String(gap.open), `${gap.open === 1 ? "item" : "items"} open at the time`]];
+    typeof gap.open !== "number"
+      ? []
+      : [[formatCount(gap.open), `${gap.open === 1 ? "item" : "items"} open at the time`]];
   const [length, caption] =
     gap.backAt === null && gap.durationMs === 0
       ? ["ongoing", `gap (${state})`]
-      : [formatDuration(gap.durationMs), `gap (${state}${gap.backAt === null ? ", ongoing" : ""})`];
+      : [
+          `${isPartlySeen(gap) ? "up to " : ""}${formatDuration(gap.durationMs)}`,
+          `gap (${state}${gap.backAt === null ? ", ongoing" : ""})`,
+        ];
   return [
     [length, caption, extentOf(gap, report.window)],
     ...open,
@@ -106,7 +111,7 @@ const NARROWEST_TRACK = 300;
 
 /** How to read the chart. */
 export function readingNotes({ timelines, session, lanes }: Report): string[] {
-  const isOfActivity = session === null && timelines.some(({ basis }) => basis === "log");
+  const isOfActivity = session === null && timelines.some(({ basis, isTerse }) => basis === "log" && !isTerse);
   const isBusy = timelines.some(({ sessions, open }) => Math.max(sessions.length, open.length) > NARROWEST_TRACK);
   const hasTicks = timelines.some(({ basis }) => basis === "ticks");
   return [

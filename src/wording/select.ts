@@ -55,6 +55,9 @@ export const placeIn = ({ file, line }: Headline): Place | undefined =>
 export const summaryPlace = ({ summary, headlines: [first] }: Report): Place | undefined =>
   first && summary.startsWith(first.says) ? placeIn(first) : undefined;
 
+/** Most of the gap may have been anything: nothing was seen of it. */
+export const isPartlySeen = ({ provenMs, durationMs }: Gap): boolean => provenMs > 0 && provenMs < durationMs / 2;
+
 /** The part of a gap that lies in the window. */
 export function extentOf({ segments, firstQuiet, lastSeen }: Gap, window: TimeWindow): TimeWindow {
   const from = segments[0]?.from ?? firstQuiet ?? lastSeen ?? window.to;

@@ -40,7 +40,7 @@ export function headerOf(report: Report, face: ClockFace, citations: Citations):
     <p class="masthead"><b>quietgap</b>
       <span class="period">${describePeriod(report, face)}${window.to > window.from && ` · ${describeWindow(report)}`}</span></p>
     ${findingsOf(report, citations)}
-    <h1><b>${summary.slice(0, restAt)}</b>${summary.slice(restAt)}</h1>
+    <h1><b>${summary.slice(0, restAt)}</b><span>${summary.slice(restAt)}</span></h1>
     ${place && html`<p class="citation">${citations.cite(place)} ${gap && keyEvidence(gap)?.says}</p>`}
     ${figures.length > 0 && html`<ul class="figures">${figures}</ul>`}
   </header>`;

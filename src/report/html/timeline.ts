@@ -93,7 +93,7 @@ export function timelineSection(report: Report, { data: { rows }, cuts }: Chart)
       <div id="readout" role="status"></div>
     </div>
     ${notes.length > 0 && html`<p class="aside" id="chart-notes">${notes.map((note) => html`${note} `)}</p>`}
-    <p class="aside" id="help">Drag to zoom, point or tap for values, and click a gap in the strip to zoom to it. The address keeps the view.
+    <p class="aside" id="help">Drag to zoom, point or tap for values, and click a gap in the strip to zoom to it.
       <span class="keys">Keys: <kbd>←</kbd> <kbd>→</kbd> step, <kbd>↑</kbd> <kbd>↓</kbd> row, <kbd>+</kbd> <kbd>−</kbd> zoom,
       <kbd>Shift</kbd> <kbd>←</kbd> <kbd>→</kbd> pan, <kbd>n</kbd> <kbd>p</kbd> gaps, <kbd>0</kbd> reset.</span></p>
   </section>`;

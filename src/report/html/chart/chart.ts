@@ -124,8 +124,13 @@ function stripOf(report: Report, timeline: Timeline, gaps: readonly Gap[], budge
 
 function countsOf({ timelines }: Report, timeline: Timeline, budget: Budget<Level>): Counts[] {
   const index = timelines.indexOf(timeline);
-  return [
-    { kind: "sessions", label: "Live sessions", timeline: index, levels: budget.track(timeline.sessions) },
-    { kind: "open", label: "Open items", timeline: index, levels: budget.track(timeline.open) },
-  ];
+  const rowOf = (kind: Counts["kind"], label: string) => ({
+    kind,
+    label,
+    timeline: index,
+    levels: budget.track(timeline[kind]),
+  });
+  // Where no tick counts open items, the report says so in words, and a row of question marks would add nothing.
+  const isCounted = timeline.open.some(({ value }) => value !== null);
+  return [rowOf("sessions", "Live sessions"), ...(isCounted ? [rowOf("open", "Open items")] : [])];
 }
