@@ -13,6 +13,7 @@ const SYSTEMD = {
     `${name}.service: Failed with result 'exit-code'.`,
   ],
 };
+const pidOf = (name) => 2000 + Number(name.split("-")[1]);
 const request = (name, n) =>
   `GET /api/v1/${name}/items/${n} 200 ${n % 977} bytes in ${n % 89} ms from 192.0.2.${n % 250}`;
 
@@ -71,6 +72,25 @@ const DIALECTS = {
     crash: () => ["exited due to exit(1)"],
     chatter: (_name, n) => (n % 2 ? "service state: running" : `internal event: SOURCE_ATTACH, code = ${n % 7}`),
   },
+  gunicorn: {
+    line: (at, text) => `[${spaced(at).slice(0, 19)} +0000] [100] [INFO] ${text}`,
+    start: (name) => [`Booting worker with pid: ${pidOf(name)}`],
+    kick: (name) => [`WORKER TIMEOUT (pid:${pidOf(name)})`],
+    stop: (name) => [`Worker exiting (pid: ${pidOf(name)})`, `Worker (pid:${pidOf(name)}) was sent SIGABRT!`],
+    crash: (name) => [
+      `Worker (pid:${pidOf(name)}) exited with code 1`,
+      `Worker (pid:${pidOf(name)}) exited with code 1.`,
+    ],
+    chatter: request,
+  },
+  gastown: {
+    line: (at, text) => `${spaced(at).slice(0, 19).replaceAll("-", "/")} ${text}`,
+    start: (name) => ["Deacon started successfully", `Successfully restarted crashed polecat shop/${name}`],
+    kick: () => ["Deacon stuck for 1h3m0s - restarting session"],
+    stop: () => [],
+    crash: (name, n) => [`CRASH DETECTED: polecat shop/${name} has hook_bead=s-${n} but session gt-${name} is dead`],
+    chatter: () => "Heartbeat starting (recovery-focused)",
+  },
   dated: {
     line: (at, text) => `${iso(at)} INFO ${text}`,
     start: (name) => [`launching task=${name}`],
@@ -108,7 +128,8 @@ function supervised(format, dialect, log, { between, next }, { bytes, eventShare
       const backAt = lastSeen + between(2 * 60, 13 * 60) * MINUTE;
       for (now of [lastSeen, backAt]) chat(name);
       pauses++;
-      if (/^systemd|^dated/.test(format)) truth.silences.push({ lastSeen: iso(lastSeen), backAt: iso(backAt) });
+      if (/^(?:systemd|dated|gastown)/.test(format))
+        truth.silences.push({ lastSeen: iso(lastSeen), backAt: iso(backAt) });
     } else if (roll > eventShare) {
       now += between(1, 2000);
       chat(name);

@@ -96,7 +96,8 @@ function readRules(path: string): unknown {
 
 function patternsOf({ kick, exit, start, format }: AnalyzeOptions): Patterns | undefined {
   if (kick === undefined && exit === undefined && start === undefined) return undefined;
-  if (!kick || !exit) throw refuse("--kick and --exit must be given together, and --start only with them.");
+  if (!kick && !exit) throw refuse("--start needs --kick or --exit beside it.");
+  if ([kick, exit, start].includes("")) throw refuse("an empty pattern would match every line.");
   if (hasOwnRules(format)) throw refuse(`--format ${format} has its own rules, and takes no --kick.`);
   const keyed = Object.entries({ kick, exit, start }).flatMap(([flag, source]) => {
     if (source === undefined) return [];

@@ -49,7 +49,7 @@ async function formatOf(path: string): Promise<string | undefined> {
     const samples = await sampleOf(input).finally(input.close);
     if (/^\s*<(?:!doctype|html)/i.test(samples[0]?.toString("latin1", 0, 100) ?? "")) return undefined;
     const detected = detect(samples, {});
-    return detected.known ? detected.value.format : undefined;
+    return detected.known ? detected.value[0].format : undefined;
   } catch (error) {
     throw new Failure("unreadable", `cannot write ${path}: ${describeError(error)}`);
   }

@@ -32,7 +32,8 @@ export interface Wishes extends Pick<Dialect, "patterns" | "rules"> {
   format?: string;
 }
 
-export type Detected = Omit<Dialect, "longestStep">;
+/** The ways to read a file: one, or two where a system's log carries a supervisor's. */
+export type Detected = [Omit<Dialect, "longestStep">, ...Omit<Dialect, "longestStep">[]];
 
 /** Tells a file's format from samples of its bytes, or says why it has none. */
 export function detect(samples: Buffer[], wishes: Wishes): Measured<Detected> {
@@ -50,29 +51,40 @@ export function detect(samples: Buffer[], wishes: Wishes): Measured<Detected> {
   const likeliest = guessFormat(lines, lines);
   // quietgap's own files are what they are, whatever is asked of the logs beside them.
   const isOwn = likeliest === journal || likeliest === actions;
-  const wrapped = isOwn || order ? undefined : behindPrefix(lines, likeliest, asked);
+  const wrapped = isOwn || order ? undefined : behindPrefix(lines, asked);
   const guess = asked ?? (order ? dated : (wrapped?.format ?? likeliest));
   const { patterns, rules } = wishes;
   const format = isOwn ? likeliest : patterns || rules ? dated : guess;
   if (format !== dated) {
     const fitting = (some: string[]) => count(wrapped ? strip(some, wrapped.pattern) : some, shapeOf(format));
     // Indented lines under unindented ones continue a message, and may quote anything.
-    return known({ format: format.name, margin: fitting(plain) < fitting(lines) / 2, prefix: wrapped?.prefix });
+    const inner = { format: format.name, margin: fitting(plain) < fitting(lines) / 2, prefix: wrapped?.prefix };
+    const hasOuter = wrapped && !asked && likeliest.namesHost && isSigned(likeliest, lines);
+    return known(
+      hasOuter
+        ? [
+            { format: likeliest.name, margin: inner.margin },
+            { ...inner, isExcerpt: true },
+          ]
+        : [inner],
+    );
   }
   const guessed = guessStamps(plain, order);
   if (!guessed.known) return guessed;
   if (!guessed.value) return unknown(whyUnreadable(samples[0] ?? Buffer.alloc(0)));
   const { promptMark, namesHost } = guess;
-  return known({ format: rules?.name ?? dated.name, ...guessed.value, patterns, rules, promptMark, namesHost });
+  return known([{ format: rules?.name ?? dated.name, ...guessed.value, patterns, rules, promptMark, namesHost }]);
 }
 
-/** The format of the log that these lines carry behind a prefix, unless they are a known log as they stand. */
-function behindPrefix(lines: string[], likeliest: LogFormat, asked: LogFormat | undefined) {
-  const outer = asked ?? likeliest;
-  if (asked === dated || (outer !== dated && isSigned(outer, lines))) return undefined;
+/** The format of the log that these lines carry behind a prefix, if they carry one. */
+function behindPrefix(lines: string[], asked: LogFormat | undefined) {
+  if (asked === dated) return undefined;
   const few = ends(lines);
   const found = PREFIXES.filter(([pattern]) => few.some((line) => pattern.test(line))).map(([pattern, prefix]) => {
-    const inner = strip(lines, pattern);
+    const inner = strip(
+      lines.filter((line) => pattern.test(line)),
+      pattern,
+    );
     const format = asked ?? guessFormat(inner, lines);
     const isLog = ![dated, journal, actions].includes(format);
     return { pattern, prefix, format, fitting: isLog ? count(inner, shapeOf(format)) : 0 };
@@ -99,13 +111,15 @@ const isSigned = ({ signature }: LogFormat, lines: string[]) => lines.some((line
 /** `whole` is the same lines with any prefix still on. */
 function guessFormat(lines: string[], whole: string[]): LogFormat {
   const few = ends(lines);
-  const shapeCount = (format: LogFormat) => count(few, shapeOf(format));
-  const shaped = FORMATS.filter((format) => format !== dated && shapeCount(format) > 0);
+  const shaped = FORMATS.filter((format) => format !== dated && count(few, shapeOf(format)) > 0);
   const signed = shaped.filter((format) => isSigned(format, lines));
+  // Where two formats have one shape, the one with more lines of its own is likelier.
   const best =
-    maxBy(signed, shapeCount) ?? shaped.find(({ shapeSuffices }) => shapeSuffices && !isSigned(dated, lines));
+    maxBy(signed, (format) => count(few, shapeOf(format)) + count(few, format.signature) / (few.length + 1)) ??
+    shaped.find(({ sufficientShape }) => sufficientShape && !isSigned(dated, lines));
   if (!best) return dated;
+  const fitting = count(few, (signed.length === 0 && best.sufficientShape) || shapeOf(best));
   // A few quoted lines of a known format do not make some other program's log one of its kind.
-  const isMost = shapeCount(best) >= few.length / 2 || shapeCount(best) >= countDated(ends(whole)) / 2;
+  const isMost = fitting >= few.length / 2 || (fitting > 0 && fitting >= countDated(ends(whole)) / 2);
   return isMost ? best : dated;
 }

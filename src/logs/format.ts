@@ -2,7 +2,7 @@ import type { FormatTraits, PairingPolicy, Rule } from "../model/event.js";
 import type { UserRules } from "../model/rules.js";
 import { SECOND } from "../util/duration.js";
 import type { ScannedFile } from "./assemble/scanned-file.js";
-import type { Field } from "./scan/event-table.js";
+import type { Field, Fields } from "./scan/event-table.js";
 import type { RangeSummary } from "./scan/range-summary.js";
 import type { StampLayout } from "./time/stamp-finder.js";
 import type { LogHeader } from "./time/year.js";
@@ -22,6 +22,12 @@ export interface FormatRule extends Rule {
   match?: string | readonly string[];
   /** The template's `{session}` is a list with this between its items, and the line is an event for each. */
   separator?: string;
+  /** The line is an event of this rule too, which comes first and has none of its fields. */
+  also?: FormatRule;
+  /** Fields that the line does not spell out. */
+  fields?: Fields;
+  /** For a format that `runsAgents`: the line is activity, as starts, kicks and exits are. */
+  showsWork?: boolean;
   /** For a shutdown that leaves no session alive, and gives no count. */
   stopsAll?: boolean;
 }
@@ -49,6 +55,8 @@ export interface Dialect {
   /** The lines are indented or quoted, as in a ticket. */
   margin: boolean;
   prefix?: Prefix;
+  /** The file is also read as another format, which accounts for the lines that this one skips. */
+  isExcerpt?: boolean;
   /** How a log of no known format writes its times. */
   stamps?: StampLayout;
   /** In such a log, the word after the stamp is the host. */
@@ -92,14 +100,14 @@ export interface Draft {
 
 export interface LogFormat extends FormatTraits {
   rules: readonly FormatRule[];
-  /** A synthetic log: each line, after the kind and the session of the event that it comes to. A test runs them. */
+  /** A synthetic log: each line, after the kind, session and cause of the events that it comes to. A test runs them. */
   samples?: readonly (readonly [event: string, line: string])[];
   /** A line that only this format has. */
   signature: RegExp;
   /** The form that most of its lines have, if the signature is rarer. */
   shape?: RegExp;
-  /** Lines of that shape are this format's even when a sample holds no signature. */
-  shapeSuffices?: boolean;
+  /** Lines of this form are this format's even when a sample holds no signature. */
+  sufficientShape?: RegExp;
   /** What follows this in a line is a private prompt. */
   promptMark?: string;
   /** Its lines name their host after their stamp. */
@@ -117,4 +125,6 @@ export interface LogFormat extends FormatTraits {
   settleFile?(events: Draft): void;
   /** Runs once on a log's events, in order, for what no single line can tell, such as a repeated exit. */
   settle?(events: Draft): void;
+  /** The traits that depend on what one log turned out to hold. */
+  traitsOf?(events: Draft): Partial<FormatTraits>;
 }

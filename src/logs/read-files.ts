@@ -11,7 +11,6 @@ import { Notes } from "./assemble/notes.js";
 import { mergeFiles } from "./assemble/records.js";
 import { ScannedFile } from "./assemble/scanned-file.js";
 import { detect, headerOf, type Wishes } from "./detect.js";
-import type { Dialect } from "./format.js";
 import { journal } from "./journal/format.js";
 import { RangeScanner } from "./scan/range-scanner.js";
 import { type RangeResult, type RangeTask, scanRange } from "./scan/ranges.js";
@@ -80,13 +79,13 @@ class InputReader {
     let input: SeekableInput | StreamedInput | undefined;
     try {
       input = await openInput(path);
-      const file = await this.identify(input, name, named);
+      const [file, ...more] = await this.identify(input, name, named);
       if (!file) return undefined;
-      this.files.push(file);
+      this.files.push(file, ...more);
       if (file.format === journal && this.options.session !== undefined) {
         this.held.add(input);
         this.waiting.set(file, input);
-      } else await this.scan(input, file);
+      } else await this.scan(input, file, more);
       return file.facts.dialect.format;
     } catch (error) {
       throw error instanceof Failure ? error : cannotRead(name, describeError(error));
@@ -153,31 +152,32 @@ class InputReader {
       const damage = "chunks" in input ? input.damage : undefined;
       const isBlank = !damage && samples.every((sample) => sample.toString().trim() === "");
       this.leaveOut(name, named && !isBlank, isBlank ? "it is empty" : (damage ?? detected.why));
-      return undefined;
+      return [];
     }
-    const dialect: Dialect = {
-      ...detected.value,
-      session: this.options.session,
-      longestStep: Math.min(LONGEST_STEP, this.options.minSilenceMs),
-    };
-    const [order] = dialect.stamps?.orders ?? [];
+    const [order] = detected.value[0].stamps?.orders ?? [];
     if (order) this.notes.add("order", `Dates in ${name} are read as ${order} (--format).`);
     const facts = {
       name,
       named,
-      dialect,
       modifiedAt: input.modifiedAt,
       firstLine: head.trim().split("\n")[0] ?? "",
       header: headerOf(head),
     };
-    return new ScannedFile(facts, this.pools);
+    const longestStep = Math.min(LONGEST_STEP, this.options.minSilenceMs);
+    return detected.value.map(
+      (way) =>
+        new ScannedFile({ ...facts, dialect: { ...way, session: this.options.session, longestStep } }, this.pools),
+    );
   }
 
-  private async scan(input: SeekableInput | StreamedInput, file: ScannedFile): Promise<void> {
-    if (!file.format.readWhole) return "fd" in input ? this.scanOrQueue(input, file) : this.scanStream(input, file);
-    const chunks = "fd" in input ? [readBytes(input.fd, 0, input.size)] : [];
-    if ("chunks" in input) for await (const chunk of input.chunks) chunks.push(chunk);
-    await file.format.readWhole(Buffer.concat(chunks).toString(), file);
+  /** `more` are other ways to read the same input. */
+  private async scan(input: SeekableInput | StreamedInput, file: ScannedFile, more: ScannedFile[] = []): Promise<void> {
+    if (file.format.readWhole) {
+      const chunks = "fd" in input ? [readBytes(input.fd, 0, input.size)] : [];
+      if ("chunks" in input) for await (const chunk of input.chunks) chunks.push(chunk);
+      await file.format.readWhole(Buffer.concat(chunks).toString(), file);
+    } else if ("fd" in input) for (const each of [file, ...more]) this.scanOrQueue(input, each);
+    else await this.scanStream(input, [file, ...more], file.facts.name);
     if ("chunks" in input) this.noteDamage(input, file);
   }
 
@@ -199,20 +199,23 @@ class InputReader {
     }
   }
 
-  private async scanStream(input: StreamedInput, file: ScannedFile): Promise<void> {
-    const { facts } = file;
-    const scanner = new RangeScanner(facts.dialect);
-    const splitter = new LineSplitter();
+  private async scanStream(input: StreamedInput, files: ScannedFile[], name: string): Promise<void> {
+    const scans = files.map((file) => ({
+      file,
+      scanner: new RangeScanner(file.facts.dialect),
+      splitter: new LineSplitter(),
+    }));
     let bytes = 0;
     for await (const chunk of input.chunks) {
-      splitter.feed(chunk, scanner);
+      for (const { scanner, splitter } of scans) splitter.feed(chunk, scanner);
       bytes += chunk.length;
       const { done, total } = input.progress;
-      this.options.onProgress?.(facts.name, total > 0 ? done : bytes, total);
+      this.options.onProgress?.(name, total > 0 ? done : bytes, total);
     }
-    splitter.finish(scanner);
-    file.add(scanner.summary.pack());
-    this.noteDamage(input, file);
+    for (const { file, scanner, splitter } of scans) {
+      splitter.finish(scanner);
+      file.add(scanner.summary.pack());
+    }
   }
 
   private noteDamage(input: StreamedInput, { facts, input: { lines } }: ScannedFile): void {

@@ -1,11 +1,18 @@
 const SPREAD_RECORD = /^[ \t]*"(?:bridge|__REALTIME_TIMESTAMP)" ?:/m;
 const ARRAY_OF_TICKS = /^\[\s{0,9}\{[^\n]{0,200}"bridge" ?:/m;
 
+/** journalctl's `export`, `verbose`, `json-sse` and `json-seq`, and `short-monotonic`, which tells no time of day. */
+const OTHER_JOURNAL_FORM =
+  /^(?:__CURSOR=s=|\S+ [\d-]{10} [\d:.]+ \S+ \[s=[\da-f]{32};|(?:data: |\p{Cc})\{.*"__REALTIME_TIMESTAMP"|\[ *\d+\.\d{6}\] \S+ (?:systemd\[\d+\]|kernel): )/u;
+
 /** Why a text whose lines could be misread as some format must not be. */
 export function whyMisshapen(text: string): string | undefined {
   const [start = ""] = text.slice(0, 4096).split("\n", 1);
   const hasOtherLineEnds = text.trimEnd().split("\n", 4).length < 4 && start.trimEnd().split("\r").length > 2;
   if (hasOtherLineEnds) return "its lines end in a bare CR; convert them with tr '\\r' '\\n'";
+  const lines = text.slice(0, 8192).split("\n", 2);
+  if (lines.some((line) => OTHER_JOURNAL_FORM.test(line)))
+    return "journalctl wrote it in a form that is not read; use -o json";
   const isSpread = /^[[{]/.test(text.trimStart()) && (SPREAD_RECORD.test(text) || ARRAY_OF_TICKS.test(text));
   return isSpread
     ? "its JSON records are not one to a line; convert them with jq -c '.[]' for an array, or else jq -c ."

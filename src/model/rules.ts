@@ -19,7 +19,7 @@ const templates = z.union([z.string(), z.array(z.string())], "expected a templat
 );
 
 const ruleSchema = z.strictObject({
-  kind: z.enum(["start", "kick", "escalate", "cancel", "exit", "daemon-start", "daemon-stop"]),
+  kind: z.enum(["start", "kick", "escalate", "cancel", "exit", "no-start", "gave-up", "daemon-start", "daemon-stop"]),
   match: templates,
   cause: z.optional(z.enum(CAUSE_NAMES)),
   exit: z.optional(z.enum(["crashed", "ended", "stopped", "unclear"])),

@@ -21,7 +21,7 @@ describe.skipIf(!corpus)("real logs", () => {
     const report = await reportOf("journal-short.log");
     expect(report.window.from).toBe("2022-02-04T09:34:04.000Z");
     expect(longest(report)).toMatchObject({ state: "quiet", cause: "reboot", durationMs: 471_905_000 });
-    expect(linesOf(longest(report))).toEqual([6117, 6118, 6119]);
+    expect(linesOf(longest(report))).toEqual([6117, 6113, 6118]);
     expect(pairsIn(report)).toEqual(
       expect.arrayContaining([
         [896, 907],

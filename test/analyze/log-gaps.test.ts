@@ -27,7 +27,7 @@ describe("Claude Code's daemon log alone", () => {
     expect(report.summary).toMatch(
       /^Nothing shows the fleet running since 03:30 .*where the record ends: the daemon had stopped for an upgrade/,
     );
-    expect(report.unknowns.join()).toContain("a log shows only activity");
+    expect(report.unknowns.join()).toContain("logs only their starts and exits");
   });
 
   test("shows no gap when a successor adopts the workers", async () => {
@@ -82,11 +82,10 @@ describe("Claude Code's daemon log alone", () => {
     expect((await reportOn(outage)).gaps).toMatchObject([{ state: "stalled", backAt: null }]);
   });
 
-  test("does not count the daemon's own chatter as activity, nor a silence as a finding", async () => {
+  test("takes a silence while a session runs for no gap", async () => {
     const chatter = [20, 40, 60].map((at) => claude.bg(at, "spare spawned host pid=9"));
     const lines = [working, chatter, claude.bg(70, "settled a1 (done)")];
-    expect((await reportOn(lines)).gaps).toMatchObject([{ state: "silent", lastSeen: minute(2), backAt: minute(70) }]);
-    expect((await reportOn(lines, ["--min-silence", "2h"])).gaps).toEqual([]);
+    expect((await reportOn(lines)).gaps).toEqual([]);
     expect((await runOn(lines, ["--check"])).code).toBe(0);
   });
 
@@ -243,9 +242,9 @@ describe("a log beside a journal", () => {
   test("speaks for the time before the first tick", async () => {
     const report = await reportOn({
       "heartbeat.ndjson": ticks(300, 330),
-      "daemon.log": [working, claude.bg(290, "spawned c3 (shell)")],
+      "daemon.log": [working, claude.shutdown(3, "signal", 0), claude.start(290), claude.bg(290, "spawned c3 (shell)")],
     });
-    expect(report.gaps).toMatchObject([{ state: "silent", lastSeen: minute(2), backAt: minute(290) }]);
+    expect(report.gaps).toMatchObject([{ state: "quiet", cause: "shutdown", backAt: minute(290) }]);
     expectStatesToFillWindow(report);
   });
 

@@ -261,7 +261,7 @@ describe("any other dated log", () => {
   });
 
   test.each([
-    [["--kick", "a"], "must be given together"],
+    [["--start", "a"], "needs --kick or --exit"],
     [["--kick", "(", "--exit", "b"], "Invalid regular expression"],
     [["--kick", "(?<session>a)", "--exit", "b"], "every pattern"],
   ])("refuses the patterns %j", async (flags, message) => {

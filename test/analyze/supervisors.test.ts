@@ -167,7 +167,7 @@ describe("other supervisors", () => {
       say(3, "waiting for b to die"),
       say(100, "killing 'b' (77) with SIGKILL"),
       say(101, "stopped: b (terminated by SIGKILL)"),
-      say(102, "exited: c (exit status 0; expected)"),
+      say(9000, "exited: c (exit status 0; expected)"),
     ]);
     expect(report.kicks).toMatchObject([
       { session: "a", escalated: false, exit: { line: 2 } },

@@ -59,6 +59,7 @@ function recordsOf({ parts, hosts, qualifier }: Log, files: ScannedFile[], names
   const { format } = head.file;
   const events = orderEvents(format, [head.events, ...rest.map((part) => part.events)]);
   format.settle?.(events);
+  const traits = format.traitsOf?.(events);
   const typed = new LogEvents(events, names);
   const isDaemonRule = format.rules.map(({ kind }) => isDaemonKind(kind));
   const matched = new Map(parts.map(({ file }) => [file, new Int32Array(format.rules.length + 1)]));
@@ -79,10 +80,11 @@ function recordsOf({ parts, hosts, qualifier }: Log, files: ScannedFile[], names
   }
 
   const byStart = (spans: Span[]) => spans.sort((a, b) => a.first.at - b.first.at);
+  const apart = [qualifier ?? [], head.file.facts.dialect.isExcerpt ? format.name : []].flat();
   const newest = (maxBy(parts, ({ last }) => last) ?? head).file.input.file;
   return {
-    label: qualifier ? `${newest} (${qualifier})` : newest,
-    format,
+    label: apart.length > 0 ? `${newest} (${apart.join(", ")})` : newest,
+    format: traits ? { ...format, ...traits } : format,
     files: [...matched.keys()].map(({ input }) => input.file),
     hosts,
     events: typed,

@@ -100,9 +100,10 @@ export class ScannedFile extends LineTimes {
       this.hosts.set(id, host);
     }
     this.ticks.join(summary.ticks, before, input.file);
+    input.lines += summary.lines;
+    if (this.facts.dialect.isExcerpt) return;
     input.skippedAt = [...input.skippedAt, ...summary.skippedAt.map((line) => line + before)].slice(0, SKIPS_LOCATED);
     input.skipped += summary.skipped;
-    input.lines += summary.lines;
     this.overlong += summary.overlong;
   }
 }

@@ -12,6 +12,8 @@ const RULES = {
   kick: { kind: "kick" },
   exit: { kind: "exit", exit: "unclear" },
   crash: { kind: "exit", exit: "unclear", neverAnswers: true },
+  ended: { kind: "exit", exit: "ended" },
+  crashed: { kind: "exit", exit: "crashed" },
   start: { kind: "start" },
 } satisfies Record<string, FormatRule>;
 
@@ -44,17 +46,20 @@ export const dated: LogFormat = {
 
 const userFormats = new WeakMap<UserRules, LogFormat>();
 
-/** The format of `--rules`: a dated log with a table of the user's. */
+/** The format of `--rules`: a dated log with a table of the user's. All the files of a run share it. */
 export function userFormat(written: UserRules): LogFormat {
   const made = userFormats.get(written);
   if (made) return made;
   const { name, supervised, chatters = true } = written;
   const rules = [...written.rules, UNDATED];
   const templates = new Templates(rules, rules);
-  const pairing = supervised ? SUPERVISED : WITHIN_30S;
+  const logsEveryStart = supervised && rules.some(({ kind }) => kind === "start");
   const format: LogFormat = {
-    ...{ name, rules, pairing, chatters, signature: dated.signature, rulesMayNotFit: true, startsCanBeMissing: true },
+    ...{ name, supervisor: name, rules, chatters, signature: dated.signature, rulesMayNotFit: true },
+    pairing: supervised ? SUPERVISED : WITHIN_30S,
     unconfirmedAdvice: supervised ? undefined : dated.unconfirmedAdvice,
+    startsCanBeMissing: !logsEveryStart,
+    serviceOf: logsEveryStart ? ({ session }) => session : undefined,
     reader(summary, dialect) {
       const prompt = dialect.promptMark ? new Literal(dialect.promptMark) : undefined;
       return datedReader(summary, dialect, (_block, view, start, end) => {
@@ -144,8 +149,16 @@ function byPatterns(summary: RangeSummary, { patterns = {}, promptMark }: Dialec
       const match = pattern.exec(line);
       if (!match) continue;
       const { session, name, group, status } = match.groups ?? {};
-      summary.eventWith(RULES[kind], { session, name, group, status });
+      summary.eventWith(kind === "exit" ? exitWith(status) : RULES[kind], { session, name, group, status });
       return;
     }
   };
+}
+
+/** SIGTERM and SIGINT, and the statuses that stand for them, may be somebody's order as well as a crash. */
+function exitWith(status = ""): FormatRule {
+  const [code] = /\b(?:SIG[A-Z]+|\d+)\b/.exec(status) ?? [];
+  const isSignal = /\bsig/i.test(status);
+  if (code === undefined || (isSignal ? /^(?:SIG(?:TERM|INT)|2|15)$/ : /^(?:130|143)$/).test(code)) return RULES.exit;
+  return code === "0" ? RULES.ended : RULES.crashed;
 }

@@ -1,49 +1,142 @@
+import { MINUTE, SECOND } from "../../util/duration.js";
 import { type Draft, type FormatRule, SUPERVISED } from "../format.js";
 import { textFormat } from "../scan/readers.js";
 
+const OLD_PROCESS = "_old_";
+
 // pm2 prints SIGINT when there was no signal, so with that word only the code counts.
 const EXITS: FormatRule[] = [
-  { kind: "exit", exit: "ended", status: "exit status 0", match: "code [0] via signal [SIGINT]" },
-  { kind: "exit", exit: "crashed", status: "exit status ", match: "code [{status}] via signal [SIGINT]" },
-  { kind: "exit", exit: "crashed", status: "signal ", match: "code [{_}] via signal [{status}]" },
+  { kind: "exit", exit: "ended", status: "exit status 0", match: ["[0] via signal [SIGINT]", "0$"] },
+  { kind: "exit", exit: "crashed", status: "exit status ", match: "[{status}] via signal [SIGINT]" },
+  { kind: "exit", exit: "crashed", status: "signal ", match: "[{_}] via signal [{status}]" },
+  { kind: "exit", exit: "crashed", status: "signal SIG", match: "SIG{status}" },
+  { kind: "exit", exit: "crashed", status: "exit status ", match: "{status}" },
 ];
+
+const ONLINE: FormatRule = { kind: "start", match: "online" };
+const KICK: FormatRule = { kind: "kick", match: "Stopping app:{name} id:{id}" };
+
+/** These tell why the kick that follows is given. */
+const OVER_MEMORY: FormatRule = {
+  kind: "hint",
+  cause: "memory",
+  match: "[PM2][WORKER] Process {id} restarted because it exceeds --max-memory-restart",
+};
+const FILE_CHANGED: FormatRule = {
+  kind: "hint",
+  cause: "watch",
+  match: [
+    "Change detected on path {status} for app {name} - restarting",
+    "Change detected for app name: {name} - restarting",
+  ],
+};
+const KICKS_WITH_CAUSE = (["memory", "watch", "reload"] as const).flatMap((cause) =>
+  [false, true].map((overlaps): FormatRule => ({ kind: "kick", cause, overlaps })),
+);
 
 export const pm2 = textFormat({
   name: "pm2",
+  supervisor: "pm2",
   pairing: SUPERVISED,
-  shape: /^\d{4}-\d\d-\d\d[T ][\d:.]{8,12}(?:Z| ?[+-][\d:]+)?: /,
+  provesQuiet: true,
+  // An app's id can change when the daemon restarts.
+  serviceOf: ({ session, name }) => name ?? session,
+  restartsWithinMs: 15 * SECOND,
+  shape: /^(?:\d{4}-\d\d-\d\d[T ][\d:.]{8,12}(?:Z| ?[+-][\d:]+)?: |\[[\d-]{10}[T ][^a-z]{8,20}\] PM2 )/,
   signature:
-    /^[\d-]{10}[T ][^a-z]{8,20}: (?:PM2 (?:log|error): |App (?:\[|name:)|Stopping app:|Starting execution sequence)/,
-  heads: ["{time}: PM2 log: ", "{time}: PM2 error: ", "{time}: ", "{time}"],
+    /^\[?[\d-]{10}[T ][^a-z]{8,20}[:\]] (?:PM2 (?:log|error): |App (?:\[|name:)|Stopping app:|Starting execution sequence)/,
+  heads: [
+    ...["{time}: PM2 log: ", "{time}: PM2 error: ", "{time}: "],
+    ...["[{time}] PM2 log: ", "[{time}] PM2 error: ", "[{time}] ", "{time}"],
+  ],
   rules: [
-    { kind: "start", match: "Starting execution sequence in {_} for app name:{name} id:{id}" },
-    { kind: "kick", match: "Stopping app:{name} id:{id}" },
-    { kind: "cancel", match: "app={name} id={id} does not have a pid" },
-    { kind: "escalate", match: "Process with pid {_} still alive after" },
     {
-      after: ["App [{session}] "],
+      after: ["App [{session}] ", "App name:{name} id:{id} "],
       rules: [
         { kind: "start", match: "starting in" },
-        { after: ["exited with ", "with id [{id}] and pid [{_}], exited with "], rules: EXITS },
+        ONLINE,
+        { after: ["exited with code ", "with id [{id}] and pid [{_}], exited with code "], rules: EXITS },
       ],
     },
+    { kind: "start", match: "Starting execution sequence in {_} for app name:{name} id:{id}" },
+    ...[OVER_MEMORY, FILE_CHANGED, KICK, ...KICKS_WITH_CAUSE],
+    { kind: "cancel", match: "app={name} id={id} does not have a pid" },
+    { kind: "escalate", match: "Process with pid {_} still alive after" },
+    { kind: "gave-up", match: "Script {_} had too many unstable restarts" },
+    { kind: "daemon-start", match: "--- New PM2 Daemon started" },
+    {
+      kind: "daemon-stop",
+      stopsAll: true,
+      says: "pm2 was stopped by a signal",
+      match: "pm2 has been killed by signal",
+    },
+    { kind: "daemon-stop", stopsAll: true, says: "pm2 was shut down", match: "PM2 successfully stopped" },
   ],
-  settle: nameSessions,
+  settle(events) {
+    nameSessions(events);
+    explainKicks(events);
+  },
   samples: [
+    ["daemon-start", "2026-11-02T09:00:00: PM2 log: --- New PM2 Daemon started ---"],
     ["start web:0", "2026-11-02T09:00:00: PM2 log: App [web:0] starting in -fork mode-"],
     ["", "2026-11-02T09:00:00: PM2 log: App [web:0] online"],
-    ["kick web:0", "2026-11-02T09:01:00: PM2 log: Stopping app:web id:0"],
+    ["", "2026-11-02T09:01:00: PM2 log: Change detected on path app.js for app web - restarting"],
+    ["kick web:0 watch", "2026-11-02T09:01:00: PM2 log: Stopping app:web id:0"],
     ["exit web:0", "2026-11-02T09:01:01: PM2 log: App [web:0] exited with code [0] via signal [SIGINT]"],
     ["start web:0", "2026-11-02 09:02:00: Starting execution sequence in -fork mode- for app name:web id:0"],
+    ["exit web:0", "[2026-11-02 09:02:01] PM2 log: App name:web id:0 exited with code SIGSEGV"],
+    ["gave-up web:0", "2026-11-02T09:02:01: PM2 log: Script /srv/app.js had too many unstable restarts (16). Stopped."],
+    ["daemon-stop", "2026-11-02T09:03:00: PM2 log: PM2 successfully stopped"],
   ],
 });
 
-// Some lines say `NAME:ID`, and others give the two apart.
+// Some lines say `NAME:ID`, and others give the two apart. A reload's old process is the same session.
 function nameSessions(events: Draft): void {
+  const known = new Map<string, { session: string; name: string; id: string }>();
   for (let row = 0; row < events.length; row++) {
-    const [app, id] = [events.field(row, "name") ?? events.field(row, "session"), events.field(row, "id")];
-    if (app === null) continue;
-    events.setField(row, "name", id === null ? app.replace(/:[^:]*$/, "") : app);
-    if (id !== null) events.setField(row, "session", `${app}:${id}`);
+    const [app, ownId] = [events.field(row, "name") ?? events.field(row, "session"), events.field(row, "id")];
+    if (app === null || events.rule(row).kind === "hint") continue;
+    const written = ownId === null ? app : `${app}:${ownId}`;
+    let who = known.get(written);
+    if (!who) {
+      const [, name = written, id = ""] = /^(.*):([^:]*)$/.exec(written) ?? [];
+      who = { session: written.replace(`:${OLD_PROCESS}`, ":"), name, id };
+      known.set(written, who);
+    }
+    events.setField(row, "session", who.session);
+    events.setField(row, "name", who.name);
+    events.setField(row, "id", who.id);
+  }
+}
+
+function explainKicks(events: Draft): void {
+  const [lastEvent, lastKick] = [events.rowBySession(), events.rowBySession()];
+  /** The last line that gave a reason, by the id or the name in it. */
+  const reasons = new Map<string | null | undefined, number>();
+  let lastExit: number | undefined;
+  for (let row = 0; row < events.length; row++) {
+    const rule = events.rule(row);
+    const [before, id] = [lastEvent.get(row), events.field(row, "id")];
+    const isOld = id?.startsWith(OLD_PROCESS) === true;
+    if (rule.kind === "hint") reasons.set(id ?? events.field(row, "name"), row);
+    else if (rule.kind === "gave-up" && lastExit !== undefined)
+      events.setField(row, "session", events.field(lastExit, "session"));
+    // `online` matters only where the log begins after the start.
+    else if (rule === ONLINE && before !== undefined) events.drop(row);
+    // An old process that leaves by itself, once the new one is up, ends nothing.
+    else if (rule.kind === "exit" && isOld && !events.rule(lastKick.get(row) ?? row).overlaps) events.drop(row);
+    else if (rule.kind === "exit") lastExit = row;
+    else if (rule === KICK) {
+      const reason = Math.max(
+        reasons.get(id?.replace(OLD_PROCESS, "")) ?? -1,
+        reasons.get(events.field(row, "name")) ?? -1,
+      );
+      const applies = reason > (lastKick.get(row) ?? -1) && events.time(row) - events.time(reason) <= MINUTE;
+      const cause = applies ? events.rule(reason).cause : isOld ? "reload" : undefined;
+      events.setRule(row, KICKS_WITH_CAUSE.find((kick) => kick.cause === cause && kick.overlaps === isOld) ?? KICK);
+      if (applies) events.setField(row, "status", events.field(reason, "status"));
+      lastKick.keep(row);
+    }
+    lastEvent.keep(row);
   }
 }

@@ -7,24 +7,29 @@ import { zoneUsing } from "../time/names.js";
 import type { LogHeader } from "../time/year.js";
 import { CLOCK_READING, MARKERS, RULES } from "./systemd/rules.js";
 import { compareClocks, settleSystemd } from "./systemd/settle.js";
+import { servicesIn } from "./systemd/units.js";
 
 const SHARED = {
   rules: RULES,
+  supervisor: "systemd",
   chatters: true,
+  traitsOf: servicesIn,
   // `Stopped` can be logged before `Stopping`.
   pairing: { ...SUPERVISED, beforeMs: SECOND },
   settle: settleSystemd,
 };
 
-const LINE_START = String.raw`^${SYSLOG_STAMP}\S+ `;
+/** `--no-hostname` leaves out the host. */
+const LINE_START = String.raw`^${SYSLOG_STAMP}(?:\S+ )?`;
+const HAS_RULES = new Set<string | undefined>(["kernel", "systemd", "systemd-oomd", "systemd-sleep"]);
 
 /** journalctl's short forms, and syslog. */
 export const systemd = textFormat({
   ...SHARED,
   name: "systemd",
-  signature: new RegExp(String.raw`${LINE_START}(?:systemd(?:\[\d+\])?|kernel): `),
-  shape: new RegExp(String.raw`${LINE_START}(?:[^\s:]+\[\d+\]|kernel|sudo|systemd): `),
-  shapeSuffices: true,
+  signature: new RegExp(String.raw`${LINE_START}(?:(?:systemd(?:-oomd|-sleep)?|\S*init\.scope)(?:\[\d+\])?|kernel): `),
+  shape: new RegExp(String.raw`${LINE_START}\S+: `),
+  sufficientShape: new RegExp(String.raw`^${SYSLOG_STAMP}\S+ (?:[^\s:]+\[\d+\]|sudo): `),
   namesHost: true,
   header: readHeader,
   stamps: ["syslog", "weekday", "epoch"],
@@ -35,7 +40,12 @@ export const systemd = textFormat({
     ["kick web.service", "Nov 02 09:01:00 box systemd[1]: Stopping web.service - Web..."],
     ["", "Nov 02 09:01:01 box systemd[1]: web.service: Deactivated successfully."],
     ["exit web.service", "Nov 02 09:01:01 box systemd[1]: Stopped web.service - Web."],
+    ["kick db.service oom", "Nov 02 09:01:30 box kernel: Out of memory: Killed process 2001 (db) total-vm:900000kB"],
+    ["exit db.service", "Nov 02 09:01:30 box systemd[1]: db.service: Main process exited, code=killed, status=9/KILL"],
+    ["retry db.service", "Nov 02 09:01:31 box systemd[1]: db.service: Scheduled restart job, restart counter is at 5."],
+    ["gave-up db.service", "Nov 02 09:01:31 box systemd[1]: db.service: Start request repeated too quickly."],
     ["suspend", "Nov 02 09:02:00 box kernel: [  812.1] PM: suspend entry (deep)"],
+    ["host-stop", "Nov 02 09:03:00 box systemd[1]: Reached target Power-Off."],
     ["reboot", "-- Reboot --"],
     ["", "Nov 02 09:05:00 box cron[2]: hello"],
   ],
@@ -73,7 +83,7 @@ function readRecords(sink: RecordSink) {
     if (!(wall > 0 && wall < 1e16)) return false;
     sink.date(Math.floor(wall / 1000));
     const [boot, program] = [record.text("_BOOT_ID"), record.text("SYSLOG_IDENTIFIER")];
-    const hasRules = program === "kernel" || program === "systemd";
+    const hasRules = HAS_RULES.has(program);
     sink.host(record.text("_HOSTNAME"));
     const lead = Math.round((wall - record.number("__MONOTONIC_TIMESTAMP")) / 1e6);
     if (boot && !Number.isNaN(lead) && (boot !== lastBoot || lead !== lastLead))

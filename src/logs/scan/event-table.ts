@@ -99,6 +99,10 @@ export class EventTable implements Draft {
     this.set(row, COLUMNS[field], this.texts.idOf(text));
   }
 
+  setFields(row: number, fields: Fields): void {
+    for (const field in fields) this.setField(row, field as Field, fields[field as Field]);
+  }
+
   /** Null if the line lacks the count, or it cannot be read. */
   count(row: number, field: Field): number | null {
     const text = this.field(row, field);

@@ -3,7 +3,7 @@ import type { FormatRule } from "../format.js";
 import { TickCollector } from "../journal/collector.js";
 import { StampReader } from "../time/stamp-reader.js";
 import { StreakTracker } from "../time/streaks.js";
-import { EventTable, type Field, type Fields, HOST } from "./event-table.js";
+import { EventTable, type Fields, HOST } from "./event-table.js";
 import { Literal } from "./literal.js";
 import { type TextId, TextPool } from "./text-pool.js";
 
@@ -106,8 +106,7 @@ export class RangeSummary {
 
   /** The same, for a reader that has made strings of the line's fields. */
   eventWith(rule: FormatRule, fields: Fields): void {
-    const row = this.event(this.rules.indexOf(rule));
-    for (const field in fields) this.events.setField(row, field as Field, fields[field as Field]);
+    this.events.setFields(this.event(this.rules.indexOf(rule)), fields);
   }
 
   skip(isOverlong = false): void {

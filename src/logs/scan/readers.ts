@@ -57,9 +57,9 @@ class TextReader implements LineReader {
   // A daemon's line that counts live sessions is proof of life too.
   private showsWork(row: number): boolean {
     const { events } = this.summary;
-    const { kind } = events.rule(row);
+    const { kind, showsWork = false } = events.rule(row);
     if (kind === "adopt" || kind === "daemon-stop") return Boolean(events.count(row, "alive"));
-    return kind === "start" || kind === "exit" || kind === "kick";
+    return showsWork || kind === "start" || kind === "exit" || kind === "kick";
   }
 }
 

@@ -108,7 +108,7 @@ export class Template {
 }
 
 export const flatten = (tree: RuleTree): FormatRule[] =>
-  tree.flatMap((node) => ("after" in node ? flatten(node.rules) : node));
+  tree.flatMap((node) => ("after" in node ? flatten(node.rules) : node.also ? [node, node.also] : node));
 
 interface Branch {
   template: Template;
@@ -155,10 +155,12 @@ export class Templates {
 }
 
 function addEvents(summary: RangeSummary, view: DataView, template: Template, rule: number): number {
-  const separator = summary.rules[rule]?.separator;
+  const { separator, also, fields } = summary.rules[rule] as FormatRule;
+  if (also) summary.eventWith(also, {});
   if (separator === undefined) {
     const row = summary.event(rule);
     template.record(summary, view, row);
+    if (fields) summary.events.setFields(row, fields);
     return row;
   }
   const sessions = template.firstField(view).split(separator);

@@ -12,6 +12,8 @@ const TIME = fourBytes("time");
 const INFO_HEAD = eightBytes(" level=I");
 const INFO_TAIL = eightBytes("NFO msg=");
 const LEVEL = new Literal(" level=");
+const PLAIN_INFO = new Literal(" INFO ");
+const PLAIN_HERA = new Literal("[hera] ");
 const MSG = new Literal(" msg=");
 const HERA = '"[hera] ';
 const HERA_BYTES = eightBytes(HERA);
@@ -47,9 +49,14 @@ interface Message {
 }
 
 const tables = lazily(() => {
-  // slog quotes a message only if it holds a space. The closing quote makes each match a whole one.
+  // slog quotes a message only if it holds a space. The closing quote, or the space, makes each match a whole one.
   const written = RULES.flatMap((rule, index) =>
-    (rule.messages ?? []).map((message) => ({ text: `"${message}"`, rule, index })),
+    (rule.messages ?? []).map((message) => ({
+      text: message.includes(" ") ? `"${message}"` : `${message} `,
+      plain: message,
+      rule,
+      index,
+    })),
   );
   const indexOf = (isHera: boolean) => {
     const messages = written
@@ -57,7 +64,9 @@ const tables = lazily(() => {
       .map((message) => ({ ...message, text: new Literal(message.text.slice(isHera ? HERA.length : 0)) }));
     return new PrefixIndex<Message>(messages, ({ text }) => text);
   };
+  const unquoted = written.map((message) => ({ ...message, text: new Literal(message.plain) }));
   return {
+    april: new PrefixIndex<Message>(unquoted, ({ text }) => text),
     hera: indexOf(true),
     others: indexOf(false),
     old: new Templates(RULES, RULES),
@@ -117,12 +126,12 @@ export class ArgusReader implements LineReader {
     if (!fields.parse(view, start, end)) return rule === MESSAGE;
     if (rule === KICK) return this.readRevive(view);
     if (rule.kind === "exit") return this.readExit(rule, view);
-    if (rule.kind === "start" && !fields.has(TASK)) return false;
+    if ((rule.kind === "start" || rule.kind === "kick") && !fields.has(TASK)) return false;
     const row = summary.event(index);
     if (rule === MESSAGE) this.copy(view, TO_ROLE, row, NAME);
     else if (rule === SLEPT) this.copy(view, GAP, row, COLUMNS.duration);
     else this.copySession(view, row);
-    if (rule.kind === "start") summary.markActivity();
+    if (rule.kind === "start" || rule.kind === "kick") summary.markActivity();
     return true;
   }
 
@@ -164,10 +173,28 @@ export class ArgusReader implements LineReader {
     this.summary.events.set(row, column, this.fields.textId(view, field, this.summary.texts));
   }
 
+  /** The message is not quoted, so it is whole where a `key=` or the end of the line follows. */
+  private readAprilGrammar(view: DataView, start: number, end: number): boolean {
+    const candidates = tables()
+      .april.candidates(view, start)
+      .filter(({ text }) => {
+        const next = start + text.length;
+        return (
+          next === end ||
+          (view.getUint8(next) === SPACE && seek(view, EQUALS, next, end) < seek(view, SPACE, next + 1, end))
+        );
+      });
+    if (!this.readMessage(candidates, view, start, end)) return false;
+    if (PLAIN_HERA.isAt(view, start, end)) this.summary.markActivity();
+    this.summary.markDated();
+    return true;
+  }
+
   private readOldGrammar(view: DataView, start: number, end: number): boolean {
     const { summary } = this;
     const stampEnd = summary.stamp.iso(view, start, end);
     if (stampEnd < 0) return false;
+    if (PLAIN_INFO.isAt(view, stampEnd, end)) return this.readAprilGrammar(view, stampEnd + PLAIN_INFO.length, end);
     const row = tables().old.apply(summary, view, stampEnd + 1, end);
     const kind = row < 0 ? undefined : summary.events.rule(row).kind;
     if (kind === "start" || kind === "exit") summary.markActivity();

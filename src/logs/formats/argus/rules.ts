@@ -1,6 +1,6 @@
 import type { FormatRule } from "../../format.js";
 
-/** `messages` are whole `msg` values in the current grammar; `match` is a template for the old one. */
+/** `messages` are whole `msg` values in the two slog grammars; `match` is a template for the oldest. */
 export interface ArgusRule extends FormatRule {
   messages?: string[];
 }
@@ -8,6 +8,8 @@ export interface ArgusRule extends FormatRule {
 export const MESSAGE_WINDOW = 2000;
 
 export const KICK: ArgusRule = { kind: "kick", messages: ["[hera] revive"] };
+/** A resize or a key press restarts a session in place, and so does a revive. */
+export const RERENDER: ArgusRule = { kind: "kick", status: "KickRerender", messages: ["runner.KickRerender"] };
 export const RESTART: ArgusRule = { kind: "start" };
 export const MESSAGE: ArgusRule = { kind: "message", messages: ["[hera] send ok"] };
 const START: ArgusRule = { kind: "start", messages: ["rpc.StartSession ok"] };
@@ -76,6 +78,7 @@ const lifecycle = (daemon: string): ArgusRule[] => [
 
 export const RULES: ArgusRule[] = [
   KICK,
+  RERENDER,
   RESTART,
   START,
   RUNNER_START,

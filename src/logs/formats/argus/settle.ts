@@ -1,11 +1,13 @@
 import { SECOND } from "../../../util/duration.js";
 import type { Draft } from "../../format.js";
-import { EXITS, OLD_PROMPT, RUNNER_START } from "./rules.js";
+import { EXITS, OLD_PROMPT, RERENDER, RUNNER_START } from "./rules.js";
 
 const REPEAT_WINDOW = 15 * SECOND;
+const SAME_KICK = 2 * SECOND;
 const LAUNCH_TIME = 5 * SECOND;
 
 export function settleArgus(events: Draft): void {
+  if (events.mayHold(RERENDER)) dropEchoesOfRevives(events);
   const repeats = new RepeatedExits(events);
   const supervisorFiles = new Set<number>();
   /** The file of the last launch since the daemon started. Unless that is the supervisor's, the daemon ran it. */
@@ -22,6 +24,20 @@ export function settleArgus(events: Draft): void {
       const isOwner = rule.daemon === "supervisor" || (launchedIn !== undefined && !supervisorFiles.has(launchedIn));
       events.setField(row, "alive", isOwner ? "0" : null);
     }
+  }
+}
+
+/** A revive's kick logs a KickRerender too. The revive is kept, since it names the role. */
+function dropEchoesOfRevives(events: Draft): void {
+  const lastKick = events.rowBySession();
+  for (let row = 0; row < events.length; row++) {
+    const rule = events.rule(row);
+    if (rule.kind !== "kick") continue;
+    const before = lastKick.get(row);
+    if (before !== undefined && events.rule(before) !== rule && events.time(row) - events.time(before) <= SAME_KICK) {
+      events.drop(rule === RERENDER ? row : before);
+      lastKick.forget(row);
+    } else lastKick.keep(row);
   }
 }
 

@@ -1,15 +1,30 @@
+import type { FormatTraits } from "../../../model/event.js";
 import { maxBy } from "../../../util/collections.js";
 import { SECOND } from "../../../util/duration.js";
-import { type Draft, SCOPE_MARK } from "../../format.js";
-import { STARTING, STOPPED, STOPPING } from "./rules.js";
+import { type Draft, type FormatRule, SCOPE_MARK } from "../../format.js";
+import {
+  CLOSED,
+  FINISHED,
+  JOB_LOST,
+  NO_DEPENDENCY,
+  STARTED,
+  STARTING,
+  STOPPED,
+  STOPPING,
+  SWITCH_ROOT,
+} from "./rules.js";
 
 const JOB = /^(\S+\.(?:service|scope|socket|mount|automount|timer|target|slice|path|swap|device))(?: - (.*))?$/s;
 const RUNS_PROCESSES = /^\S+\.(?:service|scope)$/;
 const TRANSIENT = /^run-(?:[ur][\da-f]+|p\d+-i\d+|\d+)\./;
 const COMMAND_LINE = /^(?:\[(?:systemd-run|run0)\] "?|"?(?=\.{0,2}\/))([^\s"]*)/;
-const SYSTEM_MANAGER = "1";
+/** Their ids never return: a scope, a login, a process, a command, or one connection's instance of a service. */
+const PASSING = /\.scope$|^Session \w+ of [uU]ser |^\d+$|^\.{0,2}\/|@\d+-/;
+/** These run while their user is logged in. */
+export const LOGIN = /^user(?:-runtime-dir)?@\d+\.service$|^User (?:Manager for UID|Runtime Directory) /;
+export const SYSTEM_MANAGER = "1";
 /** A unit and its job are logged together. */
-const TOGETHER = SECOND;
+export const TOGETHER = SECOND;
 const LARGEST_BATCH = 32;
 
 /** A line of a manager about a unit, which it names by its unit, its description, or both. */
@@ -18,11 +33,32 @@ interface UnitLine {
   manager: string;
   unit: string | null;
   description: string | null;
+  /** Its unit is only inferred, from the lines around it. */
+  isGuess?: boolean;
 }
+
+/** A unit that an older system never tied to its description starts unseen, so nothing shows for how long it was down. */
+export function servicesIn(events: Draft): Pick<FormatTraits, "serviceOf"> {
+  const started = new Set<string | null>();
+  for (let row = 0; row < events.length; row++)
+    if (events.rule(row).kind === "start") started.add(events.field(row, "session"));
+  const seen = new Set([...started].map(unitIn));
+  const hasLooseStarts = [...seen].some((id) => !RUNS_PROCESSES.test(id) && !PASSING.test(id));
+  return {
+    serviceOf({ session, name }) {
+      const isPassing = [PASSING, TRANSIENT, LOGIN].some((pattern) => pattern.test(session)) || name?.startsWith("/");
+      return isPassing || (hasLooseStarts && name === null && !seen.has(session)) ? undefined : session;
+    },
+  };
+}
+
+/** A session without its manager. */
+export const unitIn = (session: string | null): string => session?.split(SCOPE_MARK).at(-1) ?? "";
 
 /** Gives every event its unit as the session and its description as the name. */
 export function identifyUnits(events: Draft): void {
   const lines = unitLines(events);
+  findNamesakes(events, lines);
   const unitOf = linkDescriptions(events, lines);
   const commands = new Map<string, number>();
   for (const { row, manager, description, ...line } of lines) {
@@ -47,16 +83,41 @@ export function identifyUnits(events: Draft): void {
 
 function unitLines(events: Draft): UnitLine[] {
   const lines: UnitLine[] = [];
+  const units = new Map<string | null, string>();
   const jobs = new Map<string | null, RegExpExecArray | null>();
   for (let row = 0; row < events.length; row++) {
-    const [unit, job] = [events.field(row, "session"), events.field(row, "name")];
-    if (unit === null && job === null) continue;
+    const [word, job] = [events.field(row, "session"), events.field(row, "name")];
+    if (word === null && job === null) continue;
+    if (events.rule(row).kind === "host-stop" || events.rule(row) === SWITCH_ROOT) {
+      events.setField(row, "session", null);
+      continue;
+    }
+    if (word !== null && !units.has(word)) units.set(word, word.replace(/:$/, ""));
+    const unit = units.get(word) ?? null;
     if (!jobs.has(job)) jobs.set(job, JOB.exec(job ?? ""));
     const parts = jobs.get(job);
     const manager = events.field(row, "pid") ?? SYSTEM_MANAGER;
     lines.push({ row, manager, unit: parts?.[1] ?? unit, description: parts ? parts[2] || null : job });
   }
   return lines;
+}
+
+/** A path, a socket or a timer can share a service's description, and logs its stop and restart in one breath. */
+function findNamesakes(events: Draft, lines: UnitLine[]): void {
+  for (const [index, line] of lines.entries()) {
+    const before = lines[index - 1];
+    if (line.unit || !before?.unit || events.time(line.row) - events.time(before.row) > TOGETHER) continue;
+    const [rule, earlier] = [events.rule(line.row), events.rule(before.row)];
+    const isItsStop =
+      before.description === null &&
+      earlier.kind === "exit" &&
+      (rule === STOPPED ? /\.(?:path|timer)$/.test(before.unit) : rule === CLOSED && before.unit.endsWith(".socket"));
+    const goesOn =
+      before.isGuess &&
+      before.description === line.description &&
+      rule === (earlier === STOPPING ? STARTED : earlier === STARTED ? undefined : STOPPING);
+    if (isItsStop || goesOn) Object.assign(line, { unit: before.unit, isGuess: true });
+  }
 }
 
 /** Older systems never print a unit and its description on one line, but print them one after the other. */
@@ -67,6 +128,10 @@ function linkDescriptions(events: Draft, lines: UnitLine[]): Map<string, string>
     const tally = votes.get(key) ?? new Map<string, number>();
     votes.set(key, tally.set(choice, (tally.get(choice) ?? 0) + weight));
   };
+  const link = (description: string, unit: string, weight: number) => {
+    vote(byDescription, description, unit, weight);
+    vote(byUnit, unit, description, weight);
+  };
   const stopping = new Map<string | null, boolean>();
   const lastOfManager = new Map<string, UnitLine>();
   let batch: string[] = [];
@@ -75,26 +140,42 @@ function linkDescriptions(events: Draft, lines: UnitLine[]): Map<string, string>
     const { row, description, unit: stated } = line;
     const [rule, before] = [events.rule(row), lastOfManager.get(line.manager)];
     lastOfManager.set(line.manager, line);
-    if (description === null) continue;
-    const follows = rule === STOPPED || rule.kind === "label" || (rule === STARTING && stopping.get(description));
+    if (rule === JOB_LOST && stated && before?.description && events.rule(before.row) === NO_DEPENDENCY)
+      link(before.description, stated, 1);
+    if (description === null || rule === NO_DEPENDENCY) continue;
+    if (line.isGuess && stated) link(description, stated, 1 / 1000);
+    if (line.isGuess || rule === CLOSED) continue;
+    const follows =
+      rule === STOPPED ||
+      rule === FINISHED ||
+      rule.kind === "no-start" ||
+      (rule === STARTING && stopping.get(description));
     if (rule === STOPPED && batch.length === 0 && !stated) batch = unitsStoppedTogether(events, lines, index, stopping);
     const unit = batch.shift() ?? stated ?? (before && unitJustBefore(events, row, before, follows === true));
     stopping.set(description, rule === STOPPING);
-    if (!unit) continue;
-    vote(byDescription, description, unit, stated ? 1000 : 1);
-    vote(byUnit, unit, description, stated ? 1000 : 1);
+    if (unit) link(description, unit, stated ? 1000 : 1);
   }
+
+  // The journal of one unit names nothing else.
+  const [units, descriptions] = [new Set(lines.flatMap(({ unit }) => unit ?? [])), [...stopping.keys()]];
+  const [[onlyUnit], [onlyDescription]] = [units, descriptions];
+  const isInJobs = () => lines.some(({ row, unit }) => unit && events.field(row, "name") !== null);
+  if (units.size === 1 && descriptions.length === 1 && !isInJobs() && onlyUnit && onlyDescription)
+    link(onlyDescription, onlyUnit, 1);
 
   const winner = (tally: Map<string, number> | undefined) => maxBy(tally ?? [], ([, votes]) => votes)?.[0] ?? "";
   const links = [...byDescription].map(([description, tally]) => [description, winner(tally)] as const);
   return new Map(links.filter(([description, unit]) => winner(byUnit.get(unit)) === description));
 }
 
+const isUnitExit = (rule: FormatRule) => rule.kind === "exit" && rule !== STOPPED && rule !== FINISHED;
+
 function unitJustBefore(events: Draft, row: number, before: UnitLine, follows: boolean): string | null {
   if (before.description !== null || Math.abs(events.time(row) - events.time(before.row)) > TOGETHER) return null;
-  const { kind } = events.rule(before.row);
-  // After "Scheduled restart job", whatever job comes next is that unit's.
-  return kind === "label" || (kind === "exit" && follows) ? before.unit : null;
+  const rule = events.rule(before.row);
+  // After a retry, whatever job comes next is that unit's. A job that names its unit leads to no other.
+  const leads = rule.kind === "retry" || (follows && (rule.kind === "gave-up" || isUnitExit(rule)));
+  return leads ? before.unit : null;
 }
 
 /** Where several kicked units exit and are then all called stopped, the two lists are in the same order. */
@@ -105,7 +186,7 @@ function unitsStoppedTogether(events: Draft, lines: UnitLine[], index: number, s
   const units = new Set<string>();
   for (let at = index - 1; count > 1 && units.size < count; at--) {
     const line = lines[at];
-    if (!line?.unit || line.description !== null || events.rule(line.row).kind !== "exit") return [];
+    if (!line?.unit || line.description !== null || !isUnitExit(events.rule(line.row))) return [];
     units.add(line.unit);
   }
   return [...units].reverse();
