@@ -2,6 +2,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { seededRandom } from "../bench/generators/random.mjs";
+import { claudeLines } from "../bench/generators/transcript-lines.mjs";
 
 const SECOND = 1000;
 const MINUTE = 60 * SECOND;
@@ -176,5 +177,63 @@ function overnight() {
   save("overnight/heartbeat.ndjson", ticks);
 }
 
+/** Three agents' transcripts, and their daemon's log. */
+function agentsNight() {
+  const at = (time) => Date.parse(`2026-08-${time < "12" ? 28 : 27}T${time}Z`);
+  const session = (project, id, fill) => {
+    const lines = [];
+    const options = { session: `${id}-5d1c-4e0a-9b7f-3c2a1d0e8f64`, cwd: `/home/ada/${project}` };
+    const agent = claudeLines((line) => lines.push([0, line]), options);
+    const work = (from, to) => {
+      for (let now = at(from); now < at(to); now += 25 * MINUTE) {
+        agent.call(now + 8 * SECOND);
+        agent.result(Math.min(now + 4 * MINUTE, at(to)));
+      }
+    };
+    const turn = (from, to) => {
+      agent.prompt(at(from));
+      work(from, to);
+    };
+    fill(agent, turn, work);
+    save(`agents/projects/-home-ada-${project}/${options.session}.jsonl`, lines);
+  };
+  const limit = "You've hit your limit · resets 3am (UTC)";
+  session("api", "a41c9e07", (agent, turn) => {
+    turn("21:30:00", "01:10:00");
+    agent.fail(at("01:12:00"), "rate_limit", limit);
+    turn("08:14:00", "08:30:00");
+    agent.finish(at("08:31:00"));
+  });
+  session("web", "7be2d530", (agent, turn, work) => {
+    turn("21:35:00", "22:30:00");
+    agent.call(at("22:41:00"));
+    agent.result(at("00:20:00"));
+    work("00:20:00", "01:00:00");
+    agent.fail(at("01:11:40"), "rate_limit", limit);
+    turn("08:16:00", "08:25:00");
+    agent.finish(at("08:26:00"));
+  });
+  session("etl", "c93f6b18", (agent, turn) => {
+    turn("21:40:00", "22:00:00");
+    agent.startJob(at("22:02:00"), "b7k2m9x4q");
+    agent.finish(at("22:03:00"));
+    agent.endJob(at("23:04:01"), "b7k2m9x4q", "killed");
+  });
+  const daemon = [
+    ["21:29:55", "[supervisor] ─── daemon start ─── version=2.1.200 pid=41200 origin=service"],
+    ["21:29:58", "[bg] bg claimed-spare a41c9e07 (shell)"],
+    ["21:34:58", "[bg] bg claimed-spare 7be2d530 (shell)"],
+    ["21:39:58", "[bg] bg claimed-spare c93f6b18 (shell)"],
+    ["23:04:00", "[bg] bg retire c93f6b18: idle-prompt, idle 61m"],
+    ["23:04:02", "[bg] bg settled c93f6b18 (done)"],
+    ["08:31:00", "[supervisor] auth: scheduling proactive refresh in 14400s"],
+  ];
+  save(
+    "agents/daemon.log",
+    daemon.map(([time, text]) => [at(time), `[${iso(at(time))}] ${text}`]),
+  );
+}
+
+agentsNight();
 kickStorm();
 overnight();

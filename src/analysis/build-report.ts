@@ -3,10 +3,13 @@ import type { Findings, Gap, Pairing, Report, Restart, Stop } from "../model/rep
 import { groupBy, sortByTime } from "../util/collections.js";
 import { SECOND } from "../util/duration.js";
 import { ClockFace } from "../util/time.js";
+import { agentUnknowns } from "../wording/agents.js";
 import { listUnknowns, readingNotes, unseenStalls } from "../wording/caveats.js";
 import { rankHeadlines } from "../wording/headlines.js";
 import { listPatterns } from "../wording/patterns.js";
 import { summarise } from "../wording/summary.js";
+import { AgentAccount, timeLostTo } from "./agents/account.js";
+import { lostJobsOf } from "./agents/lost-jobs.js";
 import { groupOfOwnKicks, type Outcomes, withOwnKicks } from "./kicks/own-kicks.js";
 import { tally } from "./kicks/tally.js";
 import { type Layout, layOut, type ReadLog } from "./lay-out.js";
@@ -28,13 +31,15 @@ export function buildReport(records: Records, options: AnalysisOptions): Report 
   const { window } = extent;
   const isInWindow = ({ at }: { at: number }) => at >= window.from && at <= window.to;
   const { presences, departures } = presenceIn(records.journals);
-  const layout = layOut(records, presences, extent, options);
+  const agents = new AgentAccount(records, extent, options);
+  const layout = layOut(records, presences, agents, extent, options);
   const { logs, drafts, includes } = layout;
 
   const finished = drafts.map((draft, index) => finishTimeline(draft, index, window));
   const gaps = finished.flatMap(({ gaps }) => gaps).sort((a, b) => (a.lastSeen ?? a.from) - (b.lastSeen ?? b.from));
   const bridgeOutages = drafts.flatMap((draft, index) => bridgeOutagesOf(draft, index, window));
-  const stops = stopsOf(layout, gaps, extent, options);
+  const agentStops = agents.stops(gaps);
+  const stops = [...stopsOf(layout, gaps, extent, options), ...agentStops].sort((a, b) => a.from - b.from);
 
   const found = logs.map((log) => log.found);
   const gathered = <Item extends { at: number }>(lists: Item[][]) =>
@@ -74,6 +79,8 @@ export function buildReport(records: Records, options: AnalysisOptions): Report 
     gaps,
     bridgeOutages,
     stops,
+    timeLost: timeLostTo(agentStops, gaps, window),
+    lostJobs: lostJobsOf(agents.agents, kicks, window),
     kicks,
     exits,
     restarts: unloggedRestarts(outcomes, logs),
@@ -89,7 +96,7 @@ export function buildReport(records: Records, options: AnalysisOptions): Report 
   const exitGroups = pairing.exits.crashed + pairing.exits.unclear > 0 ? found.flatMap((log) => log.exitGroups) : [];
   const ranked = rankHeadlines(findings, [...kickGroups, ...exitGroups], options);
   findings.lead = ranked.find(({ kind }) => kind === "gap")?.index ?? null;
-  const seen = presences.filter(({ session }) => includes(session));
+  const seen = [...presences.filter(({ session }) => includes(session)), ...agents.lanes(presences)];
   const { lost = [], lastSeen } = gaps[findings.lead ?? -1] ?? {};
   Object.assign(findings, lanesOf(seen, logs, { window, lost, lostAt: lastSeen ?? window.from, ownKicks }));
 
@@ -112,6 +119,7 @@ export function buildReport(records: Records, options: AnalysisOptions): Report 
     unknowns: [
       ...records.unknowns,
       ...listUnknowns(findings, records.logs, face),
+      ...agentUnknowns(findings),
       ...unseenStalls(records.journals, window),
     ],
     notes: [...records.notes, ...readingNotes(records, oddities)],
@@ -123,7 +131,7 @@ function stopsOf({ logs, drafts }: Layout, gaps: Gap[], { window }: Extent, opti
     gaps.flatMap((gap, index) => (drafts[gap.timeline]?.accounts ?? []).map(({ search }) => ({ gap, index, search }))),
     ({ search }) => search,
   );
-  const stops = logs.flatMap(({ sessions, account: { search, stops } }) =>
+  return logs.flatMap(({ sessions, account: { search, stops } }) =>
     listStops(
       stops.filter(({ key }) => sessions.includes(key)),
       {
@@ -135,7 +143,6 @@ function stopsOf({ logs, drafts }: Layout, gaps: Gap[], { window }: Extent, opti
       },
     ),
   );
-  return stops.sort((a, b) => a.from - b.from);
 }
 
 /** A rule that never matched may simply be the wrong rule, unless it is the format's own and others did match. */

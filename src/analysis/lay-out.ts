@@ -1,5 +1,6 @@
 import type { JournalRecords, LogRecords, Records } from "../model/records.js";
 import { shortLabel } from "../wording/select.js";
+import type { AgentAccount } from "./agents/account.js";
 import { Ends } from "./kicks/ends.js";
 import { LogKicks } from "./kicks/list.js";
 import type { AnalysisOptions, Extent } from "./scope.js";
@@ -29,6 +30,7 @@ export interface Layout {
 export function layOut(
   { journals, logs, inputs }: Records,
   seen: Presence[],
+  agents: AgentAccount,
   extent: Extent,
   options: AnalysisOptions,
 ): Layout {
@@ -56,11 +58,16 @@ export function layOut(
   const withKicks = () => read.map((log) => ({ ...log, found: new LogKicks(log.sessions, log.ends, extent.window) }));
   if (options.session === undefined) {
     const lone = accountsOf(({ length }) => length === 0);
-    return { logs: withKicks(), drafts: draftTimelines(joined, lone, extent, options), includes: () => true };
+    return {
+      logs: withKicks(),
+      drafts: agents.withTimeline(draftTimelines(joined, lone, extent, options)),
+      includes: () => true,
+    };
   }
 
   const logged = read.flatMap(({ sessions }) => sessions.keys.map((key) => sessions.who(key)));
-  const ids = findSessions(options.session, [...seen, ...logged]);
+  const ids = findSessions(options.session, [...seen, ...logged, ...agents.sessions]);
+  agents.focusOn(ids);
   const fromTicks = draftTimelines(
     joined.flatMap((own) => focusJournal(own, ids)),
     [],
@@ -76,5 +83,9 @@ export function layOut(
       extent,
     );
   });
-  return { logs: withKicks(), drafts: [...fromTicks, ...fromLogs], includes: (session = "") => ids.has(session) };
+  return {
+    logs: withKicks(),
+    drafts: agents.withTimeline([...fromTicks, ...fromLogs]),
+    includes: (session = "") => ids.has(session),
+  };
 }

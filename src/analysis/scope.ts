@@ -40,14 +40,24 @@ export function isSameFleet(a: Owner, b: Owner): boolean {
 type Owner = { host?: string | null; fleet?: string | null };
 
 /** The window is the whole record, unless `since` or `until` says otherwise. */
-export function extentOf({ journals, logs }: Records, actions: ActionRecord[], options: AnalysisOptions): Extent {
+export function extentOf(
+  { journals, logs, transcripts }: Records,
+  actions: ActionRecord[],
+  options: AnalysisOptions,
+): Extent {
   const instants = [
     ...journals.flatMap(({ ticks }) => [ticks[0], ticks.at(-1)]),
     ...logs.flatMap(({ dated }) => dated.flatMap(({ first, last }) => [first, last])),
+    ...transcripts.flatMap(({ stints, jobs }) => [
+      stints[0]?.start,
+      stints.at(-1)?.halt,
+      ...jobs.map(({ end }) => end),
+    ]),
     actions[0],
     actions.at(-1),
   ].flatMap((mark) => mark?.at ?? []);
-  if (instants.length === 0) throw new Failure("unreadable", "the inputs hold no tick, log line or action");
+  if (instants.length === 0)
+    throw new Failure("unreadable", "the inputs hold no tick, log line, action or turn of an agent");
   const record = { from: instants.reduce((a, b) => Math.min(a, b)), to: instants.reduce((a, b) => Math.max(a, b)) };
   const { since = record.from, until = record.to, now } = options;
   const window = { from: Math.max(since, record.from), to: Math.min(until, Math.max(record.to, now)) };

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { loadConfig } from "../config/load.js";
 import type { FileRequest } from "../logs/read-files.js";
+import { agentFilesAmong } from "../logs/transcripts/folders.js";
 import { ACTIONS_FILE } from "../model/action.js";
 import { hostName } from "../store/host.js";
 import { describeError } from "../system/errors.js";
@@ -13,21 +14,21 @@ import { plural } from "../util/text.js";
 
 const PROSE = /(?:\.md|README(?:\.txt)?)$/i;
 
+const found = (path: string): FileRequest => ({ path, named: false });
+export const foundTranscript = (path: string): FileRequest => ({ path, named: false, onlyTranscript: true });
+
 /** The configured fleet's journal, with its rotations, and its daemon's logs. */
 export function configuredInputs(configFlag: string | undefined) {
   const config = loadConfig(configFlag);
   const { journal } = config;
   const logs = config.source?.logs.filter((path) => existsSync(path)) ?? [];
   const journals = journalFiles(journal).reverse();
-  if (journals.length + logs.length === 0) {
-    const advice = "Name a log, or start recording with `quietgap init` and `quietgap cron install`.";
-    throw new Failure("unreadable", `there is no journal at ${journal}, and no daemon log was found. ${advice}`);
-  }
   return {
+    config,
+    hasJournal: journals.length > 0,
     fleet: { host: hostName(config), fleet: config.fleet },
     minSilenceMs: config.minSilenceMs,
     requests: [...journals, ...logs].map((path) => ({ path, named: path === journal })),
-    notes: journals.length === 0 ? [`There is no journal at ${journal}, so only the daemon's log was read.`] : [],
   };
 }
 
@@ -38,7 +39,7 @@ export function namedInputs(paths: readonly string[]): { requests: FileRequest[]
     if (path === STDIN || !isFolder(path)) return [{ path, named: true }];
     const files = filesUnder(path, notes, new Set());
     if (files.length === 0) throw new Failure("unreadable", `the folder ${path} holds no files`);
-    return files.map((file) => ({ path: file, named: false }));
+    return files;
   });
   const seen = new Set<string>();
   const isNew = (identity: string) => !seen.has(identity) && seen.add(identity);
@@ -61,7 +62,7 @@ function isFolder(path: string): boolean {
 }
 
 /** Beside a daemon's logs there can be whole worktrees, so subfolders are read only where there is nothing else. */
-function filesUnder(folder: string, notes: string[], visited: Set<string>): string[] {
+function filesUnder(folder: string, notes: string[], visited: Set<string>): FileRequest[] {
   try {
     const identity = realpathSync(folder);
     if (visited.has(identity)) return [];
@@ -71,11 +72,13 @@ function filesUnder(folder: string, notes: string[], visited: Set<string>): stri
     const paths = names.sort().map((name) => join(folder, name));
     const files = paths.filter((path) => statSync(path, { throwIfNoEntry: false })?.isFile());
     const folders = files.length < paths.length ? paths.filter(isFolder) : [];
+    const ofAgents = agentFilesAmong(files, folders, notes);
+    if (ofAgents) return [...ofAgents.logs.map(found), ...ofAgents.transcripts.map(foundTranscript)];
     if (files.every((path) => PROSE.test(path)) && folders.length > 0)
       return folders.flatMap((path) => filesUnder(path, notes, visited));
     if (folders.length > 0)
       notes.push(`Did not read ${plural(folders.length, "subfolder")} of ${folder}; to read one, name it.`);
-    return files;
+    return files.map(found);
   } catch (error) {
     throw error instanceof Failure
       ? error

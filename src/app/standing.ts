@@ -25,10 +25,17 @@ export async function readStanding(config: Config, request: StandingRequest = {}
   const options = { now, minSilenceMs: config.minSilenceMs, hasFreshTick: current !== undefined };
   for (let length = FIRST_READ; ; length *= 4) {
     const { ticks, hasMore, isWhole } = await readOwnTicks(config, { length, now, fresh: current });
-    const { reachesStart, ...standing } = standingOf({ host, fleet, label: host, ticks }, options);
+    const journal = { host, fleet, label: host, ticks };
+    const { reachesStart, ...standing } = standingOf(journal, options);
     const lacksHistory = now - (ticks[0]?.at ?? now) < historyMs && length < LONGEST_HISTORY;
     const wantsMore = lacksHistory || !standing.lastTick || (reachesStart && standing.gap !== null);
-    if (!hasMore || !wantsMore) return { ...standing, sinceOrEarlier: reachesStart && !isWhole };
+    if (hasMore && wantsMore) continue;
+    if (standing.state === "stalled") {
+      const explain = await (await import("./transcripts.js")).stallExplainer(config, ticks);
+      const { since, gap } = standingOf(journal, { ...options, explain });
+      Object.assign(standing, { since, gap });
+    }
+    return { ...standing, sinceOrEarlier: reachesStart && !isWhole };
   }
 }
 

@@ -8,14 +8,16 @@ import { MINUTE } from "../util/duration.js";
 import { Failure } from "../util/failure.js";
 import { type TimeOptions, whyUndatable } from "./assemble/date-files.js";
 import { Notes } from "./assemble/notes.js";
-import { mergeFiles } from "./assemble/records.js";
+import { mergeFiles, noteSkipped } from "./assemble/records.js";
 import { ScannedFile } from "./assemble/scanned-file.js";
 import { detect, headerOf, type Wishes } from "./detect.js";
 import { journal } from "./journal/format.js";
 import { RangeScanner } from "./scan/range-scanner.js";
-import { type RangeResult, type RangeTask, scanRange } from "./scan/ranges.js";
+import type { PackedSummary } from "./scan/range-summary.js";
+import { RANGE_WORK, type RangeTask, scanRange } from "./scan/ranges.js";
 import type { TextPool } from "./scan/text-pool.js";
-import { scanRanges } from "./scan/threads.js";
+import { type Done, shareOut } from "./scan/threads.js";
+import { TranscriptReader, whyNoTranscript } from "./transcripts/read-many.js";
 
 const RANGE_SIZE = 8 * MIB;
 /** A smaller file is read at once, so that thousands of them never stand open together. */
@@ -27,6 +29,8 @@ export interface FileRequest {
   path: string;
   /** False for a file that we found ourselves, which is left out if it holds nothing recognisable. */
   named: boolean;
+  /** It was found among an agent's private files, so it is never read as a log. */
+  onlyTranscript?: boolean;
 }
 
 export interface ReadOptions extends Wishes, TimeOptions {
@@ -45,7 +49,7 @@ export async function readFiles(requests: readonly FileRequest[], options: ReadO
   const reader = new InputReader(options);
   try {
     const actions = new Set<string>();
-    for (const request of requests) {
+    for (const request of await reader.transcripts.readPlainFiles(requests)) {
       const format = await reader.open(request);
       const beside = format === journal.name ? options.actionsBeside?.(request.path) : undefined;
       if (beside) actions.add(beside);
@@ -71,14 +75,22 @@ class InputReader {
   /** With `--session`, journals wait for the logs, which may be all that knows the session's name. */
   private readonly waiting = new Map<ScannedFile, SeekableInput | StreamedInput>();
 
-  constructor(private readonly options: ReadOptions) {}
+  readonly transcripts: TranscriptReader;
+
+  constructor(private readonly options: ReadOptions) {
+    this.transcripts = new TranscriptReader(options);
+  }
 
   /** Returns the name of the file's format, if it has one. */
-  async open({ path, named }: FileRequest): Promise<string | undefined> {
+  async open({ path, named, onlyTranscript }: FileRequest): Promise<string | undefined> {
     const name = path === STDIN ? "stdin" : path;
     let input: SeekableInput | StreamedInput | undefined;
     try {
       input = await openInput(path);
+      const transcript = await this.transcripts.read(input, path, name);
+      if (transcript && "chunks" in input) this.noteDamage(input, transcript);
+      if (!transcript && onlyTranscript) this.leaveOut(name, false, whyNoTranscript(input, path));
+      if (transcript || onlyTranscript) return undefined;
       const [file, ...more] = await this.identify(input, name, named);
       if (!file) return undefined;
       this.files.push(file, ...more);
@@ -88,7 +100,11 @@ class InputReader {
       } else await this.scan(input, file, more);
       return file.facts.dialect.format;
     } catch (error) {
-      throw error instanceof Failure ? error : cannotRead(name, describeError(error));
+      if (error instanceof Failure) throw error;
+      // Agents delete and move their transcripts as they run.
+      if (!onlyTranscript) throw cannotRead(name, describeError(error));
+      this.leaveOut(name, false, describeError(error));
+      return undefined;
     } finally {
       if (input && !this.held.has(input)) input.close();
     }
@@ -98,17 +114,14 @@ class InputReader {
     const { options } = this;
     const queued = this.queued.splice(0);
     const total = queued.reduce((sum, { task }) => sum + task.end - task.start, 0);
-    const take = ({ task, summary, error = "" }: RangeResult) => {
+    const take = ({ task, result: summary, error = "" }: Done<PackedSummary>) => {
       const { file, rangeCount } = queued[task] as (typeof queued)[number];
       if (!summary) throw cannotRead(file.facts.name, error);
       file.add(summary, rangeCount);
       options.onProgress?.(file.facts.name, (total * (task + 1)) / queued.length, total);
     };
-    await scanRanges(
-      queued.map(({ task }) => task),
-      take,
-      options.threads,
-    );
+    const tasks = queued.map(({ task }) => task);
+    await shareOut(RANGE_WORK, tasks, { bytes: total, threads: options.threads }, take);
   }
 
   async scanWaiting(): Promise<void> {
@@ -133,10 +146,14 @@ class InputReader {
       if (why) this.leaveOut(file.facts.name, file.facts.named && !file.isBlank, why);
       return !why;
     });
-    if (files.length === 0)
+    const { found } = this.transcripts;
+    if (files.length + found.length === 0)
       throw new Failure("unreadable", this.leftOut.slice(0, 5).join("\n") || "there is no file to read");
     const records = mergeFiles(files, this.options, this.notes);
-    return { ...records, notes: this.notes.list(), unknowns: this.unknowns };
+    for (const { input } of found) noteSkipped({ input, overlong: 0 }, this.notes);
+    const inputs = [...records.inputs, ...found.map(({ input }) => input)];
+    const transcripts = found.map(({ transcript }) => transcript);
+    return { ...records, inputs, transcripts, notes: this.notes.list(), unknowns: this.unknowns };
   }
 
   private async identify(input: SeekableInput | StreamedInput, name: string, named: boolean) {
@@ -218,11 +235,11 @@ class InputReader {
     }
   }
 
-  private noteDamage(input: StreamedInput, { facts, input: { lines } }: ScannedFile): void {
+  private noteDamage(input: StreamedInput, { input: { file, lines } }: Pick<ScannedFile, "input">): void {
     if (!input.damage) return;
     const where = `after line ${lines}`;
-    this.notes.add("cut", `In ${facts.name}, ${input.damage} ${where}; what came before was read.`);
-    this.unknowns.push(`What ${facts.name} held ${where}: ${input.damage}.`);
+    this.notes.add("cut", `In ${file}, ${input.damage} ${where}; what came before was read.`);
+    this.unknowns.push(`What ${file} held ${where}: ${input.damage}.`);
   }
 
   private leaveOut(name: string, isFatal: boolean, why: string): void {

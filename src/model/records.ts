@@ -2,6 +2,7 @@ import type { Action } from "./action.js";
 import type { DaemonEvent, Events, FormatTraits, Mark } from "./event.js";
 import type { Input } from "./report.js";
 import type { Bridge } from "./tick.js";
+import type { LiveSession, Transcript } from "./transcript.js";
 
 export type { Mark };
 
@@ -93,6 +94,9 @@ export interface Records {
   journals: JournalRecords[];
   logs: LogRecords[];
   actions: ActionRecord[];
+  transcripts: Transcript[];
+  /** The agents whose processes are running now, where that was looked up. */
+  live?: LiveSession[];
   notes: string[];
   /** What could not be read, in sentences. */
   unknowns: string[];

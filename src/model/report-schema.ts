@@ -21,8 +21,8 @@ export function reportSchema<Instant extends z.ZodMiniType>(instant: Instant) {
     label: z.string(),
     host: text,
     fleet: text,
-    /** On a `log` timeline, `live` means only that the log shows activity, and both series are empty. */
-    basis: z.enum(["ticks", "log"]),
+    /** On a `log` timeline, `live` means only that the log shows activity, and only ticks fill the two series. */
+    basis: z.enum(["ticks", "log", "transcripts"]),
     /** The log speaks only when something happens, so `live` means that a session was running. */
     isTerse: z.boolean(),
     /** The last tick or line. */
@@ -48,6 +48,8 @@ export function reportSchema<Instant extends z.ZodMiniType>(instant: Instant) {
     timeline: count,
     /** Who was down, where that is one service or a host, and not a fleet. */
     subject: text,
+    /** When the usage limit that caused it was lifted. */
+    resetAt: maybeInstant,
     from: instant,
     lastSeen: maybeInstant,
     firstQuiet: maybeInstant,
@@ -103,6 +105,23 @@ export function reportSchema<Instant extends z.ZodMiniType>(instant: Instant) {
     gap: z.nullable(count),
     ...place,
   });
+
+  /** An agent's background job that was killed. `startedAt` is null when its start is not on record. */
+  const lostJob = z.object({
+    ...who,
+    job: z.string(),
+    startedAt: maybeInstant,
+    endedAt: instant,
+    durationMs: z.nullable(ms),
+    /** `stopped` was found gone when its session was resumed; `unreported` was running at a kick, and has no end. */
+    status: z.enum(["killed", "stopped", "unreported"]),
+    ...place,
+    kick: z.nullable(z.object(place)),
+    tiedBy: z.nullable(z.enum(["session", "time"])),
+  });
+
+  /** `stalledMs` is time in which no agent worked. `stoppedMs` adds up each session's own time. */
+  const timeLost = z.object({ cause: z.enum(CAUSE_NAMES), stops: count, stalledMs: ms, stoppedMs: ms });
 
   const headline = z.object({
     kind: z.enum(["gap", "stop", "bridge", "crash-loop", "kicks", "exits"]),
@@ -187,6 +206,9 @@ export function reportSchema<Instant extends z.ZodMiniType>(instant: Instant) {
       z.object({ timeline: count, from: instant, to: maybeInstant, durationMs: ms, detail: text, ...place }),
     ),
     stops: z.array(stop),
+    /** What each cause of an agent's stop cost in the window, the dearest first. */
+    timeLost: z.array(timeLost),
+    lostJobs: z.array(lostJob),
     kicks: z.array(kick),
     exits: z.array(exit),
     /** Processes replaced under the same id between two ticks, with no trace in a log. */

@@ -25,6 +25,8 @@ export interface Halt extends Point {
 export interface Stint {
   start: Point;
   halt: Halt;
+  /** The model never answered: it is an attempt, and no work. */
+  isFruitless?: boolean;
 }
 
 /** `killed` and `stopped` befell the job; `cancelled` is the agent's own doing. */
@@ -51,7 +53,7 @@ export interface Transcript {
   jobs: BackgroundJob[];
 }
 
-/** What is known of a session's process now. */
+/** A session whose process is running now. */
 export interface LiveSession {
   /** As its transcript has it. */
   session: string;

@@ -41,13 +41,14 @@ export type ItemOf<List extends DatedList> = Report[List][number];
 
 export const TO_JSON: { [List in DatedList]: (item: ItemOf<List>) => JsonReport[List][number] } = {
   gaps: (gap) => ({
-    ...dated("from", "lastSeen", "firstQuiet", "lastQuiet", "backAt")(gap),
+    ...dated("from", "lastSeen", "firstQuiet", "lastQuiet", "backAt", "resetAt")(gap),
     segments: gap.segments.map(withSpan),
     evidence: gap.evidence.map(withAt),
   }),
   headlines: withSpan,
   bridgeOutages: withSpan,
   stops: dated("from", "to", "resetAt"),
+  lostJobs: dated("startedAt", "endedAt"),
   // These two can number millions, and a copy of one known shape is faster than `dated`.
   kicks: (kick) => ({ ...kick, at: iso(kick.at), exit: kick.exit && { ...kick.exit, at: iso(kick.exit.at) } }),
   exits: (exit) => ({ ...exit, at: iso(exit.at) }),

@@ -17,6 +17,7 @@ function* recordsOf(report: Report): Generator<object> {
   const queues = [
     queue("kick", "kicks", ({ at }) => at),
     queue("exit", "exits", ({ at }) => at),
+    queue("lost-job", "lostJobs", ({ endedAt }) => endedAt),
     queue("stop", "stops", ({ from }) => from),
     queue("gap", "gaps", ({ lastSeen, segments }) => lastSeen ?? segments[0]?.from ?? report.window.from),
   ];

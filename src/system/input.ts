@@ -1,5 +1,6 @@
 import { on } from "node:events";
 import { closeSync, createReadStream, fstatSync, openSync } from "node:fs";
+import type { Transform } from "node:stream";
 import { errorCode } from "./errors.js";
 import { MIB, readBytes } from "./read-file.js";
 
@@ -34,13 +35,14 @@ export async function openInput(path: string): Promise<SeekableInput | StreamedI
     const stats = fstatSync(fd);
     const modifiedAt = stats.isFile() ? stats.mtimeMs : Date.now();
     const isSeekable = stats.isFile() && stats.size > 0;
-    if (isSeekable && !isGzip(readBytes(fd, 0, 2))) return { fd, size: stats.size, modifiedAt, close };
+    if (isSeekable && !(await unpackerOf(readBytes(fd, 0, 4)))) return { fd, size: stats.size, modifiedAt, close };
 
     const progress = { done: 0, total: isSeekable ? stats.size : 0 };
     const raw = isSeekable ? fileChunks(fd, progress) : pipeChunks(fd);
-    const { head, chunks } = await peek(raw, 2);
+    const { head, chunks } = await peek(raw, 4);
     const input: StreamedInput = { chunks, progress, modifiedAt, close };
-    if (isGzip(head)) input.chunks = gunzip(chunks, input);
+    const unpacker = await unpackerOf(head);
+    if (unpacker) input.chunks = unpack(chunks, unpacker, input);
     return input;
   } catch (error) {
     close();
@@ -59,7 +61,22 @@ export async function sampleOf(input: SeekableInput | StreamedInput, size = SAMP
   return [head.subarray(0, 3 * size)];
 }
 
-const isGzip = (head: Buffer) => head[0] === 0x1f && head[1] === 0x8b;
+interface Unpacker {
+  name: string;
+  create(options: { chunkSize: number }): Transform;
+}
+
+/** Node has had zstd since 22.15. */
+async function unpackerOf(head: Buffer): Promise<Unpacker | undefined> {
+  const magic = head.toString("hex", 0, 4);
+  const name = magic.startsWith("1f8b") ? "gzip" : magic === "28b52ffd" ? "zstd" : undefined;
+  if (!name) return undefined;
+  const zlib: { createGunzip: Unpacker["create"]; createZstdDecompress?: Unpacker["create"] } = await import(
+    "node:zlib"
+  );
+  const create = name === "gzip" ? zlib.createGunzip : zlib.createZstdDecompress;
+  return create && { name, create };
+}
 
 async function* fileChunks(fd: number, progress: StreamedInput["progress"]): AsyncGenerator<Buffer> {
   for (let chunk = readBytes(fd, 0, MIB); chunk.length > 0; chunk = readBytes(fd, progress.done, MIB)) {
@@ -87,17 +104,21 @@ async function peek(source: AsyncGenerator<Buffer>, size: number) {
   return { head: Buffer.concat(taken), chunks: again() };
 }
 
-async function* gunzip(source: AsyncGenerator<Buffer>, input: StreamedInput): AsyncGenerator<Buffer> {
-  const [{ createGunzip }, { Readable, pipeline }] = await Promise.all([import("node:zlib"), import("node:stream")]);
-  const inflater = createGunzip({ chunkSize: MIB });
+async function* unpack(
+  source: AsyncGenerator<Buffer>,
+  { name, create }: Unpacker,
+  input: StreamedInput,
+): AsyncGenerator<Buffer> {
+  const { Readable, pipeline } = await import("node:stream");
+  const inflater = create({ chunkSize: MIB });
   // Unlike a stream's own iterator, `on` gives every chunk that came before an error.
   const inflated = on(inflater, "data", { close: ["end"], highWaterMark: 4 });
   pipeline(Readable.from(source, { highWaterMark: 2 }), inflater, () => {});
   try {
     for await (const [chunk] of inflated) yield chunk;
   } catch (error) {
-    if (!errorCode(error)?.startsWith("Z_")) throw error;
-    input.damage = errorCode(error) === "Z_BUF_ERROR" ? "the gzip data is cut short" : "the gzip data is damaged";
+    if (!errorCode(error)?.startsWith("Z")) throw error;
+    input.damage = `the ${name} data is ${errorCode(error) === "Z_BUF_ERROR" ? "cut short" : "damaged"}`;
   } finally {
     inflater.destroy();
   }

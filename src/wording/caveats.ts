@@ -72,7 +72,7 @@ function blindSpots({ gaps, timelines }: Findings, face: ClockFace): string[] {
 }
 
 function unknownCounts({ basis, open, totals, label }: Timeline, { window, timelines }: Findings): string[] {
-  if (basis === "log") return [];
+  if (basis !== "ticks") return [];
   const where = timelines.length > 1 ? ` on ${label}` : "";
   if (open.every(({ value }) => value === null))
     return [`Whether work was waiting${where}: no tick in the window has an open count.`];

@@ -2,6 +2,7 @@ import type { Gap, Kick, Place, Report, Stop } from "../model/report.js";
 import { formatDuration, MINUTE } from "../util/duration.js";
 import { formatCount, plural } from "../util/text.js";
 import type { ClockFace } from "../util/time.js";
+import { countTranscripts, describeCost, describeFate, describeReset, isAgentStop, isTranscript } from "./agents.js";
 import { sayLength } from "./evidence.js";
 import { laneLabels, lostNamer } from "./lanes.js";
 import { labelOf } from "./phrases.js";
@@ -50,6 +51,11 @@ export function entriesOf(report: Report, face: ClockFace): Record<string, Entry
   return {
     Gaps: some(chiefGaps(report, limit), gaps.length, (gap) => gapEntry(gap, report, face)),
     Stops: stopEntries(report, face, limit),
+    "Time lost": report.timeLost.map((cost) => plain(describeCost(cost))),
+    "Lost jobs": cut(report.lostJobs, limit, (job) => ({
+      text: `${face.stamp(job.endedAt, true)}  ${labelOf(job)}: ${job.job}${job.durationMs === null ? "" : `, after ${formatDuration(job.durationMs)}`}, ${describeFate(job)}`,
+      place: job,
+    })),
     Bridge: cut(report.bridgeOutages, FEW, (outage) => ({
       text: `${period(outage, face)}  down${lasting(outage)}${outage.detail ? `: ${outage.detail}` : ""}`,
       place: outage,
@@ -72,13 +78,20 @@ export function entriesOf(report: Report, face: ClockFace): Record<string, Entry
     })),
     "Not known": cut(unknowns, 2 * SEVERAL, plain),
     Notes: cut(notes, 2 * FEW, plain),
-    Read: cut(inputs, FEW, (input) => {
-      const skipped = input.skipped > 0 ? `, ${formatCount(input.skipped)} skipped` : "";
-      const rules = describeRules(input);
-      return plain(
-        `${input.file}: ${input.format}, ${plural(input.lines, "line")}${skipped}${rules ? ` (${rules})` : ""}`,
-      );
-    }),
+    Read: [
+      ...cut(
+        inputs.filter((input) => !isTranscript(input)),
+        FEW,
+        (input) => {
+          const skipped = input.skipped > 0 ? `, ${formatCount(input.skipped)} skipped` : "";
+          const rules = describeRules(input);
+          return plain(
+            `${input.file}: ${input.format}, ${plural(input.lines, "line")}${skipped}${rules ? ` (${rules})` : ""}`,
+          );
+        },
+      ),
+      ...countTranscripts(inputs).map(plain),
+    ],
   };
 }
 
@@ -111,7 +124,7 @@ function stopEntries(report: Report, face: ClockFace, limit: number): Entry[] {
   const told = report.stops.length - routine;
   return [
     ...some(chiefStops(report, Math.min(limit, told)), told, (stop) => ({
-      text: `${period(stop, face)}  ${labelOf(stop)} down${lasting(stop)}: ${stop.why}`,
+      text: `${period(stop, face)}  ${labelOf(stop)} ${isAgentStop(stop) && stop.to === null ? "not resumed" : `down${lasting(stop)}`}: ${stop.why}${describeReset(stop, face)}`,
       place: stop,
     })),
     ...(routine > 0 ? [plain(`${plural(routine, "routine stop")} (--json has all).`)] : []),

@@ -4,6 +4,7 @@ import type { BridgeOutage, Findings, Gap, Stop } from "../model/report.js";
 import { LATE } from "../model/state.js";
 import { formatDuration } from "../util/duration.js";
 import { plural } from "../util/text.js";
+import { isAgentStop, tellAgentGap, tellAgentStop, tellLateReset } from "./agents.js";
 import { sayLength } from "./evidence.js";
 import { type Narrator, opening } from "./narrator.js";
 import { capitalise, labelOf } from "./phrases.js";
@@ -13,6 +14,7 @@ const MOST_NAMED = 2;
 
 export function tellGap(gap: Gap, report: Findings, when: Narrator): string {
   const { state, cause, why, firstQuiet, finding } = gap;
+  if (timelineOf(gap, report).basis === "transcripts") return tellAgentGap(gap, report, when);
   const isLogged = timelineOf(gap, report).basis !== "ticks";
   const wasDown =
     firstQuiet !== null || (state === "unknown" && gap.backAt !== null && (cause === "reboot" || cause === "crash"));
@@ -32,6 +34,7 @@ export function moreOfGap(gap: Gap, report: Findings, when: Narrator): string[] 
   return [
     ...(quiet && stall && stall.from < quiet.from ? [`By ${when.at(quiet.from)} no session was left`] : []),
     ...(gap.state === "silent" && gap.cause === null ? ["Silence is not proof of downtime"] : []),
+    ...(timelineOf(gap, report).basis === "ticks" ? tellLateReset(gap, when) : []),
     ...tellLatecomers(gap, report),
     ...tellRevive(gap, report, when),
   ];
@@ -104,7 +107,9 @@ function tellLost({ lost }: Gap, { lanes, session }: Findings): string {
 
 function tellLatecomers(gap: Gap, { stops, gaps }: Findings): string[] {
   const { backAt } = gap;
-  const late = stops.filter((stop) => gaps[stop.gap ?? -1] === gap && stop.finding && outlasts(stop, gap));
+  const late = stops.filter(
+    (stop) => gaps[stop.gap ?? -1] === gap && stop.finding && outlasts(stop, gap) && !isAgentStop(stop),
+  );
   if (backAt === null || late.length === 0) return [];
   late.sort((a, b) => b.durationMs - a.durationMs);
   const named = late
@@ -144,6 +149,7 @@ export function subjectOf(gap: Gap, report: Findings): string {
 }
 
 export function tellStop(stop: Stop, when: Narrator): string {
+  if (isAgentStop(stop)) return tellAgentStop(stop, when);
   return `${labelOf(stop)} ${tellDowntime(stop, when)}: ${stop.why}`;
 }
 

@@ -2,6 +2,7 @@ import { CAUSES } from "../model/causes.js";
 import type { EventGroup, Findings, Headline, Place, Stop, Who } from "../model/report.js";
 import { groupBy, maxBy } from "../util/collections.js";
 import { HOUR, MINUTE } from "../util/duration.js";
+import { isAgentStop } from "./agents.js";
 import { moreOfGap, outlasts, tellBridge, tellGap, tellStop } from "./gaps.js";
 import { moreOfGroup, tellGroup, tellLoop } from "./kicks.js";
 import type { Narrator } from "./narrator.js";
@@ -40,6 +41,7 @@ export function rankHeadlines(report: Findings, groups: EventGroup[], options: R
   };
   const isToldByItsGap = (stop: Stop) => {
     const gap = gaps[stop.gap ?? -1];
+    if (isAgentStop(stop)) return gap?.cause === stop.cause;
     return (
       gap !== undefined &&
       (!outlasts(stop, gap) || !stop.cause || Boolean(CAUSES[stop.cause].explains?.includes("quiet")))
@@ -75,7 +77,8 @@ export function rankHeadlines(report: Findings, groups: EventGroup[], options: R
         {
           kind: "stop",
           index,
-          ...outage(true, stop.from, stop.to, stop.durationMs),
+          // An agent that others outlived, and nobody resumed, was not missed for all that time.
+          ...outage(true, stop.from, stop.to, isAgentStop(stop) && stop.to === null ? 0 : stop.durationMs),
           place: stop,
           tell: (when) => tellStop(stop, when),
         },

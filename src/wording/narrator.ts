@@ -3,8 +3,16 @@ import type { ClockFace } from "../util/time.js";
 /** Writes the times of one passage. The first has its year and zone, and later ones repeat only what has changed. */
 export class Narrator {
   private last: number | undefined;
+  private readonly subjects = new Set<string>();
 
   constructor(readonly face: ClockFace) {}
+
+  /** The subject of a sentence, with "also" if an earlier one had it. */
+  also(subject: string): string {
+    const isRepeat = this.subjects.has(subject);
+    this.subjects.add(subject);
+    return isRepeat ? `${subject} also` : subject;
+  }
 
   /** `02:10 on Fri 28 Aug 2026 (UTC)`, then `02:15` */
   at(instant: number, seconds = false): string {

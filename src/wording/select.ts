@@ -135,7 +135,12 @@ export function chiefKicks({ kicks }: Findings, limit: number): Kick[] {
   return [...findings, ...routine].sort((a, b) => a.at - b.at);
 }
 
-export const chiefStops = ({ stops }: Findings, limit: number): Stop[] => heaviest(stops, limit, outageWeight);
+/** Most of an agent's stops are turns that ended, which only its own history has room for. */
+export const notableStops = ({ stops, session }: Findings): Stop[] =>
+  session === null ? stops.filter(({ cause }) => cause !== "finished") : stops;
+
+export const chiefStops = (report: Findings, limit: number): Stop[] =>
+  heaviest(notableStops(report), limit, outageWeight);
 
 export const chiefLoops = ({ crashLoops }: Findings, limit: number): CrashLoop[] =>
   crashLoops.toSorted((a, b) => b.crashes - a.crashes).slice(0, limit);

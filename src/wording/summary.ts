@@ -3,6 +3,7 @@ import { OVERDUE_FACTOR } from "../model/state.js";
 import { formatDuration } from "../util/duration.js";
 import { plural } from "../util/text.js";
 import type { ClockFace } from "../util/time.js";
+import { tellAgentCalm, tellLostJobs } from "./agents.js";
 import { isRoutine, type Ranked, SENTENCES } from "./headlines.js";
 import { Narrator } from "./narrator.js";
 import { Recurrences } from "./patterns.js";
@@ -45,6 +46,7 @@ export function summarise(
     ]);
   const sentences = told.every(isRoutine) ? [...calm(), ...tell(told)] : [...tell(told), ...calm()];
 
+  sentences.push(...tellLostJobs(report));
   const untold = findings.length - SENTENCES;
   const otherGaps = told.some(({ kind, finding }) => kind === "gap" && !finding)
     ? report.gaps.filter(({ finding }) => !finding).length - 1 - recurring.lesserGapsTold(told)
@@ -75,6 +77,7 @@ function tellCalm(report: Findings, when: Narrator, minSilenceMs: number, hasNew
   }
   if (seen.length === 0 && timelines.some(({ basis }) => basis === "ticks")) return [`No tick is on record ${span()}`];
   if (seen.length === 0) return [`No session activity is on record ${span()}, so nothing can be said of gaps`];
+  if (timelines.every(({ basis }) => basis === "transcripts")) return hasNews ? [] : tellAgentCalm(report, span());
   if (session) return [`Session ${session} has no downtime on record ${span()}`];
   const partial = timelines.filter((timeline) => !coversWindow(timeline, minSilenceMs));
   if (partial.length > 0) {

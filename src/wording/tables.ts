@@ -7,6 +7,7 @@ import { firstPassing } from "../util/collections.js";
 import { formatDuration, MINUTE, SECOND } from "../util/duration.js";
 import { formatCount } from "../util/text.js";
 import type { ClockFace } from "../util/time.js";
+import { describeFate, describeReset } from "./agents.js";
 import { sayLength } from "./evidence.js";
 import { laneLabels, lostNamer } from "./lanes.js";
 import { capitalise, labelOf } from "./phrases.js";
@@ -20,6 +21,7 @@ import {
   extentOf,
   hasManyKicks,
   keyEvidence,
+  notableStops,
   outageWeight,
   shortLabel,
   timelineOf,
@@ -264,15 +266,38 @@ export const outageSections = (report: Report, face: ClockFace, rows: RowLimits)
     title: "Stops",
     table: table<Stop>(
       chiefStops(report, rows.many),
-      report.stops.length,
+      notableStops(report).length,
       {
         Who: text(labelOf),
         ...periodColumns(face),
-        Why: text(({ why, finding }) => `${why}${finding ? "" : " (routine)"}`),
+        Why: text((stop) => `${stop.why}${describeReset(stop, face)}${stop.finding ? "" : " (routine)"}`),
         Evidence: code(cited),
       },
       outageWeight,
     ),
+  },
+  {
+    id: "time-lost",
+    title: "Time lost to each cause",
+    table: table(report.timeLost, report.timeLost.length, {
+      Cause: text(({ cause }) => cause),
+      Stops: amount(({ stops }) => counted(stops)),
+      "No agent at work": amount(({ stalledMs }) => lasting(stalledMs)),
+      "Sessions' time": amount(({ stoppedMs }) => lasting(stoppedMs)),
+    }),
+  },
+  {
+    id: "lost-jobs",
+    title: "Background jobs that were lost",
+    table: table(report.lostJobs.slice(0, rows.many), report.lostJobs.length, {
+      "Lost at": stamp(({ endedAt }) => moment(endedAt, face)),
+      Who: text(labelOf),
+      Job: code(({ job }) => job),
+      "Had run": amount(({ durationMs }) => (durationMs === null ? "?" : lasting(durationMs))),
+      How: text(describeFate),
+      Evidence: code(cited),
+      Kick: code(({ kick }) => kick && cited(kick)),
+    }),
   },
   {
     id: "bridge",

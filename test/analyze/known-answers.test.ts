@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { answersIn, GENERATORS, generate } from "../../bench/generators/index.mjs";
@@ -24,7 +24,7 @@ describe("the samples", () => {
   test("are what their script writes", () => {
     const box = sandbox();
     execFileSync(process.execPath, [sample("make-samples.mjs"), box.home]);
-    for (const name of ["daemon.log", "overnight/daemon.log", "overnight/heartbeat.ndjson"]) {
+    for (const name of readdirSync(box.home, { recursive: true }).filter((path) => /\.\w+$/.test(path))) {
       expect(box.read(name)).toBe(readFileSync(sample(name), "utf8"));
     }
   });

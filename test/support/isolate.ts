@@ -12,7 +12,16 @@ for (const name of ["claude", "crontab"]) {
   const refusal = `#!/bin/sh\necho "${name}: this test has set up no stand-in" >&2\nexit 99\n`;
   writeFileSync(join(root, "bin", name), refusal, { mode: 0o755 });
 }
-for (const name of ["CLAUDE_CONFIG_DIR", "QUIETGAP_CONFIG", "FM_HOME", "TMUX", "FORCE_COLOR", "NO_COLOR", "COLUMNS"]) {
+for (const name of [
+  "CLAUDE_CONFIG_DIR",
+  "CODEX_HOME",
+  "QUIETGAP_CONFIG",
+  "FM_HOME",
+  "TMUX",
+  "FORCE_COLOR",
+  "NO_COLOR",
+  "COLUMNS",
+]) {
   delete process.env[name];
 }
 Object.assign(process.env, {

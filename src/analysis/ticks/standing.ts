@@ -2,7 +2,7 @@ import type { JournalRecords, TickRow } from "../../model/records.js";
 import { isGapState } from "../../model/state.js";
 import type { Standing } from "../../model/status.js";
 import { MINUTE } from "../../util/duration.js";
-import { draftOfJournal, finishTimeline } from "../timeline/timelines.js";
+import { type Draft, draftOfJournal, finishTimeline } from "../timeline/timelines.js";
 import { sleptBetween, TickSteps } from "./steps.js";
 
 /** Less than this between two ticks is rounding. */
@@ -13,10 +13,12 @@ export interface StandingOptions {
   minSilenceMs: number;
   /** The last row is a measurement that is not in the journal. */
   hasFreshTick: boolean;
+  /** Adds what other records tell of its stalls. */
+  explain?(draft: Draft): void;
 }
 
 /** Where a fleet stands at the end of its ticks. `reachesStart` says that older ticks could change the answer. */
-export function standingOf(journal: JournalRecords, { now, minSilenceMs, hasFreshTick }: StandingOptions) {
+export function standingOf(journal: JournalRecords, { now, minSilenceMs, hasFreshTick, explain }: StandingOptions) {
   const { ticks } = journal;
   const from = ticks[0]?.at ?? now;
   const window = { from, to: Math.max(now, ticks.at(-1)?.at ?? now) };
@@ -26,6 +28,7 @@ export function standingOf(journal: JournalRecords, { now, minSilenceMs, hasFres
     { record: window, window },
     { zone: "UTC", minSilenceMs, now },
   );
+  explain?.(draft);
   const { gaps } = finishTimeline(draft, 0, window);
   const current = draft.stretches.at(-1);
   const ongoing = current && isGapState(current.state) ? gaps.at(-1) : undefined;

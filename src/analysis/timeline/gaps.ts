@@ -80,6 +80,7 @@ function gapOf(parts: Stretch[], segments: Segment[], around: Surroundings, cont
     detail = null,
     says,
     subject = null,
+    resetAt = null,
     evidence = [],
   } = explain(parts, state, onset, context.incidents);
   const cited = parts.flatMap((part) => part.evidence ?? [part.first, part.last]);
@@ -97,6 +98,7 @@ function gapOf(parts: Stretch[], segments: Segment[], around: Surroundings, cont
     fleet: context.fleet,
     timeline: context.timeline,
     subject,
+    resetAt,
     from: head.from,
     lastSeen: lastSeen?.at ?? null,
     firstQuiet,

@@ -17,6 +17,7 @@ export interface Incident {
   /** The first is the line to cite. */
   evidence: [Evidence, ...Evidence[]];
   detail?: string;
+  resetAt?: number;
   /** Its wording, where the cause's own says too little. */
   says?: string;
   routine?: boolean;

@@ -16,6 +16,7 @@ import { outside, type Stretch } from "./stretch.js";
 
 /** A timeline over the whole record, before it is cut to the window. */
 export interface Draft extends Pick<Timeline, "label" | "host" | "fleet" | "lastRecord"> {
+  basis?: Timeline["basis"];
   isTerse?: boolean;
   /** The logs that it draws on. */
   accounts: LogAccount[];
@@ -144,7 +145,7 @@ export function finishTimeline(draft: Draft, index: number, window: TimeWindow):
       label,
       host,
       fleet,
-      basis: ticks ? "ticks" : "log",
+      basis: draft.basis ?? (ticks ? "ticks" : "log"),
       isTerse: draft.isTerse ?? false,
       lastRecord: draft.lastRecord,
       everyMs: ticks && last ? ticks.steps.cadenceAt(last) : null,

@@ -6,8 +6,9 @@ import type { Report } from "../../model/report.js";
 import type { Message } from "../../report/message.js";
 import { MIB } from "../../system/read-file.js";
 import { systemZoneName } from "../../util/time.js";
+import { transcriptsBeside } from "../transcripts.js";
 import { BRIDGE_DOWN, type Outage } from "./owed.js";
-import { reportOn } from "./recent.js";
+import { NOTHING, reportOn } from "./recent.js";
 
 /** A larger log would hold the message up. */
 const LARGEST_LOG = 256 * MIB;
@@ -18,7 +19,7 @@ type Telling = Pick<Message, "says" | "gap">;
 export async function compose(config: Config, ticks: TickRow[], outage: Outage | undefined): Promise<Telling> {
   const since = outage?.from ?? ticks.at(-1)?.at ?? 0;
   try {
-    const telling = outage && headlineOf(outage, reportOn(config, ticks, since, await readCauses(config)));
+    const telling = outage && headlineOf(outage, reportOn(config, ticks, since, await readCauses(config, ticks)));
     if (telling) return telling;
   } catch {
     // The message matters more than its cause, and `analyze` will say what is wrong with those records.
@@ -27,11 +28,13 @@ export async function compose(config: Config, ticks: TickRow[], outage: Outage |
   return (outage && headlineOf(outage, report)) ?? { says: report.summary, gap: null };
 }
 
-async function readCauses({ source, minSilenceMs }: Config): Promise<Records | undefined> {
+async function readCauses(config: Config, ticks: TickRow[]): Promise<Records> {
+  const { source, minSilenceMs } = config;
   const fits = (path: string) => (statSync(path, { throwIfNoEntry: false })?.size ?? Number.NaN) <= LARGEST_LOG;
   const requests = (source?.logs ?? []).filter(fits).map((path) => ({ path, named: false }));
   const options = { now: Date.now(), zone: systemZoneName(), zoneIsGiven: false, minSilenceMs, threads: 1 };
-  return requests.length > 0 ? readFiles(requests, options) : undefined;
+  const { transcripts, live } = await transcriptsBeside(config, ticks);
+  return { ...(requests.length > 0 ? await readFiles(requests, options) : NOTHING), transcripts, live };
 }
 
 // A log can move an outage's bounds, so it is known by its kind and by whether it goes on.

@@ -10,7 +10,15 @@ import { type Owed, owedMessage, type Situation } from "./owed.js";
 
 const FIRST_READ = MIB / 8;
 const LONGEST_READ = 8 * MIB;
-const NOTHING: Records = { inputs: [], journals: [], logs: [], actions: [], notes: [], unknowns: [] };
+export const NOTHING: Records = {
+  inputs: [],
+  journals: [],
+  logs: [],
+  actions: [],
+  transcripts: [],
+  notes: [],
+  unknowns: [],
+};
 
 /** The message that is owed, with the ticks that show it. The journal is read back only as far as that takes. */
 export async function findOwed(

@@ -15,6 +15,7 @@ import { chooseWorkers, doubtSurvivors } from "./listing.js";
 import { readPast } from "./past.js";
 import type { Clock } from "./rules.js";
 import { describeOpenWork, sessionFacts } from "./session-facts.js";
+import { transcriptFacts } from "./transcript-facts.js";
 
 export interface TriageOptions {
   /** One worker, by its whole id or its name. */
@@ -41,10 +42,11 @@ export async function examine(config: Config, { id, askFleet = false }: TriageOp
   const context = probeContext(config);
   const askFleetLine = (worker: string) => quietgapLine(config, ["triage", "--ask-fleet"], worker);
   const addFacts = await config.source?.triage?.({ context, askFleet, askFleetLine });
+  const withTranscript = await transcriptFacts(config, listed);
   const gathered = await Promise.all(
     listed.map(async (worker): Promise<Facts> => {
       const facts = sessionFacts(config, worker, tick, await sightingsOf(worker.id));
-      return addFacts?.(facts, worker) ?? facts;
+      return withTranscript(await (addFacts?.(facts, worker) ?? facts));
     }),
   );
   const processes = await readProcessTree(context);

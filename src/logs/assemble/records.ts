@@ -44,7 +44,7 @@ export function mergeFiles(files: ScannedFile[], options: TimeOptions, notes: No
   } satisfies Partial<Records>;
 }
 
-function noteSkipped({ input, overlong }: ScannedFile, notes: Notes): void {
+export function noteSkipped({ input, overlong }: Pick<ScannedFile, "input" | "overlong">, notes: Notes): void {
   const { file, skipped, skippedAt } = input;
   if (skipped === 0) return;
   const where = `${skipped === 1 ? "line" : "lines"} ${skippedAt.join(", ")}${skipped > skippedAt.length ? ", …" : ""}`;

@@ -1,8 +1,8 @@
-import { describeError } from "../../system/errors.js";
 import { LineSplitter } from "../../system/line-splitter.js";
 import type { Dialect } from "../format.js";
 import { RangeScanner } from "./range-scanner.js";
 import type { PackedSummary } from "./range-summary.js";
+import type { Work } from "./threads.js";
 
 /** The lines that begin in [start, end) of an open file. Threads share their process's descriptors. */
 export interface RangeTask {
@@ -11,18 +11,6 @@ export interface RangeTask {
   start: number;
   end: number;
   dialect: Dialect;
-}
-
-/** The tasks, and a shared counter from which each thread takes the next one. */
-export interface RangeQueue {
-  tasks: RangeTask[];
-  next: Int32Array;
-}
-
-export interface RangeResult {
-  task: number;
-  summary?: PackedSummary;
-  error?: string;
 }
 
 let splitter: LineSplitter | undefined;
@@ -40,13 +28,4 @@ export function scanRange({ fd, size, start, end, dialect }: RangeTask): PackedS
   return scanner.summary.pack();
 }
 
-/** Scans tasks until the queue is empty. */
-export function* scanQueue({ tasks, next }: RangeQueue): Generator<RangeResult> {
-  for (let task = Atomics.add(next, 0, 1); task < tasks.length; task = Atomics.add(next, 0, 1)) {
-    try {
-      yield { task, summary: scanRange(tasks[task] as RangeTask) };
-    } catch (error) {
-      yield { task, error: describeError(error) };
-    }
-  }
-}
+export const RANGE_WORK: Work<RangeTask, PackedSummary> = { name: "ranges", run: scanRange };

@@ -6,6 +6,7 @@ import type { StreamedInput } from "../../system/input.js";
 import { LineSplitter } from "../../system/line-splitter.js";
 import { readBytes } from "../../system/read-file.js";
 import { NEWLINE } from "../scan/ascii.js";
+import type { Work } from "../scan/threads.js";
 import { claudeTranscript } from "./claude.js";
 import { codexTranscript } from "./codex.js";
 import type { TranscriptFormat } from "./format.js";
@@ -36,31 +37,38 @@ export function transcriptFormatOf(head: Buffer): TranscriptFormat | undefined {
 
 export interface TranscriptTask extends SkimOptions {
   path: string;
-  /** Read only this many bytes, from the end. Lines are then not counted from the start. */
-  tail?: number;
+  /** What a report calls it, if not that. */
+  name?: string;
 }
 
 let spare: { splitter: LineSplitter; shelf: Buffer } | undefined;
 
+export const TRANSCRIPT_WORK: Work<TranscriptTask, ReadTranscript | undefined> = {
+  name: "transcripts",
+  run(task) {
+    const fd = openSync(task.path, constants.O_RDONLY | constants.O_NONBLOCK);
+    try {
+      return readTranscriptFile(task, fd);
+    } finally {
+      closeSync(fd);
+    }
+  },
+};
+
 /** Reads a plain file, if it is a transcript. */
-export function readTranscriptFile(task: TranscriptTask): ReadTranscript | undefined {
-  const fd = openSync(task.path, constants.O_RDONLY | constants.O_NONBLOCK);
-  try {
-    const { size } = fstatSync(fd);
-    let format: TranscriptFormat | undefined;
-    for (const length of HEAD_SIZES) format ??= size > 0 ? transcriptFormatOf(readBytes(fd, 0, length)) : undefined;
-    if (!format) return undefined;
-    // A splitter that an error left in the middle of a line is not used again.
-    const tools = spare ?? { splitter: new LineSplitter(), shelf: Skimmer.newShelf() };
-    spare = undefined;
-    const skimmer = new Skimmer(format, task, tools.shelf);
-    tools.splitter.readRange(fd, Math.max(0, size - (task.tail ?? size)), size, size, skimmer);
-    skimmer.finish(readBytes(fd, size - 1, 1)[0] !== NEWLINE);
-    spare = tools;
-    return resultOf(skimmer, format, task.path);
-  } finally {
-    closeSync(fd);
-  }
+export function readTranscriptFile(task: TranscriptTask, fd: number): ReadTranscript | undefined {
+  const { size } = fstatSync(fd);
+  let format: TranscriptFormat | undefined;
+  for (const length of HEAD_SIZES) format ??= transcriptFormatOf(readBytes(fd, 0, Math.min(size, length)));
+  if (!format) return undefined;
+  // A splitter that an error left in the middle of a line is not used again.
+  const tools = spare ?? { splitter: new LineSplitter(), shelf: Skimmer.newShelf() };
+  spare = undefined;
+  const skimmer = new Skimmer(format, task, tools.shelf);
+  tools.splitter.readRange(fd, 0, size, size, skimmer);
+  skimmer.finish(readBytes(fd, size - 1, 1)[0] !== NEWLINE);
+  spare = tools;
+  return resultOf(skimmer, format, task);
 }
 
 /** Reads a pipe or a compressed file. */
@@ -73,17 +81,20 @@ export async function readTranscriptStream(
   const skimmer = new Skimmer(format, task, Skimmer.newShelf());
   const splitter = new LineSplitter();
   let isCut = false;
+  let bytes = 0;
   for await (const chunk of input.chunks) {
     splitter.feed(chunk, skimmer);
     isCut = chunk.at(-1) !== NEWLINE;
-    onChunk(chunk.length);
+    bytes += chunk.length;
+    onChunk(bytes);
   }
   splitter.finish(skimmer);
   skimmer.finish(isCut);
-  return resultOf(skimmer, format, task.path);
+  return resultOf(skimmer, format, task);
 }
 
-function resultOf({ story, lines, skipped, skippedAt }: Skimmer, format: TranscriptFormat, file: string) {
+function resultOf({ story, lines, skipped, skippedAt }: Skimmer, format: TranscriptFormat, task: TranscriptTask) {
+  const file = task.name ?? task.path;
   const named =
     /([\da-f-]{36})(?:_[\w-]+)?\.jsonl/.exec(basename(file))?.[1] ?? basename(file).replace(/\.jsonl.*/, "");
   const { session = named, parent, cwd } = story;

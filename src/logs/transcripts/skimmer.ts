@@ -3,7 +3,7 @@ import type { LineConsumer } from "../../system/line-splitter.js";
 import { MIB } from "../../system/read-file.js";
 import { DAY } from "../../util/duration.js";
 import { CLOSE_BRACE, NEWLINE, RETURN } from "../scan/ascii.js";
-import { Finder } from "../scan/finder.js";
+import { Finder } from "../scan/literal.js";
 import { SKIPS_LOCATED } from "../scan/range-summary.js";
 import { recordsOn, textOf } from "./fields.js";
 import type { Glancer, RecordReader, TranscriptFormat } from "./format.js";

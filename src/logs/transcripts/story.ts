@@ -23,6 +23,8 @@ export class Story {
   private standing?: Halt & { isInferred?: boolean };
   /** Lasts until a reply, however often it is tried again. */
   private failure?: { halt: Halt; lastPrompt?: Point };
+  /** The stint holds a reply, or a tool's result. */
+  private hasWork = false;
   private message?: string;
   /** Unanswered calls, and whether each asks a person. */
   private readonly calls = new Map<string, boolean>();
@@ -45,11 +47,14 @@ export class Story {
     for (const { id, asksPerson } of calls) if (!this.answered.delete(id)) this.calls.set(id, asksPerson);
     const waiting = this.waitingOn();
     this.step(point, waiting ?? (endsTurn ? "finished" : "no-reply"), !waiting && endsTurn === "maybe");
+    this.hasWork = true;
   }
 
   result(point: Point, calls: string[]): void {
     for (const id of calls) if (!this.calls.delete(id)) this.answered.add(id);
-    if (!this.failure && this.standing?.cause !== "interrupted") this.step(point, this.waitingOn() ?? "no-reply");
+    if (this.failure || this.standing?.cause === "interrupted") return;
+    this.step(point, this.waitingOn() ?? "no-reply");
+    this.hasWork = true;
   }
 
   /** A tool or a subagent shows that it is at work. */
@@ -155,8 +160,9 @@ export class Story {
   private endStint(last: Story["standing"]): void {
     if (this.start && last) {
       const { isInferred, ...halt } = last;
-      this.stints.push({ start: this.start, halt });
+      this.stints.push({ start: this.start, halt, isFruitless: !this.hasWork });
     }
     this.start = this.standing = undefined;
+    this.hasWork = false;
   }
 }

@@ -43,7 +43,7 @@ function stripRow(strip: Strip, label: string | undefined, report: Report): Mark
   return rowOf(
     strip,
     label,
-    timeline.basis === "log" ? "from its log" : basis,
+    { log: "from its log", transcripts: "from their transcripts", ticks: basis }[timeline.basis],
     html`<ul class="key shares">${shares.length > 0 ? shares : names}</ul>`,
   );
 }

@@ -1,7 +1,9 @@
+import type { Gap } from "../../model/report.js";
 import type { Source } from "../../model/source.js";
 import type { Standing, Status } from "../../model/status.js";
 import { formatDuration, SECOND } from "../../util/duration.js";
 import { formatInstant } from "../../util/time.js";
+import { capitalise } from "../../wording/phrases.js";
 import { adviceLines, howLongAgo, paragraph, row, tickLines } from "./tick.js";
 
 /** The status screen: the answer, then what it rests on. */
@@ -14,6 +16,7 @@ export function statusLines({ tick, journal, standing, unsent }: Status, source:
       ? [`No tick has been recorded for ${formatDuration(now - record.lastTick.at)}.`]
       : []),
     record ? headline(record, now) : "The journal cannot be read, so the fleet's history is unknown.",
+    ...(record?.state === "stalled" && record.gap?.cause ? [describeCause(record.gap, now)] : []),
     "",
     ...tickLines(tick),
     row("last tick", standing.known ? describeLastTick(standing.value, now) : `?  (${standing.why})`),
@@ -29,6 +32,11 @@ function headline({ state, since, sinceOrEarlier }: Standing, now: number): stri
   if (since === null || now - since < SECOND) return `${subject} is ${state ?? "unknown"} now.`;
   const span = `${sinceOrEarlier ? "at least " : ""}${formatDuration(now - since)}`;
   return `${subject} has been ${state} for ${span}, since ${formatInstant(since)}${sinceOrEarlier ? " or earlier" : ""}.`;
+}
+
+function describeCause({ why, resetAt }: Gap, now: number): string {
+  const reset = resetAt === null ? "" : ` It ${resetAt > now ? "resets" : "reset"} at ${formatInstant(resetAt)}.`;
+  return `${capitalise(why ?? "")}.${reset}`;
 }
 
 function describeLastTick({ lastTick }: Standing, now: number): string {
@@ -62,6 +70,7 @@ export function statusJson({ outcome, tick, journal, standing, unsent }: Status)
       ? {
           state: gap.state,
           cause: gap.cause,
+          resetAt: iso(gap.resetAt),
           lastSeen: iso(gap.lastSeen),
           firstQuiet: iso(gap.firstQuiet),
           lost: gap.lost,

@@ -1,0 +1,141 @@
+import { CAUSES, type Cause } from "../../model/causes.js";
+import type { Records } from "../../model/records.js";
+import type { Gap, Stop, TimeLost, TimeWindow, Who } from "../../model/report.js";
+import { firstPassing, groupBy } from "../../util/collections.js";
+import { AGENT_SIGNS } from "../../wording/agents.js";
+import { sayCause } from "../../wording/evidence.js";
+import { labelOf } from "../../wording/phrases.js";
+import { type AnalysisOptions, type Extent, endOf } from "../scope.js";
+import { listStops } from "../sessions/stops.js";
+import type { Presence } from "../ticks/presence.js";
+import type { Draft } from "../timeline/timelines.js";
+import { fleetMembers } from "./members.js";
+import { type Agent, type AgentStop, agentsOf, lullsIn } from "./sessions.js";
+import { draftOfAgents, explainStalls, isRoutine, isUnderWay, type Stalls } from "./timeline.js";
+
+/** All that transcripts add to a report. */
+export class AgentAccount {
+  agents: Agent[] = [];
+  /** By the index of their timeline. */
+  private readonly stalls = new Map<number, Stalls>();
+
+  constructor(
+    records: Records,
+    private readonly extent: Extent,
+    private readonly options: AnalysisOptions,
+  ) {
+    const { transcripts, live } = records;
+    if (transcripts.length > 0) this.agents = agentsOf(transcripts, fleetMembers(records), { ...options, live });
+  }
+
+  get sessions(): Who[] {
+    return this.agents.map(({ who }) => who);
+  }
+
+  focusOn(ids: Set<string>): void {
+    this.agents = this.agents.filter(({ who }) => ids.has(who.session));
+  }
+
+  /** Explains the stalls of the journals that know these sessions. If none does, they get a timeline of their own. */
+  withTimeline(drafts: Draft[]): Draft[] {
+    const { agents, extent, options } = this;
+    const ids = new Set(agents.flatMap(({ who, isMember }) => (isMember ? who.session : [])));
+    for (const [index, draft] of drafts.entries()) {
+      const isOurs = ids.size > 0 && draft.ticks?.rows.some(({ facts }) => facts.sessions?.some((id) => ids.has(id)));
+      if (isOurs) this.stalls.set(index, explainStalls(draft, agents, options.minSilenceMs));
+    }
+    const [first] = agents;
+    if (!first || this.stalls.size > 0) return drafts;
+    const label = options.session === undefined ? AGENT_SIGNS.label : labelOf(first.who);
+    const { draft, stalls } = draftOfAgents(agents, label, extent, options);
+    this.stalls.set(drafts.length, stalls);
+    return [...drafts, draft];
+  }
+
+  stops(gaps: readonly Gap[]): Stop[] {
+    const { extent, options } = this;
+    const { window } = extent;
+    const gapOf = this.gapsOfStops(gaps);
+    const end =
+      options.until === undefined ? Math.min(window.to, extent.record.to) : Math.min(window.to, endOf(extent));
+    const scope = { window, end, minSilenceMs: options.minSilenceMs, gaps: [] };
+    return this.agents.flatMap(({ who, stops, isAlive }) =>
+      stops.flatMap((stop) => {
+        const { at, to, cause, detail = null, resetAt, file, line } = stop;
+        const gap = gapOf.get(stop) ?? null;
+        const isWaitedFor = gap !== null || isAlive;
+        // What was put away before the window began is no part of it.
+        if (isUnderWay(stop, options) || to === at || (to === null && at < window.from && !isWaitedFor)) return [];
+        const isHarmful = !isRoutine(stop) && (CAUSES[cause].failure === true || isWaitedFor);
+        const why = sayCause(cause, detail) ?? "";
+        const logged = {
+          key: 0,
+          at,
+          to,
+          cause,
+          detail,
+          why,
+          resetAt,
+          file,
+          line,
+          isHarmful,
+          isShared: false,
+          wasWanted: false,
+        };
+        return listStops([logged], { ...scope, who: () => who }).map((listed) => ({ ...listed, gap }));
+      }),
+    );
+  }
+
+  /** A lane for each session that no journal gives one. Its runs are its times at work. */
+  lanes(inJournals: readonly Presence[]): Presence[] {
+    const taken = new Set(this.agents.length > 0 ? inJournals.map(({ session }) => session) : []);
+    return this.agents
+      .filter(({ who }) => !taken.has(who.session))
+      .map(({ who, spells }) => ({
+        ...who,
+        runs: lullsIn(spells, this.options.minSilenceMs).map(({ opening, closing }) => ({
+          from: opening.start.at,
+          to: closing.halt.at,
+        })),
+      }));
+  }
+
+  private gapsOfStops(gaps: readonly Gap[]): Map<AgentStop, number> {
+    const gapOf = new Map<AgentStop, number>();
+    for (const [timeline, stalls] of this.stalls) {
+      const own = [...gaps.entries()].filter(([, gap]) => gap.timeline === timeline);
+      for (const { at, stops } of stalls) {
+        const [index, gap] = own[firstPassing(own, ([, { from }]) => from > at) - 1] ?? [];
+        if (index === undefined || !gap || at > gap.from + gap.durationMs) continue;
+        for (const stop of stops) if (!gapOf.has(stop)) gapOf.set(stop, index);
+      }
+    }
+    return gapOf;
+  }
+}
+
+/** What each cause cost in the window, the dearest first. `stops` are the agents' alone. */
+export function timeLostTo(stops: readonly Stop[], gaps: readonly Gap[], window: TimeWindow): TimeLost[] {
+  const within = (from: number, to: number) => Math.max(0, Math.min(to, window.to) - Math.max(from, window.from));
+  const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
+  const byCause = groupBy(
+    stops.filter(({ finding }) => finding),
+    ({ cause }) => cause as Cause,
+  );
+  const costs = [...byCause].map(([cause, own]) => {
+    const stalls = [...new Set(own.flatMap(({ gap }) => gaps[gap ?? -1] ?? []))].filter((gap) => gap.cause === cause);
+    // A session that nobody took up again was missed only until work went on without it.
+    const endOfStop = ({ from, to, gap }: Stop) => {
+      const stall = gaps[gap ?? -1];
+      return to ?? (stall ? stall.from + stall.durationMs : from);
+    };
+    return {
+      cause,
+      stops: own.length,
+      stalledMs: sum(stalls.map(({ from, durationMs }) => within(from, from + durationMs))),
+      stoppedMs: sum(own.map((stop) => within(stop.from, endOfStop(stop)))),
+    };
+  });
+  return costs.sort((a, b) => b.stalledMs - a.stalledMs || b.stoppedMs - a.stoppedMs);
+}

@@ -1,0 +1,90 @@
+import { statSync } from "node:fs";
+import { fleetMembers } from "../analysis/agents/members.js";
+import { agentHomes } from "../fleet/agent-homes.js";
+import { probeContext } from "../fleet/measure.js";
+import { type ReadOptions, readFiles } from "../logs/read-files.js";
+import { transcriptFilesUnder } from "../logs/transcripts/folders.js";
+import type { Records } from "../model/records.js";
+import { maxBy } from "../util/collections.js";
+import { DAY } from "../util/duration.js";
+import { Failure } from "../util/failure.js";
+import { plural } from "../util/text.js";
+import { ClockFace } from "../util/time.js";
+import { type configuredInputs, foundTranscript } from "./analyze-inputs.js";
+import { filesOfMembers } from "./transcripts.js";
+
+const USUAL_WINDOW = 7 * DAY;
+const ADVICE = "Name a log, or start recording with `quietgap init` and `quietgap cron install`.";
+
+/** What a bare `analyze` reads: the configured fleet's records and its sessions' transcripts, or else every recent one. */
+export async function readThisHost(configured: ReturnType<typeof configuredInputs>, options: ReadOptions & Window) {
+  const { config, fleet, hasJournal, requests } = configured;
+  const homes = agentHomes(config.source);
+  const notes: string[] = [];
+  const paths = homes.folders.flatMap((folder) => transcriptFilesUnder(folder, notes));
+  const live = paths.length > 0 ? await homes.liveSessions(probeContext(config)) : [];
+  const writtenSince = (list: string[], since = 0) => list.filter((path) => modifiedAt(path) >= since);
+
+  if (hasJournal) {
+    const records = { ...(await readFiles(requests, options)), live };
+    const own = paths.length > 0 ? filesOfMembers(paths, fleetMembers(records)) : [];
+    await addTranscripts(records, writtenSince(own, options.since), options);
+    records.notes.unshift(...notes);
+    return { records, fleet };
+  }
+
+  const since = options.since ?? (options.until ?? options.now) - USUAL_WINDOW;
+  const recent = writtenSince(paths, since);
+  const newest = maxBy(recent.length === 0 ? paths : [], modifiedAt);
+  // A stall that began before the window shows only in the last transcript that was written.
+  const chosen = newest && options.since !== undefined && requests.length === 0 ? [newest] : recent;
+  const face = new ClockFace(options.zone);
+  const noJournal = `no journal at ${config.journal}`;
+  if (chosen.length + requests.length === 0) {
+    const why = newest
+      ? `no transcript has been written since ${face.moment(modifiedAt(newest))}. Read older ones with --since.`
+      : `no daemon log or transcript was found. ${ADVICE}`;
+    throw new Failure("unreadable", [`there is ${noJournal}, and ${why}`, ...notes].join("\n"));
+  }
+  const records = await readFiles([...requests, ...chosen.map(foundTranscript)], options);
+  const { transcripts } = records;
+  const folders = homes.folders.filter((folder) => transcripts.some(({ file }) => file.startsWith(`${folder}/`)));
+  const read = `${plural(transcripts.length, "transcript")} in ${folders.join(" and ")}`;
+  const span =
+    options.since === undefined ? "the last 7 days (--since changes that)" : `the time since ${face.moment(since)}`;
+  const what =
+    transcripts.length === 0
+      ? "only the daemon's log was read"
+      : `${requests.length > 0 ? "the daemon's log and " : ""}${read} ${records.inputs.length === 1 ? "was" : "were"} read, for ${span}`;
+  records.notes.unshift(`There is ${noJournal}, so ${what}.`, ...notes);
+  return { records: { ...records, live }, fleet, ...(transcripts.length > 0 && { since }) };
+}
+
+interface Window {
+  since?: number;
+  until?: number;
+}
+
+/** A file that has gone since it was listed counts as old. */
+function modifiedAt(path: string): number {
+  try {
+    return statSync(path).mtimeMs;
+  } catch {
+    return 0;
+  }
+}
+
+/** The fleet's own records stand, whatever is wrong with its transcripts. */
+async function addTranscripts(records: Records, paths: string[], options: ReadOptions): Promise<void> {
+  if (paths.length === 0) return;
+  try {
+    const more = await readFiles(paths.map(foundTranscript), options);
+    records.transcripts = more.transcripts;
+    records.inputs = [...records.inputs, ...more.inputs];
+    records.notes.push(...more.notes);
+    records.unknowns.push(...more.unknowns);
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    records.notes.push(`No transcript of the fleet's sessions could be read: ${error.message}.`);
+  }
+}

@@ -1,0 +1,46 @@
+import { fleetMembers, type Members } from "../analysis/agents/members.js";
+import { agentsOf } from "../analysis/agents/sessions.js";
+import { explainStalls } from "../analysis/agents/timeline.js";
+import type { Draft } from "../analysis/timeline/timelines.js";
+import { agentHomes } from "../fleet/agent-homes.js";
+import { probeContext } from "../fleet/measure.js";
+import { transcriptFilesUnder, UUIDS } from "../logs/transcripts/folders.js";
+import { TRANSCRIPT_WORK } from "../logs/transcripts/read-one.js";
+import type { Config } from "../model/config.js";
+import type { TickRow } from "../model/records.js";
+import type { LiveSession, Transcript } from "../model/transcript.js";
+import { systemZoneName } from "../util/time.js";
+
+/** A session's id is in the name of its transcript, and in the folder of its subagents'. */
+export const filesOfMembers = (paths: string[], members: Members): string[] =>
+  paths.filter((path) => path.match(UUIDS)?.some((session) => members(session)));
+
+/** The transcripts of some of the fleet's sessions, as they stand. One that cannot be read is left out. */
+export async function transcriptsOfFleet(config: Config, membersOf: (live: LiveSession[]) => Members) {
+  const homes = agentHomes(config.source);
+  const paths = homes.folders.flatMap((folder) => transcriptFilesUnder(folder, []));
+  const live = paths.length > 0 ? await homes.liveSessions(probeContext(config)) : [];
+  const members = membersOf(live);
+  const options = { minSilenceMs: config.minSilenceMs, zone: systemZoneName(), now: Date.now() };
+  const transcripts = filesOfMembers(paths, members).flatMap((path): Transcript[] => {
+    try {
+      const read = TRANSCRIPT_WORK.run({ ...options, path });
+      return read ? [read.transcript] : [];
+    } catch {
+      return [];
+    }
+  });
+  return { transcripts, live, agents: agentsOf(transcripts, members, { ...options, live }) };
+}
+
+/** The transcripts of the sessions in these ticks. */
+export function transcriptsBeside(config: Config, ticks: TickRow[]) {
+  const journals = [{ label: "", host: null, fleet: null, ticks }];
+  return transcriptsOfFleet(config, (live) => fleetMembers({ journals, logs: [], actions: [], live }));
+}
+
+/** Names the causes of a journal's stalls, from the transcripts of the sessions in its last tick. */
+export async function stallExplainer(config: Config, ticks: TickRow[]): Promise<(draft: Draft) => void> {
+  const { agents } = await transcriptsBeside(config, ticks.slice(-1));
+  return (draft) => explainStalls(draft, agents, config.minSilenceMs);
+}
