@@ -9,6 +9,7 @@ export type { ConfigFile } from "./config/load.js";
 export type { AnalyzeOptions } from "./model/analyze-options.js";
 export type { Cause } from "./model/causes.js";
 export type {
+  Excerpt,
   Exit,
   Gap,
   Headline,

@@ -116,6 +116,7 @@ export function buildReport(records: Records, options: AnalysisOptions): Report 
     ...summarise(ranked, patterns, findings, face, options.minSilenceMs),
     ...findings,
     patterns: listPatterns(patterns, findings, face),
+    excerpts: [],
     unknowns: [
       ...records.unknowns,
       ...listUnknowns(findings, records.logs, face),

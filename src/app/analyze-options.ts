@@ -28,6 +28,9 @@ const optionsSchema = z.strictObject({
   kick: text,
   exit: text,
   start: text,
+  context: z.optional(
+    z.union([z.int().check(z.gte(0), z.lte(100)), z.literal("lead")], "expected a number from 0 to 100"),
+  ),
   threads: z.optional(z.int().check(z.gte(1), z.lte(64))),
   onProgress: z.optional(z.custom((value) => typeof value === "function")),
 });

@@ -1,4 +1,5 @@
 import { buildReport } from "../analysis/build-report.js";
+import type { Rereader } from "../logs/excerpts/rereader.js";
 import { readFiles } from "../logs/read-files.js";
 import type { AnalyzeOptions } from "../model/analyze-options.js";
 import type { Report } from "../model/report.js";
@@ -9,6 +10,14 @@ import { readThisHost } from "./analyze-this-host.js";
 /** Reads journals and logs, and makes the report. A problem that the user can mend is thrown as a Failure. */
 export async function analyze(options: AnalyzeOptions = {}): Promise<Report> {
   const settings = settleOptions(options, Date.now());
+  if (!options.context) return reportOn(options, settings);
+  const { withExcerpts } = await import("./add-excerpts.js");
+  return withExcerpts(options.context, (rereader) => reportOn(options, { ...settings, rereader }));
+}
+
+type Settings = ReturnType<typeof settleOptions> & { rereader?: Rereader };
+
+async function reportOn(options: AnalyzeOptions, settings: Settings): Promise<Report> {
   const { files = [] } = options;
   if (files.length === 0) {
     const configured = configuredInputs(options.config);

@@ -1,3 +1,4 @@
+import { isatty } from "node:tty";
 import { analyze } from "../app/analyze.js";
 import type { Report } from "../model/report.js";
 import type { AnalyzeFlags } from "./analyze.js";
@@ -10,6 +11,8 @@ export async function runAnalyze(files: string[], flags: AnalyzeFlags): Promise<
   const { json, ndjson, markdown, html, check, ...options } = flags;
   const page = html === undefined ? undefined : { path: html, ...(await import("../app/save-page.js")) };
   await page?.checkPagePath(page.path, { ...options, files });
+  // Log text goes unasked only before the eyes of the person who ran this, never into something to pass on.
+  if (isatty(1) && !json && !ndjson && !markdown && !page) options.context ??= "lead";
   const bar = progressBar();
   const report = await analyze({ ...options, files, onProgress: bar.update }).finally(bar.stop);
   page?.savePage(page.path, report);

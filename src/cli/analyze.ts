@@ -25,6 +25,11 @@ export function analyzeCommand(): Command {
     .addOption(new Option("--ndjson", "print one JSON record for each gap, kick and exit").conflicts("markdown"))
     .option("--markdown", "print the report for a ticket")
     .option("--html <out>", "also write the report as one offline page")
+    .option(
+      "--context <count>",
+      "quote each cited line, and this many before it (default: on a terminal, 3 at a plain log's leading gap; 0: none)",
+      wholeNumber,
+    )
     .option("--check", "exit 1 if there is a finding in the window")
     .optionsGroup("Scope:")
     .option("--since <time>", "start of the window: an ISO time, a date, or a span such as 36h, which runs up to now")

@@ -98,6 +98,18 @@ export interface Draft {
   rowBySession(): { get(row: number): number | undefined; keep(row: number): void; forget(row: number): void };
 }
 
+/** What `--context` must keep back of a format's lines. */
+export interface Quoting {
+  /** What follows a match is private, with any lines that go on from it. */
+  privateAfter?: readonly RegExp[];
+  /** Gives a function that is shown each line in turn, and tells those inside private text of many lines. */
+  passages?(): (line: string) => boolean;
+  /** A record with private fields as a line of the others. Undefined for a line that is no such record. */
+  asText?(line: string): string | undefined;
+  /** Its lines are all that can explain its gaps, so a terminal shows a few without being asked. */
+  unasked?: boolean;
+}
+
 export interface LogFormat extends FormatTraits {
   rules: readonly FormatRule[];
   /** A synthetic log: each line, after the kind, session and cause of the events that it comes to. A test runs them. */
@@ -110,6 +122,8 @@ export interface LogFormat extends FormatTraits {
   sufficientShape?: RegExp;
   /** What follows this in a line is a private prompt. */
   promptMark?: string;
+  /** Without it, none of its text is ever shown. */
+  quoting?: Quoting;
   /** Its lines name their host after their stamp. */
   namesHost?: boolean;
   /** Files in one folder are one log if their names differ only in this. */

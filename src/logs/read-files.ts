@@ -11,6 +11,7 @@ import { Notes } from "./assemble/notes.js";
 import { mergeFiles, noteSkipped } from "./assemble/records.js";
 import { ScannedFile } from "./assemble/scanned-file.js";
 import { detect, headerOf, type Wishes } from "./detect.js";
+import type { Rereader } from "./excerpts/rereader.js";
 import { journal } from "./journal/format.js";
 import { RangeScanner } from "./scan/range-scanner.js";
 import type { PackedSummary } from "./scan/range-summary.js";
@@ -40,6 +41,8 @@ export interface ReadOptions extends Wishes, TimeOptions {
   actionsBeside?(journal: string): string | undefined;
   threads?: number;
   rangeSize?: number;
+  /** Given when lines will be quoted. */
+  rereader?: Rereader;
   /** `total` is 0 when it is not known. */
   onProgress?(file: string, done: number, total: number): void;
 }
@@ -94,6 +97,7 @@ class InputReader {
       const [file, ...more] = await this.identify(input, name, named);
       if (!file) return undefined;
       this.files.push(file, ...more);
+      this.options.rereader?.add(file, input, path);
       if (file.format === journal && this.options.session !== undefined) {
         this.held.add(input);
         this.waiting.set(file, input);
@@ -115,8 +119,9 @@ class InputReader {
     const queued = this.queued.splice(0);
     const total = queued.reduce((sum, { task }) => sum + task.end - task.start, 0);
     const take = ({ task, result: summary, error = "" }: Done<PackedSummary>) => {
-      const { file, rangeCount } = queued[task] as (typeof queued)[number];
+      const { file, rangeCount, task: range } = queued[task] as (typeof queued)[number];
       if (!summary) throw cannotRead(file.facts.name, error);
+      options.rereader?.markRange(file, range.start);
       file.add(summary, rangeCount);
       options.onProgress?.(file.facts.name, (total * (task + 1)) / queued.length, total);
     };
@@ -217,20 +222,20 @@ class InputReader {
   }
 
   private async scanStream(input: StreamedInput, files: ScannedFile[], name: string): Promise<void> {
-    const scans = files.map((file) => ({
-      file,
-      scanner: new RangeScanner(file.facts.dialect),
-      splitter: new LineSplitter(),
-    }));
+    const scans = files.map((file) => {
+      const scanner = new RangeScanner(file.facts.dialect);
+      const consumer = this.options.rereader?.tap(file, scanner) ?? scanner;
+      return { file, scanner, consumer, splitter: new LineSplitter() };
+    });
     let bytes = 0;
     for await (const chunk of input.chunks) {
-      for (const { scanner, splitter } of scans) splitter.feed(chunk, scanner);
+      for (const { consumer, splitter } of scans) splitter.feed(chunk, consumer);
       bytes += chunk.length;
       const { done, total } = input.progress;
       this.options.onProgress?.(name, total > 0 ? done : bytes, total);
     }
-    for (const { file, scanner, splitter } of scans) {
-      splitter.finish(scanner);
+    for (const { file, scanner, consumer, splitter } of scans) {
+      splitter.finish(consumer);
       file.add(scanner.summary.pack());
     }
   }

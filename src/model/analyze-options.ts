@@ -21,6 +21,11 @@ export interface AnalyzeOptions {
   kick?: string;
   exit?: string;
   start?: string;
+  /**
+   * Quotes each cited line in `excerpts`, with this many before it. The default, 0, quotes none.
+   * `"lead"` quotes only around the leading gap of a plain log, as the command does on a terminal.
+   */
+  context?: number | "lead";
   /** How many threads scan. The default follows the size of the input and the number of cores. */
   threads?: number;
   /** `total` is 0 when it is not known. */

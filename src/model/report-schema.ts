@@ -237,6 +237,8 @@ export function reportSchema<Instant extends z.ZodMiniType>(instant: Instant) {
         rules: z.record(z.string(), count),
       }),
     ),
+    /** With `context`: a cited line, and those before it. `text` is null for a line that is withheld whole. */
+    excerpts: z.array(z.object({ ...place, lines: z.array(z.object({ line: place.line, text })) })),
     /** What the inputs cannot tell, in sentences. */
     unknowns: z.array(z.string()),
     notes: z.array(z.string()),

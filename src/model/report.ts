@@ -8,7 +8,10 @@ export type Report = z.output<ReturnType<typeof reportSchema<z.ZodMiniNumber<num
 export type JsonReport = z.output<ReturnType<typeof reportSchema<z.ZodMiniString<string>>>>;
 
 /** The report before it is put into words. */
-export type Findings = Omit<Report, "schema" | "summary" | "headlines" | "patterns" | "unknowns" | "notes">;
+export type Findings = Omit<
+  Report,
+  "schema" | "summary" | "headlines" | "patterns" | "excerpts" | "unknowns" | "notes"
+>;
 
 export type Gap = Report["gaps"][number];
 export type Segment = Gap["segments"][number];
@@ -29,6 +32,7 @@ export type Pairing = Report["pairing"];
 export type Timeline = Report["timelines"][number];
 export type Series = Timeline["sessions"];
 export type Lane = Report["lanes"][number];
+export type Excerpt = Report["excerpts"][number];
 export type Input = Report["inputs"][number];
 export type TimeWindow = Report["window"];
 export type Place = Pick<Evidence, "file" | "line">;

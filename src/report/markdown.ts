@@ -1,6 +1,7 @@
 import type { Report } from "../model/report.js";
 import { formatCount, printable } from "../util/text.js";
 import { ClockFace } from "../util/time.js";
+import { type Passage, passagesOf } from "../wording/excerpts.js";
 import { chiefGaps } from "../wording/select.js";
 import { describeWindow, kickSentences, longJobAdvice } from "../wording/sentences.js";
 import * as tables from "../wording/tables.js";
@@ -42,6 +43,11 @@ const paragraph = (text: string | undefined) => (text ? [escapeText(text)] : [])
 
 const sectionOf = ({ title, intro, table }: tables.Section) => section(title, [...paragraph(intro), ...tableOf(table)]);
 
+const quote = ({ file, lines }: Passage) => [
+  ...paragraph(file),
+  ...codeBlock(lines.map(({ margin, text }) => margin + printable(text))),
+];
+
 /** The report for a ticket or a postmortem document, in GitHub's Markdown. */
 export function renderMarkdown(report: Report): string {
   const face = new ClockFace(report.zone);
@@ -71,6 +77,7 @@ export function renderMarkdown(report: Report): string {
       ...tableOf(tables.evidenceTable(chiefGaps(report, GAPS_WITH_EVIDENCE), face)),
       ...tableOf(tables.inputTable(report, ROWS)),
     ]),
+    ...section("Log text", passagesOf(report.excerpts).flatMap(quote)),
     ...section("Notes", list(report.notes)),
   ];
   return `${blocks.join("\n\n")}\n`;

@@ -23,9 +23,10 @@ function* recordsOf(report: Report): Generator<object> {
   ];
   for (;;) {
     const earliest = queues.reduce((best, other) => (other.time() < best.time() ? other : best));
-    if (earliest.time() === Number.POSITIVE_INFINITY) return;
+    if (earliest.time() === Number.POSITIVE_INFINITY) break;
     yield earliest.take();
   }
+  for (const excerpt of report.excerpts) yield { type: "excerpt", ...excerpt };
 }
 
 /** The records as newline-delimited JSON, in pieces. */

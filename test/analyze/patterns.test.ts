@@ -1,5 +1,6 @@
 import { DateTime } from "luxon";
 import { describe, expect, test } from "vitest";
+import { seededRandom } from "../../bench/generators/random.mjs";
 import { findRhythms } from "../../src/analysis/patterns/rhythms.js";
 import { argus, NOBODY, reportOn, runOn, ticks } from "../support/logs.js";
 
@@ -8,13 +9,8 @@ const AUGUST = Date.parse("2026-08-01T00:00:00Z");
 const FUZZ = Number(process.env.QUIETGAP_FUZZ ?? 1);
 
 function seeded(seed) {
-  let state = Math.imul(seed + 1, 0x9e3779b9);
-  return (low = 0, high = 1) => {
-    state = (state + 0x6d2b79f5) | 0;
-    let mixed = Math.imul(state ^ (state >>> 15), state | 1);
-    mixed ^= mixed + Math.imul(mixed ^ (mixed >>> 7), mixed | 61);
-    return low + (((mixed ^ (mixed >>> 14)) >>> 0) / 2 ** 32) * (high - low);
-  };
+  const { next } = seededRandom(seed);
+  return (low = 0, high = 1) => low + next() * (high - low);
 }
 const many = (count, make) => Array.from({ length: Math.round(count) }, (_, index) => make(index)).flat();
 const inOrder = (times) => times.map((at) => Math.round(at / SECOND) * SECOND).sort((a, b) => a - b);

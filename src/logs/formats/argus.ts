@@ -3,10 +3,12 @@ import type { LogFormat } from "../format.js";
 import { ArgusReader } from "./argus/reader.js";
 import { MESSAGE_WINDOW, RULES } from "./argus/rules.js";
 import { dropQuotedLines, settleArgus } from "./argus/settle.js";
+import { ARGUS_QUOTING } from "./quoting.js";
 
 /** argus's daemon.log and supervisor.log, in all three grammars. Other Go programs log in the same shape. */
 export const argus: LogFormat = {
   name: "argus",
+  quoting: ARGUS_QUOTING,
   supervisor: "argus",
   rules: RULES,
   // The revive is logged after the signal, so its exit can come first.

@@ -1,6 +1,7 @@
 import { SECOND } from "../../util/duration.js";
 import { type Draft, type FormatRule, WITHIN_30S } from "../format.js";
 import { textFormat } from "../scan/readers.js";
+import { CLAUDE_QUOTING } from "./quoting.js";
 
 const REPEAT_WINDOW = 5 * SECOND;
 
@@ -44,6 +45,7 @@ const OUTCOMES: FormatRule[] = [
 /** The log of Claude Code's background daemon. */
 export const claude = textFormat({
   name: "claude",
+  quoting: CLAUDE_QUOTING,
   supervisor: "Claude Code's daemon",
   pairing: WITHIN_30S,
   runsAgents: true,

@@ -7,6 +7,7 @@ import { Finder, Literal } from "../scan/literal.js";
 import type { RangeSummary } from "../scan/range-summary.js";
 import { lazily, Template, Templates } from "../scan/templates.js";
 import { StampFinder, UNDATED } from "../time/stamp-finder.js";
+import { PLAIN_QUOTING } from "./quoting.js";
 
 const RULES = {
   kick: { kind: "kick" },
@@ -28,6 +29,7 @@ type EventReader = (block: Buffer, view: DataView, start: number, end: number) =
 /** Any other log with a time near the start of its lines. */
 export const dated: LogFormat = {
   name: "dated",
+  quoting: PLAIN_QUOTING,
   rules: [...Object.values(RULES), UNDATED],
   pairing: WITHIN_30S,
   chatters: true,
@@ -57,6 +59,7 @@ export function userFormat(written: UserRules): LogFormat {
   const format: LogFormat = {
     ...{ name, supervisor: name, rules, chatters, signature: dated.signature, rulesMayNotFit: true },
     pairing: supervised ? SUPERVISED : WITHIN_30S,
+    quoting: dated.quoting,
     unconfirmedAdvice: supervised ? undefined : dated.unconfirmedAdvice,
     startsCanBeMissing: !logsEveryStart,
     serviceOf: logsEveryStart ? ({ session }) => session : undefined,

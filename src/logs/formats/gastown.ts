@@ -1,6 +1,7 @@
 import { MINUTE } from "../../util/duration.js";
 import { type Draft, type FormatRule, WITHIN_30S } from "../format.js";
 import { textFormat } from "../scan/readers.js";
+import { OPEN } from "./quoting.js";
 
 /** Each heartbeat reports again what is still wrong, and heartbeats are at most this far apart. */
 const REPEAT_WINDOW = 15 * MINUTE;
@@ -13,6 +14,7 @@ const ESCALATED: FormatRule = { kind: "escalate" };
 /** Gas Town's daemon/daemon.log. Its agents live in tmux, and outlive the daemon. */
 export const gastown = textFormat({
   name: "gastown",
+  quoting: OPEN,
   supervisor: "Gas Town",
   pairing: { ...WITHIN_30S, afterMs: 10 * MINUTE, startConfirms: true },
   runsAgents: true,

@@ -1,5 +1,6 @@
 import { type Draft, type FormatRule, SUPERVISED } from "../format.js";
 import { textFormat } from "../scan/readers.js";
+import { OPEN } from "./quoting.js";
 
 /** The worker's own last line, which does not tell how it went. */
 const LEAVING: FormatRule = { kind: "exit", exit: "ended", match: "Worker exiting (pid: {session})" };
@@ -10,6 +11,7 @@ const stop = (says: string, match: string[]): FormatRule => ({ kind: "daemon-sto
 /** A session is a worker's pid. */
 export const gunicorn = textFormat({
   name: "gunicorn",
+  quoting: OPEN,
   supervisor: "gunicorn",
   pairing: SUPERVISED,
   provesQuiet: true,

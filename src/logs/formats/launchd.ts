@@ -1,5 +1,6 @@
 import { type Draft, type RuleTree, SUPERVISED, SYSLOG_STAMP } from "../format.js";
 import { textFormat } from "../scan/readers.js";
+import { OPEN } from "./quoting.js";
 
 const OWN_LOG = String.raw`^\d{4}-\d\d-\d\d [\d:]{8}\.\d{6} (?:\(.*?\) )?<\w+>: `;
 /** Up to macOS 11. */
@@ -36,6 +37,7 @@ const EXITS: RuleTree = [
 
 export const launchd = textFormat({
   name: "launchd",
+  quoting: OPEN,
   supervisor: "launchd",
   pairing: SUPERVISED,
   // system.log names no domain and logs no start, and a `pid/` domain lasts no longer than its process.

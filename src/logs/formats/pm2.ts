@@ -1,6 +1,7 @@
 import { MINUTE, SECOND } from "../../util/duration.js";
 import { type Draft, type FormatRule, SUPERVISED } from "../format.js";
 import { textFormat } from "../scan/readers.js";
+import { OPEN } from "./quoting.js";
 
 const OLD_PROCESS = "_old_";
 
@@ -36,6 +37,7 @@ const KICKS_WITH_CAUSE = (["memory", "watch", "reload"] as const).flatMap((cause
 
 export const pm2 = textFormat({
   name: "pm2",
+  quoting: OPEN,
   supervisor: "pm2",
   pairing: SUPERVISED,
   provesQuiet: true,

@@ -1,6 +1,7 @@
 import { MINUTE, SECOND } from "../../util/duration.js";
 import { type Draft, type FormatRule, SUPERVISED } from "../format.js";
 import { textFormat } from "../scan/readers.js";
+import { OPEN } from "./quoting.js";
 
 /** In a container, every supervisord has the same low pid. */
 const LOWEST_TELLING_PID = 100;
@@ -12,6 +13,7 @@ const ABOUT_TO_START: FormatRule = { kind: "hint" };
 
 export const supervisord = textFormat({
   name: "supervisord",
+  quoting: OPEN,
   supervisor: "supervisord",
   pairing: SUPERVISED,
   provesQuiet: true,

@@ -5,12 +5,14 @@ import { SUPERVISED, SYSLOG_STAMP } from "../format.js";
 import { type JsonRecord, jsonLinesFormat, type RecordSink, textFormat } from "../scan/readers.js";
 import { zoneUsing } from "../time/names.js";
 import type { LogHeader } from "../time/year.js";
+import { SYSTEMD_QUOTING } from "./quoting.js";
 import { CLOCK_READING, MARKERS, RULES } from "./systemd/rules.js";
 import { compareClocks, settleSystemd } from "./systemd/settle.js";
 import { servicesIn } from "./systemd/units.js";
 
 const SHARED = {
   rules: RULES,
+  quoting: SYSTEMD_QUOTING,
   supervisor: "systemd",
   chatters: true,
   traitsOf: servicesIn,

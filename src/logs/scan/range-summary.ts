@@ -70,6 +70,10 @@ export class RangeSummary {
     this.cuts = rules.map(({ kind }) => isDaemonKind(kind));
   }
 
+  get streakCount(): number {
+    return this.times.dated.streaks.length;
+  }
+
   /** Counts the line, at the stamp that was just read. It comes after any `event` of the line. */
   markDated(): void {
     this.times.dated.add(this.stamp, this.line);

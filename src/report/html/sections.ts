@@ -3,6 +3,7 @@
 import type { Report } from "../../model/report.js";
 import { formatCount } from "../../util/text.js";
 import type { ClockFace } from "../../util/time.js";
+import { type Passage, passagesOf } from "../../wording/excerpts.js";
 import { describeCut } from "../../wording/page.js";
 import { chiefGaps, gapWeigher } from "../../wording/select.js";
 import { kickSentences, longJobAdvice } from "../../wording/sentences.js";
@@ -40,6 +41,12 @@ function kickParts(report: Report, face: ClockFace, tableOf: (table: tables.Tabl
     ${part({ title: "Each kick", table: tables.kickTable(report, face, MOST_ROWS) })}`;
 }
 
+const quote = ({ file, lines }: Passage) =>
+  html`<h3>${file}</h3><div class="excerpt">${lines.map(
+    ({ margin, text, isCited }) =>
+      html`<div${isCited && html` class="cited"`}><span>${margin}</span><span>${text}</span></div>`,
+  )}</div>`;
+
 export function sectionsOf(report: Report, face: ClockFace, citations: Citations): Content {
   const tableOf = tableWriter(report, citations);
   const weigh = gapWeigher(report);
@@ -57,6 +64,7 @@ export function sectionsOf(report: Report, face: ClockFace, citations: Citations
     tables.tableSections(report, face, rows).map(sectionOf),
     section("unknowns", "Not known", list(report.unknowns)),
     section("evidence", "Evidence", paragraph(whose), evidence),
+    section("log-text", "Log text", passagesOf(report.excerpts).map(quote)),
     section("inputs", "Inputs", tableOf(tables.inputTable(report, MOST_LISTED))),
     section("notes", "Notes", list(report.notes)),
   ];

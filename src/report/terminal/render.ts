@@ -1,6 +1,7 @@
 import type { Report } from "../../model/report.js";
 import { ClockFace } from "../../util/time.js";
 import { type Entry, entriesOf } from "../../wording/entries.js";
+import { excerptsAt, type Passage, passagesOf } from "../../wording/excerpts.js";
 import { citerOf, summaryPlace } from "../../wording/select.js";
 import { chart } from "./chart.js";
 import { COLOURED, PLAIN, widthOf, wrap } from "./layout.js";
@@ -34,12 +35,34 @@ export function renderTerminal(report: Report, options: TerminalOptions = {}): s
     return painted;
   }
 
+  const quote = ({ file, lines }: Passage) => [
+    ...wrap(`Log text of ${file}`, width).map((line) => style("bold", line)),
+    ...lines.flatMap(({ margin, text }) =>
+      wrap(
+        text.replace(/^ +/, (indent) => "\u00a0".repeat(indent.length)),
+        width - margin.length,
+      ).map(
+        (line, index) =>
+          style("dim", index === 0 ? margin : " ".repeat(margin.length)) + line.replaceAll("\u00a0", " "),
+      ),
+    ),
+  ];
+
+  const titled = Object.entries(entriesOf(report, face));
+  const places = [summaryPlace(report), ...titled.flatMap(([, entries]) => entries.map(({ place }) => place))];
+  const quoted = passagesOf(excerptsAt(report, places)).map(quote);
   const answer = layOut({ text: report.summary, place: summaryPlace(report) }, width, (line) => style("bold", line));
-  const sections = Object.entries(entriesOf(report, face)).flatMap(([title, entries]) =>
+  const sections = titled.flatMap(([title, entries]) =>
     entries
       .flatMap((entry) => layOut(entry, width - TITLE_WIDTH))
       .map((line, index) => (index === 0 ? style("bold", title.padEnd(TITLE_WIDTH)) : " ".repeat(TITLE_WIDTH)) + line),
   );
-  const blocks = [answer, chart(report, face, width, style), sections].filter(({ length }) => length > 0);
+  const blocks = [
+    answer,
+    ...quoted.slice(0, 1),
+    chart(report, face, width, style),
+    sections,
+    ...quoted.slice(1),
+  ].filter(({ length }) => length > 0);
   return `${blocks.map((lines) => lines.join("\n")).join("\n\n")}\n`;
 }
