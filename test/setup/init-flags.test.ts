@@ -20,7 +20,7 @@ test.each([[[]], [["--json"]]])("init %j writes the URLs, and shows neither", as
 test("an ntfy server gets text, and a notify with no count is warned of", async () => {
   const { written, stdout } = await init(["--notify", "https://ntfy.example.com/agents"]);
   expect(written.notify.format).toBe("text");
-  expect(stdout).toContain("no message is sent for them");
+  expect(stdout).toContain("no message is sent for agents that hang");
 });
 
 test("--open takes a list by its ending, and anything else as a command", async () => {

@@ -8,9 +8,9 @@ import { isPaused } from "../../store/pause.js";
 import { checkAppendable } from "../../system/append.js";
 import { tryLock } from "../../system/lock.js";
 import { known, type Measured } from "../../util/measured.js";
-import { compose } from "./compose.js";
 import type { Glance } from "./glance.js";
 import { findOwed } from "./recent.js";
+import { tell } from "./reports.js";
 import { send } from "./send.js";
 
 /** Sends the message that is owed, if one is, and records it. One that fails is still owed at the next tick. */
@@ -26,7 +26,7 @@ export async function notifyIfOwed(config: Config, recipient: Recipient, glance:
     // A message that cannot be recorded would be sent again at every tick.
     checkAppendable(actionsPath(config));
     const { event, outage, ticks } = owed;
-    const telling = await compose(config, ticks, outage);
+    const telling = await tell(config, ticks, outage);
     if (isPaused(config) || !lock.isHeld()) return known(null);
 
     const sent = await send({ event, host, fleet: config.fleet, ...telling }, recipient, config);

@@ -16,6 +16,7 @@ const CARRIED = [
   "XDG_CONFIG_HOME",
   "XDG_STATE_HOME",
   ...SOURCES.flatMap(({ home }) => home?.variable ?? []),
+  "CODEX_HOME",
   "TMUX_TMPDIR",
 ];
 const BUILT_IN_PROGRAMS = ["bash", "git", "ps", ...SOURCES.flatMap(({ programs }) => programs)];

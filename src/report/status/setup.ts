@@ -81,5 +81,7 @@ function untoldLines({ config: { open, notify }, tick }: Written): string[] {
   if (open?.file && tick.open === 0)
     return ['The list has no unticked box ("- [ ] …"), so the work counts as finished.'];
   const lacksCount = notify && tick.why?.open === NOT_CONFIGURED;
-  return lacksCount ? ["Until then, agents that hang or wait count as routine, and no message is sent for them."] : [];
+  return lacksCount
+    ? ["Until then, no message is sent for agents that hang or wait, unless their transcripts show why."]
+    : [];
 }
