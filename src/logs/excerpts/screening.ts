@@ -6,7 +6,7 @@ const LONGEST_SCREENED = 4096;
 const WITHHELD = "[withheld]";
 
 /** A line with no time on it goes on with the one above. */
-const TIME = /\d[:.]\d\d[:.]\d\d|\d{10}|\d{6}[ T]\d{6}|\d[T ]\d\d:\d\d/;
+const TIME = /\d[:.]\d\d[:.]\d\d|\d{10}|\d{6}[ T]\d{6}|\d[T ,]{1,2}\d\d?:\d\d/;
 
 const SECRET_NAME = "(?:passw(?:or)?d|passphrase|secret|token|credentials?|(?:api|access|private|secret)[ _-]?key)";
 const VALUE = String.raw`(?:\\"(?:[^\\]|\\[^"])*(?:\\")?|"(?:[^"\\]|\\.)*"?|'[^']*'?|[^\s&]+)`;
@@ -37,7 +37,7 @@ export class Screening {
     let whole = written.slice(written.lastIndexOf("\0") + 1).replace(/^\uFEFF/, "");
     for (const { asText } of this.rules) whole = asText?.(whole) ?? whole;
     const line = whole.slice(0, LONGEST_SCREENED).trimEnd();
-    const goesOn = this.isInPrivate && (!TIME.test(line) || (!this.hasMargin && /^\s/.test(line)));
+    const goesOn = this.isInPrivate && (!TIME.test(line) || (!this.hasMargin && /^(?:\t| {2})/.test(line)));
     const isInPassage = this.passages.filter((isInside) => isInside(line)).length > 0;
     if (goesOn || isInPassage) return () => null;
 
