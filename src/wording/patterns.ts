@@ -2,6 +2,7 @@
 
 import { CAUSES } from "../model/causes.js";
 import type { Findings, Gap, Pattern, Recurrence } from "../model/report.js";
+import { groupBy } from "../util/collections.js";
 import { DAY, formatDuration, HOUR, MINUTE, SECOND } from "../util/duration.js";
 import { formatCount } from "../util/text.js";
 import { ClockFace } from "../util/time.js";
@@ -91,12 +92,16 @@ export function listPatterns(found: Recurrence[], report: Findings, face: ClockF
 export class Recurrences {
   private readonly told = new Set<Recurrence>();
   private readonly ofGap = new Map<number | null, Recurrence>();
+  /** The patterns that hold all the crashes of one session, or of a whole log. */
+  private readonly ofCrashes: Map<string | null, Recurrence[]>;
 
   constructor(
     private readonly patterns: Recurrence[],
     private readonly report: Findings,
   ) {
     for (const pattern of patterns) for (const gap of pattern.gaps) this.ofGap.set(gap, pattern);
+    const whole = patterns.filter(({ of, count, outOf }) => of === "crashes" && count === outOf);
+    this.ofCrashes = groupBy(whole, ({ session }) => session);
   }
 
   /** Of the headlines that one pattern covers, the gravest stands for all, with the last if it is an outage. */
@@ -130,8 +135,10 @@ export class Recurrences {
   }
 
   private coveringLoop(own: Ranked): Recurrence | undefined {
-    if (own.kind !== "crash-loop") return undefined;
-    return this.patterns.find((pattern) => pattern.count === pattern.outOf && this.concerns(pattern, own));
+    const loop = own.kind === "crash-loop" ? this.report.crashLoops[own.index ?? -1] : undefined;
+    const covering = (session: string | null) =>
+      this.ofCrashes.get(session)?.find((pattern) => this.concerns(pattern, own));
+    return loop && (covering(loop.session) ?? covering(null));
   }
 
   private concerns(pattern: Recurrence, own: Ranked): boolean {
@@ -145,7 +152,7 @@ export class Recurrences {
     if (kind === "kicks") return pattern.of === "kicks" && pattern.cause === own.cause;
     if (kind === "exits") return pattern.of === "crashes" && own.finding;
     if (kind === "stop") return pattern.session === stops[index ?? -1]?.session;
-    const isItsOwn = pattern.session === null || pattern.session === crashLoops[index ?? -1]?.session;
-    return kind === "crash-loop" && pattern.of === "crashes" && isItsOwn;
+    const loop = kind === "crash-loop" ? crashLoops[index ?? -1] : undefined;
+    return loop?.clean === false && pattern.of === "crashes" && [null, loop.session].includes(pattern.session);
   }
 }

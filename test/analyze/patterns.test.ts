@@ -178,6 +178,22 @@ describe("the report", () => {
     expect(summary).toContain("backup crashed 10 times, each time at 03:00; the last was on 6 Sep.");
   });
 
+  test("finds one session's beat among more kicks than are searched one by one", async () => {
+    const random = seeded(3);
+    const others = many(40_000, () => [[random(0, 14 * 86_400), `${Math.floor(random(0, 4000))}`]]);
+    const own = many(12, (beat) => [[(beat + 9) * 25_200 + random(0, 20), "steady"]]);
+    const lines = [...others, ...own].sort(([a], [b]) => a - b).map(([at, task]) => argus.kick(at, task));
+    const { patterns } = await reportOn(lines);
+    expect(patterns).toMatchObject([{ session: "steady", kind: "interval", count: 12, stopped: true }]);
+  });
+
+  test("tells a nightly crash loop once, and then how it recurs", async () => {
+    const lines = hourly(240, (at) => (at % 86_400 === 7200 ? many(5, (step) => argus.crash(at + 9 + 10 * step)) : []));
+    const { summary, crashLoops } = await reportOn(lines, QUIET);
+    expect([crashLoops.length, summary.match(/crash loop/g).length]).toEqual([10, 1]);
+    expect(summary).toContain("1 crashed 50 times, each time at 02:00, on 10 days; the last was on 6 Sep.");
+  });
+
   test("lists once what all sessions share", async () => {
     const lines = hourly(200, (at) =>
       at % 86_400 === 0 ? many(5, (task) => argus.kick(at + task + 1, `${task}`)) : [],

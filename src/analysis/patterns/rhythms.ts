@@ -70,16 +70,24 @@ function better(daily: Rhythm | undefined, interval: Rhythm | undefined): Rhythm
 export const wrap = (ms: number): number => ms - Math.floor(ms / DAY) * DAY;
 
 function findDaily(times: readonly number[], { allowed, grainMs, timeOfDay }: Search): Rhythm | undefined {
-  if ((times.at(-1) as number) - (times[0] as number) < (LEAST_OCCURRENCES - 1) * DAY - 2 * HOUR) return undefined;
+  const spanMs = (times.at(-1) as number) - (times[0] as number);
+  if (spanMs < (LEAST_OCCURRENCES - 1) * DAY - 2 * HOUR) return undefined;
   const crowds = DAILY_WIDTHS.filter((width) => width >= grainMs).map((width) => {
-    // One instant to a width, so that a burst counts once in its window. Those near midnight stand on both sides of it.
-    const kept: number[] = [];
-    let next = Number.NEGATIVE_INFINITY;
-    for (const at of times) {
+    // One instant to a width, so that a burst counts once in its window.
+    const thinned: number[] = [];
+    for (let place = 0, next = Number.NEGATIVE_INFINITY; place < times.length; place++) {
+      const at = times[place] as number;
       if (at < next) continue;
+      thinned.push(at);
       next = at + width;
+    }
+    // Where half of all windows have one, none can stand out.
+    if (thinned.length * width > spanMs / 2) return undefined;
+    const kept: number[] = [];
+    for (const at of thinned) {
       const own = timeOfDay(at);
       kept.push(own);
+      // Those near midnight stand on both sides of it.
       if (own < DAILY_SIDE + width) kept.push(own + DAY);
       else if (own >= DAY - DAILY_SIDE) kept.push(own - DAY);
     }
