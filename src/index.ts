@@ -1,10 +1,12 @@
 import { resolve } from "node:path";
+import { analyze as analyzeLazily } from "./app/analyze.js";
 import { recordTick } from "./app/record.js";
 import type { ConfigFile } from "./config/load.js";
 import { loadConfig, resolveConfig, validateConfig } from "./config/load.js";
+import type { AnalyzeOptions } from "./model/analyze-options.js";
+import type { ReportData } from "./model/report.js";
 import type { Tick } from "./model/tick.js";
 
-export { analyze } from "./app/analyze.js";
 export type { ConfigFile } from "./config/load.js";
 export type { AnalyzeOptions } from "./model/analyze-options.js";
 export type { Cause } from "./model/causes.js";
@@ -17,7 +19,7 @@ export type {
   Kick,
   Lane,
   Pattern,
-  Report,
+  ReportData as Report,
   Segment,
   Stop,
   Timeline,
@@ -31,6 +33,14 @@ export { renderMarkdown } from "./report/markdown.js";
 export { renderNdjson } from "./report/ndjson.js";
 export { renderTerminal, type TerminalOptions } from "./report/terminal/render.js";
 export { Failure, type Outcome } from "./util/failure.js";
+
+/** Reads journals and logs, and makes the report. A problem that the user can mend is thrown as a Failure. */
+export async function analyze(options?: AnalyzeOptions): Promise<ReportData> {
+  const report = await analyzeLazily(options);
+  const { kicks, exits, pairing } = report;
+  const bySession = pairing.bySession.slice();
+  return { ...report, kicks: kicks.slice(), exits: exits.slice(), pairing: { ...pairing, bySession } };
+}
 
 export interface RecordOptions {
   /** A config file's path, or its contents as an object. The default is found as `heartbeat` finds it. */

@@ -2,6 +2,7 @@ import type { LogRecords, Records } from "../model/records.js";
 import type { Findings, Gap, Pairing, Report, Restart, Stop } from "../model/report.js";
 import { groupBy, sortByTime } from "../util/collections.js";
 import { SECOND } from "../util/duration.js";
+import { mergeByRank } from "../util/list.js";
 import { ClockFace } from "../util/time.js";
 import { agentUnknowns } from "../wording/agents.js";
 import { listUnknowns, readingNotes, unseenStalls } from "../wording/caveats.js";
@@ -42,18 +43,14 @@ export function buildReport(records: Records, options: AnalysisOptions): Report 
   const stops = [...stopsOf(layout, gaps, extent, options), ...agentStops].sort((a, b) => a.from - b.from);
 
   const found = logs.map((log) => log.found);
-  const gathered = <Item extends { at: number }>(lists: Item[][]) =>
-    lists.length === 1 ? (lists[0] ?? []) : sortByTime(lists.flat());
   const logged = {
-    kicks: gathered(found.map(({ kicks }) => kicks)),
-    exits: gathered(found.map(({ exits }) => exits)),
+    kicks: mergeByRank(found.map(({ kicks }) => kicks)),
+    exits: mergeByRank(found.map(({ exits }) => exits)),
     departures: sortByTime(departures.filter((departure) => isInWindow(departure) && includes(departure.session))),
   };
   const ownActions = actions.filter((record) => isInWindow(record) && includes(record.action.session));
   const outcomes = withOwnKicks(logged, ownActions, options.withinMs);
-  const ownKicks = outcomes.kicks.slice(logged.kicks.length);
-  const { exits } = outcomes;
-  const kicks = ownKicks.length > 0 ? sortByTime(outcomes.kicks) : outcomes.kicks;
+  const { kicks, exits, ownKicks } = outcomes;
   const kickGroups = [...found.flatMap((log) => log.kickGroups), ...groupOfOwnKicks(ownKicks)];
   const crashLoops = found.flatMap((log) => log.crashLoops).sort((a, b) => a.from - b.from);
   const pairing = tally({
@@ -61,7 +58,7 @@ export function buildReport(records: Records, options: AnalysisOptions): Report 
     exits,
     ownKicks,
     kickGroups,
-    bySession: ([] as Pairing["bySession"]).concat(...found.map(({ bySession }) => bySession)),
+    bySession: mergeByRank(found.map(({ bySession }) => bySession)),
     byChance: found.reduce((sum, { byChance }) => sum + byChance, 0),
     observable: logs.length > 0,
     notKnown: kindsNotKnown(records.logs),

@@ -65,7 +65,7 @@ export function layOut(
     };
   }
 
-  const logged = read.flatMap(({ sessions }) => sessions.keys.map((key) => sessions.who(key)));
+  const logged = read.flatMap(({ sessions }) => Array.from(sessions.keys, (key) => sessions.who(key)));
   const ids = findSessions(options.session, [...seen, ...logged, ...agents.sessions]);
   agents.focusOn(ids);
   const fromTicks = draftTimelines(
@@ -79,7 +79,7 @@ export function layOut(
     sessions.focusOn(ids);
     return draftsOfSessions(
       log,
-      sessions.keys.filter((key) => own.length === 0 || !names.has(sessions.who(key).session)),
+      [...sessions.keys].filter((key) => own.length === 0 || !names.has(sessions.who(key).session)),
       extent,
     );
   });

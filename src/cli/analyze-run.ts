@@ -17,10 +17,10 @@ export async function runAnalyze(files: string[], flags: AnalyzeFlags): Promise<
   const report = await analyze({ ...options, files, onProgress: bar.update }).finally(bar.stop);
   page?.savePage(page.path, report);
   conclude(check && report.findings > 0 ? "findings" : "ok");
-  for await (const piece of await piecesOf(report, flags)) if (!write(piece)) break;
+  for (const piece of await piecesOf(report, flags)) if (!write(piece)) break;
 }
 
-async function piecesOf(report: Report, flags: AnalyzeFlags): Promise<Iterable<string> | AsyncIterable<string>> {
+async function piecesOf(report: Report, flags: AnalyzeFlags): Promise<Iterable<string>> {
   if (flags.json) return (await import("../report/json.js")).jsonPieces(report);
   if (flags.ndjson) return (await import("../report/ndjson.js")).ndjsonPieces(report);
   if (flags.markdown) return [(await import("../report/markdown.js")).renderMarkdown(report)];

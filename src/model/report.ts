@@ -1,8 +1,16 @@
 import type * as z from "zod/mini";
+import type { List } from "../util/list.js";
 import type { reportSchema } from "./report-schema.js";
 
-/** The one object from which every form of report is drawn. Instants are epoch milliseconds. */
-export type Report = z.output<ReturnType<typeof reportSchema<z.ZodMiniNumber<number>>>>;
+/** A report as plain data, which is what the library gives. Instants are epoch milliseconds. */
+export type ReportData = z.output<ReturnType<typeof reportSchema<z.ZodMiniNumber<number>>>>;
+
+/** The one object from which every form of report is drawn. The lists that can run to millions may be lazy. */
+export interface Report extends Omit<ReportData, "kicks" | "exits" | "pairing"> {
+  kicks: List<Kick>;
+  exits: List<Exit>;
+  pairing: Omit<ReportData["pairing"], "bySession"> & { bySession: List<SessionTally> };
+}
 
 /** What `analyze --json` prints: the same, with instants as ISO text in UTC. */
 export type JsonReport = z.output<ReturnType<typeof reportSchema<z.ZodMiniString<string>>>>;
@@ -21,14 +29,15 @@ export type Stop = Report["stops"][number];
 export type LostJob = Report["lostJobs"][number];
 export type TimeLost = Report["timeLost"][number];
 export type Headline = Report["headlines"][number];
-export type Kick = Report["kicks"][number];
-export type Exit = Report["exits"][number];
+export type Kick = ReportData["kicks"][number];
+export type Exit = ReportData["exits"][number];
 export type ExitKind = Exit["kind"];
 export type Restart = Report["restarts"][number];
 export type CrashLoop = Report["crashLoops"][number];
 export type Pattern = Report["patterns"][number];
 export type ActionNote = Report["actions"][number];
 export type Pairing = Report["pairing"];
+export type SessionTally = ReportData["pairing"]["bySession"][number];
 export type Timeline = Report["timelines"][number];
 export type Series = Timeline["sessions"];
 export type Lane = Report["lanes"][number];

@@ -1,5 +1,6 @@
-import type { JsonReport, Report } from "../model/report.js";
+import type { JsonReport, Report, ReportData } from "../model/report.js";
 import { DAY } from "../util/duration.js";
+import { LazyList, type List } from "../util/list.js";
 import { printableJson } from "../util/text.js";
 
 const TWO_DIGITS = Array.from({ length: 60 }, (_, value) => String(value).padStart(2, "0"));
@@ -34,12 +35,12 @@ const [withAt, withSpan] = [dated("at"), dated("from", "to")];
 
 /** The lists of a report that hold instants. The compiler asks for an entry below for each. */
 export type DatedList = Exclude<
-  { [Key in keyof Report]: Report[Key] extends JsonReport[Key] ? never : Key }[keyof Report],
+  { [Key in keyof ReportData]: ReportData[Key] extends JsonReport[Key] ? never : Key }[keyof ReportData],
   "window"
 >;
-export type ItemOf<List extends DatedList> = Report[List][number];
+export type ItemOf<Name extends DatedList> = ReportData[Name][number];
 
-export const TO_JSON: { [List in DatedList]: (item: ItemOf<List>) => JsonReport[List][number] } = {
+export const TO_JSON: { [Name in DatedList]: (item: ItemOf<Name>) => JsonReport[Name][number] } = {
   gaps: (gap) => ({
     ...dated("from", "lastSeen", "firstQuiet", "lastQuiet", "backAt", "resetAt")(gap),
     segments: gap.segments.map(withSpan),
@@ -67,37 +68,47 @@ export const TO_JSON: { [List in DatedList]: (item: ItemOf<List>) => JsonReport[
 
 const isDatedList = (key: string): key is DatedList => key in TO_JSON;
 
-function listToJson<List extends DatedList>(report: Report, list: List, start?: number, end?: number) {
-  const items: ItemOf<List>[] = report[list];
-  return items.slice(start, end).map(TO_JSON[list]);
+export const listIn = <Name extends DatedList>(report: Report, name: Name) => report[name] as List<ItemOf<Name>>;
+
+function lazyJson<Name extends DatedList>(report: Report, name: Name) {
+  const items = listIn(report, name);
+  return new LazyList(items.length, (index) => TO_JSON[name](items.at(index) as ItemOf<Name>));
 }
 
 /** The report as `analyze --json` prints it, with its instants as ISO text. */
 export function toJson(report: Report): JsonReport {
   const lists = Object.keys(report)
     .filter(isDatedList)
-    .map((list) => [list, listToJson(report, list)]);
-  return { ...report, window: withSpan(report.window), ...Object.fromEntries(lists) };
+    .map((name) => [name, lazyJson(report, name).slice()]);
+  const pairing = { ...report.pairing, bySession: report.pairing.bySession.slice() };
+  return { ...report, window: withSpan(report.window), pairing, ...Object.fromEntries(lists) };
 }
 
 const BATCH = 500;
 
-const stringify = (value: unknown) => printableJson(JSON.stringify(value));
+const stringify = (value: unknown): string => printableJson(JSON.stringify(value));
 
 /** The JSON text in pieces, one key to a line, since the whole can be longer than a string may be. */
 export function* jsonPieces(report: Report): Generator<string> {
   for (const [index, [key, value]] of Object.entries({ ...report, window: withSpan(report.window) }).entries()) {
     yield `${index > 0 ? "," : "{"}\n  "${key}": `;
-    if (isDatedList(key)) yield* listPieces(report, key);
+    if (isDatedList(key)) yield* listPieces(lazyJson(report, key));
+    else if (key === "pairing") yield* pairingPieces(report);
     else yield stringify(value);
   }
   yield "\n}\n";
 }
 
-function* listPieces(report: Report, list: DatedList): Generator<string> {
+function* pairingPieces({ pairing: { bySession, exits, ...rest } }: Report): Generator<string> {
+  yield `${stringify(rest).slice(0, -1)},"bySession":`;
+  yield* listPieces(bySession);
+  yield `,"exits":${stringify(exits)}}`;
+}
+
+function* listPieces(items: List<unknown>): Generator<string> {
   yield "[";
-  for (let start = 0; start < report[list].length; start += BATCH)
-    yield `${start > 0 ? "," : ""}${stringify(listToJson(report, list, start, start + BATCH)).slice(1, -1)}`;
+  for (let start = 0; start < items.length; start += BATCH)
+    yield `${start > 0 ? "," : ""}${stringify(items.slice(start, start + BATCH)).slice(1, -1)}`;
   yield "]";
 }
 

@@ -1,17 +1,22 @@
 import type { Report } from "../model/report.js";
 import { printableJson } from "../util/text.js";
-import { type DatedList, type ItemOf, TO_JSON } from "./json.js";
+import { type DatedList, type ItemOf, listIn, TO_JSON } from "./json.js";
 
 const PIECE_LENGTH = 64 * 1024;
 
 /** The records of all these lists, in time order. At one instant, the list that is named first comes first. */
 function* recordsOf(report: Report): Generator<object> {
-  function queue<List extends DatedList>(type: string, list: List, timeOf: (item: ItemOf<List>) => number) {
-    const items: ItemOf<List>[] = report[list];
+  function queue<Name extends DatedList>(type: string, name: Name, timeOf: (item: ItemOf<Name>) => number) {
+    const items = listIn(report, name);
     let next = 0;
+    let item = items.at(next);
     return {
-      time: () => (next < items.length ? timeOf(items[next] as ItemOf<List>) : Number.POSITIVE_INFINITY),
-      take: () => ({ type, ...TO_JSON[list](items[next++] as ItemOf<List>) }),
+      time: () => (item ? timeOf(item) : Number.POSITIVE_INFINITY),
+      take() {
+        const record = { type, ...TO_JSON[name](item as ItemOf<Name>) };
+        item = items.at(++next);
+        return record;
+      },
     };
   }
   const queues = [
@@ -30,30 +35,15 @@ function* recordsOf(report: Report): Generator<object> {
 }
 
 /** The records as newline-delimited JSON, in pieces. */
-export async function* ndjsonPieces(report: Report): AsyncGenerator<string> {
-  // Its streams are slow to load, and most programs that import the library never ask for this form.
-  const lines = (await import("ndjson")).default.stringify();
+export function* ndjsonPieces(report: Report): Generator<string> {
   let piece = "";
-  lines.on("data", (line: string) => {
-    piece += line;
-  });
-  const take = () => {
-    const taken = piece;
-    piece = "";
-    return printableJson(taken);
-  };
-  // The stream starts to flow on the next turn. From then on each record comes out as it goes in.
-  await new Promise((flowing) => lines.once("resume", flowing));
   for (const record of recordsOf(report)) {
-    if (!lines.write(record)) await new Promise((drained) => lines.once("drain", drained));
-    if (piece.length >= PIECE_LENGTH) yield take();
+    piece += `${JSON.stringify(record)}\n`;
+    if (piece.length < PIECE_LENGTH) continue;
+    yield printableJson(piece);
+    piece = "";
   }
-  await new Promise((ended) => lines.once("end", ended).end());
-  yield take();
+  yield printableJson(piece);
 }
 
-export async function renderNdjson(report: Report): Promise<string> {
-  let text = "";
-  for await (const piece of ndjsonPieces(report)) text += piece;
-  return text;
-}
+export const renderNdjson = async (report: Report): Promise<string> => [...ndjsonPieces(report)].join("");

@@ -10,7 +10,7 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
 }
 
 /** The index of the first item that passes, or the length. Every later item must pass too. */
-export function firstPassing<Item>(items: readonly Item[], passes: (item: Item) => boolean): number {
+export function firstPassing<Item>(items: ArrayLike<Item>, passes: (item: Item) => boolean): number {
   let low = 0;
   for (let high = items.length; low < high; ) {
     const middle = (low + high) >>> 1;

@@ -1,5 +1,6 @@
 import type { Gap, Kick, Place, Report, Stop } from "../model/report.js";
 import { formatDuration, MINUTE } from "../util/duration.js";
+import type { List } from "../util/list.js";
 import { formatCount, plural } from "../util/text.js";
 import type { ClockFace } from "../util/time.js";
 import { countTranscripts, describeCost, describeFate, describeReset, isAgentStop, isTranscript } from "./agents.js";
@@ -41,7 +42,7 @@ function some<Item>(items: readonly Item[], total: number, entryOf: (item: Item)
   return rest > 0 ? [...entries, plain(`… and ${formatCount(rest)} more (--json has all).`)] : entries;
 }
 
-const cut = <Item>(items: readonly Item[], limit: number, entryOf: (item: Item) => Entry) =>
+const cut = <Item>(items: List<Item>, limit: number, entryOf: (item: Item) => Entry) =>
   some(items.slice(0, limit), items.length, entryOf);
 
 /** What follows the chart in a terminal, by title. Every list is cut, so that the report stays short however large its input. */
@@ -159,13 +160,13 @@ function kickEntries(report: Report, face: ClockFace): Entry[] {
   });
   const ranking = <Item extends { kicks: number }>(
     title: string,
-    items: Item[],
+    items: List<Item>,
     limit: number,
     namesOf: (items: Item[]) => string[],
   ) => {
     if (items.length < 2 || isEachTold) return [];
     const counts = namesOf(items.slice(0, limit)).map(
-      (name, index) => `${name}\u00a0${formatCount(items[index]?.kicks ?? 0)}`,
+      (name, index) => `${name}\u00a0${formatCount(items.at(index)?.kicks ?? 0)}`,
     );
     return [
       plain(
@@ -175,13 +176,16 @@ function kickEntries(report: Report, face: ClockFace): Entry[] {
   };
   const slowest = kicks.find(({ at, exit }) => exit && exit.at - at === pairing.slowestDelayMs);
   const unconfirmed = pairing.unconfirmed > 0 ? kicks.find(({ exit, noOp }) => !exit && !noOp) : undefined;
+  const first = kicks.at(0);
+  const isLater = (kick?: Kick): kick is Kick =>
+    Boolean(kick && (kick.line !== first?.line || kick.file !== first.file));
   const examples =
     session !== null || isEachTold
       ? cut(kicks, HISTORY, entry(""))
       : [
           ...kicks.slice(0, 1).map(entry("First: ")),
-          ...(slowest && slowest !== kicks[0] ? [entry("Slowest: ")(slowest)] : []),
-          ...(unconfirmed && unconfirmed !== kicks[0] ? [entry("First with no exit: ")(unconfirmed)] : []),
+          ...(isLater(slowest) ? [entry("Slowest: ")(slowest)] : []),
+          ...(isLater(unconfirmed) ? [entry("First with no exit: ")(unconfirmed)] : []),
         ];
   const advice = longJobAdvice(report);
   return [

@@ -13,7 +13,7 @@ type MaybePlace = { file: string | null; line: number | null } | null | undefine
 /** The lines that a report cites, those that matter most first. A line can come more than once. */
 export function* citedPlaces(report: Report): Generator<Place> {
   const { headlines, patterns, gaps, stops, crashLoops, bridgeOutages, kicks, exits, pairing } = report;
-  const lists: (readonly MaybePlace[])[] = [
+  const lists: Iterable<MaybePlace>[] = [
     headlines.slice(0, 1),
     leadGap(report)?.evidence ?? [],
     ...[headlines.slice(0, SEVERAL), patterns.slice(0, SEVERAL)],

@@ -52,7 +52,7 @@ function describeDelays({ paired, medianDelayMs, slowestDelayMs, resolutionMs }:
 
 /** `120 kicks hit 21 sessions across 7 orchestrators` */
 export function describeKicks({ kicks, bySession, byGroup, groupNoun }: Pairing): string {
-  const [only] = bySession;
+  const only = bySession.at(0);
   if (only?.session === "?" && bySession.length === 1)
     return `there ${kicks === 1 ? "was" : "were"} ${plural(kicks, "kick")}`;
   const victims = only && bySession.length === 1 ? labelOf(only) : plural(bySession.length, "session");

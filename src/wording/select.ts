@@ -108,31 +108,36 @@ export function chiefTimelines(report: Findings, limit: number, among = report.t
 export const EXIT_WEIGHTS: Record<ExitKind, number> = { crashed: 2, unclear: 1, stopped: 0, ended: 0 };
 
 /** Crashes first. There can be millions of exits, so they are not ranked. */
-export function chiefExits({ exits }: Findings, limit: number): Exit[] {
+export function chiefExits({ exits, pairing }: Findings, limit: number): Exit[] {
+  const { crashed, unclear } = pairing.exits;
+  const total = Math.min(limit, exits.length);
+  /** By weight: how many are still wanted. */
+  const wanted = [total - Math.min(limit, crashed + unclear), Math.min(limit - Math.min(limit, crashed), unclear)];
+  wanted.push(Math.min(limit, crashed));
   const chosen: Exit[] = [];
-  for (const weight of [2, 1, 0]) {
-    for (const exit of exits) {
-      if (chosen.length >= limit) break;
-      if (EXIT_WEIGHTS[exit.kind] === weight) chosen.push(exit);
-    }
+  for (const exit of exits) {
+    if (chosen.length >= total) break;
+    if ((wanted[EXIT_WEIGHTS[exit.kind]] as number)-- > 0) chosen.push(exit);
   }
-  return chosen.sort((a, b) => a.at - b.at);
+  return chosen.sort((a, b) => a.at - b.at || EXIT_WEIGHTS[b.kind] - EXIT_WEIGHTS[a.kind]);
 }
 
 /** Those that are findings first, and of too many the earliest and the latest. */
-export function chiefKicks({ kicks }: Findings, limit: number): Kick[] {
-  if (kicks.length <= limit) return kicks;
-  const ends = (some: Kick[], count: number) =>
-    some.length <= count ? some : some.toSpliced(Math.ceil(count / 2), some.length - count);
-  const findings = ends(
-    kicks.filter(({ routine }) => !routine),
-    limit,
-  );
-  const routine = ends(
-    kicks.filter(({ routine }) => routine),
-    limit - findings.length,
-  );
-  return [...findings, ...routine].sort((a, b) => a.at - b.at);
+export function chiefKicks({ kicks, pairing }: Findings, limit: number): Kick[] {
+  if (kicks.length <= limit) return kicks.slice();
+  const ends = (routine: boolean, count: number) => {
+    const take = (wanted: number, first: number, step: number) => {
+      const taken: Kick[] = [];
+      for (let index = first, kick = kicks.at(index); kick && taken.length < wanted; kick = kicks.at(index)) {
+        if (kick.routine === routine) taken.push(kick);
+        index += step;
+      }
+      return taken;
+    };
+    return [...take(Math.ceil(count / 2), 0, 1), ...take(Math.floor(count / 2), -1, -1).reverse()];
+  };
+  const findings = ends(false, Math.min(limit, kicks.length - pairing.routine));
+  return [...findings, ...ends(true, limit - findings.length)].sort((a, b) => a.at - b.at);
 }
 
 /** Most of an agent's stops are turns that ended, which only its own history has room for. */

@@ -182,8 +182,8 @@ function nameOfBand(from: number | undefined, to: number | undefined): string {
 }
 
 /** The kicks by how long their exit took, from the quickest band to the slowest. */
-function delayTable({ kicks }: Report): Table {
-  const isPrompt = kicks.every(({ at, exit }) => !exit || exit.at - at < (FINE_EDGES.at(-1) as number));
+function delayTable({ kicks, pairing }: Report): Table {
+  const isPrompt = (pairing.slowestDelayMs ?? 0) < (FINE_EDGES.at(-1) as number);
   const edges = isPrompt ? FINE_EDGES : WIDE_EDGES;
   const counts = new Array<number>(edges.length + 1).fill(0);
   let unconfirmed = 0;
@@ -204,19 +204,27 @@ export function kickTallies(report: Report, limit: number): Pick<Section, "title
   const { byCause, byGroup, bySession, groupNoun } = report.pairing;
   const tallyOf = <Item extends { kicks: number; paired: number }>(
     items: Item[],
+    total: number,
     names: Record<string, ColumnOf<Item>>,
   ) =>
-    table(items.slice(0, limit), items.length, {
+    table(items.slice(0, limit), total, {
       ...names,
       Kicks: tally(({ kicks }) => counted(kicks)),
       "With an exit": amount(({ paired }) => counted(paired)),
     });
-  const workerNames = laneLabels(bySession.slice(0, limit));
+  const workers = bySession.slice(0, limit);
+  const workerNames = laneLabels(workers);
   return [
-    { title: "By cause", table: tallyOf(byCause, { Cause: text(({ cause }) => causeName(cause)) }) },
-    { title: `By ${groupNoun}`, table: tallyOf(byGroup, { [capitalise(groupNoun)]: text(({ group }) => group) }) },
+    { title: "By cause", table: tallyOf(byCause, byCause.length, { Cause: text(({ cause }) => causeName(cause)) }) },
+    {
+      title: `By ${groupNoun}`,
+      table: tallyOf(byGroup, byGroup.length, { [capitalise(groupNoun)]: text(({ group }) => group) }),
+    },
     { title: "From kick to exit", table: delayTable(report) },
-    { title: "By worker", table: tallyOf(bySession, { Worker: text((who) => workerNames[bySession.indexOf(who)]) }) },
+    {
+      title: "By worker",
+      table: tallyOf(workers, bySession.length, { Worker: text((who) => workerNames[workers.indexOf(who)]) }),
+    },
   ].filter(({ table }) => table.rowCount > 1);
 }
 

@@ -11,9 +11,9 @@ const AFTER_BY_TIME = MINUTE;
 type Job = Agent["jobs"][number];
 
 /** The background jobs that were killed in the window, each with the kick that did it. `kicks` are in time order. */
-export function lostJobsOf(agents: readonly Agent[], allKicks: readonly Kick[], window: TimeWindow): LostJob[] {
+export function lostJobsOf(agents: readonly Agent[], allKicks: Iterable<Kick>, window: TimeWindow): LostJob[] {
   if (!agents.some(({ jobs }) => jobs.length > 0)) return [];
-  const kicks = allKicks.filter(({ noOp }) => !noOp);
+  const kicks = [...allKicks].filter(({ noOp }) => !noOp);
   const bySession = groupBy(kicks, ({ session }) => session);
   const known = new Set(agents.map(({ who }) => who.session));
   // A kick of a session whose transcript was read killed no other session's job.

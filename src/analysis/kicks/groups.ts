@@ -1,6 +1,7 @@
 import type { Rule } from "../../model/event.js";
 import type { CrashLoop, EventGroup } from "../../model/report.js";
 import { MINUTE } from "../../util/duration.js";
+import { groupRows, rowsWhere } from "../../util/rows.js";
 import { citeDaemonEvent, supervisorOf } from "../../wording/evidence.js";
 import type { LogSessions } from "../sessions/log-sessions.js";
 import type { Ends } from "./ends.js";
@@ -15,7 +16,7 @@ const REASONS_SAMPLED = 200;
  * Finds three or more exits of one session, each within five minutes of the one before: crashes, or clean exits
  * of a service that is meant to stay up. `loneRows` are the crashes and unexplained exits that are in no loop.
  */
-export function findLoops(exitRows: number[], sessions: LogSessions, ends: Ends) {
+export function findLoops(exitRows: Int32Array, sessions: LogSessions, ends: Ends) {
   const { events } = sessions.log;
   /** By session: the length of its streak, and the rows of its last two exits. */
   const [lengths, lasts, beforeLasts] = [0, 1, 2].map(() => new Int32Array(events.sessionCount)) as [
@@ -29,6 +30,7 @@ export function findLoops(exitRows: number[], sessions: LogSessions, ends: Ends)
   const isFailure = (row: number) => ends.exitKind(row) === "crashed" || ends.exitKind(row) === "unclear";
   for (const row of exitRows) {
     const key = events.session(row);
+    if (sessions.exitsOf(key) < LEAST_IN_LOOP) continue;
     const [length = 0, last = 0, beforeLast = 0] = [lengths[key], lasts[key], beforeLasts[key]];
     const continues = length > 0 && Math.abs(events.time(row) - events.time(last)) <= LONGEST_PAUSE_IN_LOOP;
     // The log can end before the start that follows a loop's last exit.
@@ -54,32 +56,30 @@ export function findLoops(exitRows: number[], sessions: LogSessions, ends: Ends)
     loop.status = events.status(row);
     isLooped[beforeLast] = isLooped[last] = isLooped[row] = 1;
   }
-  return { loops, loneRows: exitRows.filter((row) => !isLooped[row] && isFailure(row)) };
+  return { loops, loneRows: rowsWhere(exitRows, (row) => !isLooped[row] && isFailure(row)) };
 }
 
 /** Groups kicks, or exits, by their cause and by who caused them. */
-export function groupsOf(rows: number[], sessions: LogSessions, ends: Ends): EventGroup[] {
+export function groupsOf(rows: Int32Array, sessions: LogSessions, ends: Ends): EventGroup[] {
   const { events } = sessions.log;
-  const groups = new Map<string, number[]>();
   // There can be millions of rows, so each rule and cause is looked up once.
-  const known = new Map<Rule, Map<string | null, number[]>>();
-  for (const row of rows) {
-    const [rule, cause] = [events.rule(row), ends.cause(row)];
-    let members = known.get(rule)?.get(cause);
-    if (!members) {
-      const key = [cause, rule.by, rule.exit, ends.isRoutine(row)].join();
-      members = groups.get(key) ?? [];
-      groups.set(key, members);
-      known.set(rule, (known.get(rule) ?? new Map()).set(cause, members));
+  const known = new Map<Rule, Map<string | null, string>>();
+  const groups = groupRows(rows, (row) => {
+    const rule = events.rule(row);
+    const cause = ends.cause(row);
+    let key = known.get(rule)?.get(cause);
+    if (!key) {
+      key = [cause, rule.by, rule.exit, ends.isRoutine(row)].join();
+      known.set(rule, (known.get(rule) ?? new Map()).set(cause, key));
     }
-    members.push(row);
-  }
+    return key;
+  });
   return [...groups.values()].map((members) => groupOf(members, sessions, ends));
 }
 
-function groupOf(rows: number[], sessions: LogSessions, ends: Ends): EventGroup {
+function groupOf(rows: Int32Array, sessions: LogSessions, ends: Ends): EventGroup {
   const { events, format } = sessions.log;
-  const [first = 0] = rows;
+  const first = rows[0] ?? 0;
   const { kind, by, says, overlaps } = events.rule(first);
   const counts = new Int32Array(events.sessionCount);
   let [sessionCount, worst, paired, restarted] = [0, events.session(first), 0, 0];
@@ -95,12 +95,8 @@ function groupOf(rows: number[], sessions: LogSessions, ends: Ends): EventGroup 
     from = Math.min(from, events.time(row));
     to = Math.max(to, events.time(row));
   }
-  const reasons = new Set(
-    rows
-      .slice(0, REASONS_SAMPLED)
-      .concat(rows.slice(-REASONS_SAMPLED))
-      .map((row) => events.status(row)),
-  );
+  const sampled = [...rows.subarray(0, REASONS_SAMPLED), ...rows.subarray(-REASONS_SAMPLED)];
+  const reasons = new Set(sampled.map((row) => events.status(row)));
   return {
     cause: ends.cause(first),
     routine: kind === "kick" && ends.isRoutine(first),

@@ -1,30 +1,30 @@
 import type { SessionKey } from "../../model/event.js";
-import type { CrashLoop, EventGroup, Exit, Kick, Pairing, TimeWindow } from "../../model/report.js";
-import { sortByTime } from "../../util/collections.js";
+import type { CrashLoop, EventGroup, Exit, Kick, SessionTally, TimeWindow } from "../../model/report.js";
 import { SECOND } from "../../util/duration.js";
+import type { Unmade } from "../../util/list.js";
+import { rowsWhere } from "../../util/rows.js";
 import type { LogSessions } from "../sessions/log-sessions.js";
 import type { Ends } from "./ends.js";
 import { findLoops, groupsOf } from "./groups.js";
 import { CLAIMED, ESCALATED, FOLDED, NO_OP, NONE, WITH_MESSAGE } from "./pair.js";
 
-/** A log's kicks, and the exits that answer none, within the window and in time order. */
+/** A log's kicks, and the exits that answer none, within the window. They stay rows until a report shows them. */
 export class LogKicks {
-  readonly kicks: Kick[] = [];
-  readonly exits: Exit[] = [];
-  /** The rows of both among the log's events. */
-  readonly kickRows: number[];
-  readonly exitRows: number[];
+  readonly kickRows: Int32Array;
+  readonly exitRows: Int32Array;
+  /** The first two are ranked by time, and the last by the most kicks. */
+  readonly kicks: Unmade<Kick>;
+  readonly exits: Unmade<Exit>;
+  readonly bySession: Unmade<SessionTally>;
   readonly crashLoops: CrashLoop[];
   readonly kickGroups: EventGroup[];
   /** The crashes and unexplained exits that are in no loop. */
   readonly exitGroups: EventGroup[];
-  readonly bySession: Pairing["bySession"];
   readonly byChance: number;
   /** By session. */
   readonly kicksOf: Int32Array;
   readonly crashesOf: Int32Array;
   private readonly pairedOf: Int32Array;
-  private readonly kicked: SessionKey[] = [];
   private slowestMs = SECOND;
 
   constructor(
@@ -36,56 +36,64 @@ export class LogKicks {
     this.kicksOf = new Int32Array(events.sessionCount);
     this.pairedOf = new Int32Array(events.sessionCount);
     this.crashesOf = new Int32Array(events.sessionCount);
-    const { kickRows, exitRows } = this.addAll(window);
-    [this.kickRows, this.exitRows] = [kickRows, exitRows];
-    if (!events.isInOrder) for (const list of [this.kicks, this.exits]) sortByTime<Kick | Exit>(list);
-    const { loops, loneRows } = findLoops(exitRows, sessions, ends);
+    this.kickRows = this.rowsOf("kick", window);
+    this.exitRows = this.rowsOf("exit", window);
+    const kicked = this.countBySession();
+    const time = (row: number) => events.time(row);
+    this.kicks = { numbers: this.kickRows, rank: time, make: (row) => this.kickAt(row) };
+    this.exits = { numbers: this.exitRows, rank: time, make: (row) => this.exitAt(row) };
+    this.bySession = { numbers: kicked, rank: (key) => -(this.kicksOf[key] ?? 0), make: (key) => this.tallyOf(key) };
+    const { loops, loneRows } = findLoops(this.exitRows, sessions, ends);
     this.crashLoops = loops;
-    this.kickGroups = groupsOf(kickRows, sessions, ends);
+    this.kickGroups = groupsOf(this.kickRows, sessions, ends);
     this.exitGroups = groupsOf(loneRows, sessions, ends);
-    this.bySession = this.kicked.map((key) => {
-      const { session, name, group } = sessions.who(key);
-      return { session, name, group, kicks: this.kicksOf[key] ?? 0, paired: this.pairedOf[key] ?? 0 };
-    });
     // With no limit on the wait, an exit was within reach for as long as any took.
     const { beforeMs, afterMs } = ends.policy;
-    this.byChance = this.pairsByChance(beforeMs + (Number.isFinite(afterMs) ? afterMs : this.slowestMs));
+    this.byChance = this.pairsByChance(kicked, beforeMs + (Number.isFinite(afterMs) ? afterMs : this.slowestMs));
   }
 
-  private addAll({ from, to }: TimeWindow) {
+  private rowsOf(kind: "kick" | "exit", { from, to }: TimeWindow): Int32Array {
     const { sessions, ends } = this;
     const { events } = sessions.log;
-    const [kickRows, exitRows]: [number[], number[]] = [[], []];
-    for (let row = 0; row < events.length; row++) {
-      const { kind } = events.rule(row);
-      if ((kind !== "kick" && kind !== "exit") || ends.has(row, FOLDED | CLAIMED)) continue;
-      const key = events.session(row);
-      if (events.time(row) < from || events.time(row) > to || !sessions.includes(key)) continue;
-      (kind === "kick" ? kickRows : exitRows).push(row);
-      if (kind === "kick") this.addKick(row, key);
-      else this.addExit(row, key);
-    }
-    return { kickRows, exitRows };
+    return rowsWhere(events.length, (row) => {
+      if (events.rule(row).kind !== kind || ends.has(row, FOLDED | CLAIMED)) return false;
+      return events.time(row) >= from && events.time(row) <= to && sessions.includes(events.session(row));
+    });
   }
 
-  private addExit(row: number, key: SessionKey): void {
+  /** Returns the sessions that were kicked, in the order of their first kicks. */
+  private countBySession(): Int32Array {
+    const { ends, kickRows, exitRows } = this;
     const { events } = this.sessions.log;
-    const kind = this.ends.exitKind(row);
-    this.exits.push({
-      session: events.id(key),
+    const kicked = new Int32Array(kickRows.length);
+    let count = 0;
+    for (const row of kickRows) {
+      const key = events.session(row);
+      if (increment(this.kicksOf, key) === 1) kicked[count++] = key;
+      if (ends.partner(row) === NONE) continue;
+      increment(this.pairedOf, key);
+      this.slowestMs = Math.max(this.slowestMs, events.time(ends.partner(row)) - events.time(row));
+    }
+    for (const row of exitRows) if (ends.exitKind(row) === "crashed") increment(this.crashesOf, events.session(row));
+    return kicked.subarray(0, count);
+  }
+
+  private exitAt(row: number): Exit {
+    const { events } = this.sessions.log;
+    return {
+      session: events.id(events.session(row)),
       name: this.sessions.nameAt(row),
       group: events.group(row),
       at: events.time(row),
       status: events.status(row),
-      kind,
+      kind: this.ends.exitKind(row),
       cause: this.ends.cause(row),
       file: events.file(row),
       line: events.line(row),
-    });
-    if (kind === "crashed") increment(this.crashesOf, key);
+    };
   }
 
-  private addKick(row: number, key: SessionKey): void {
+  private kickAt(row: number): Kick {
     const { ends } = this;
     const { events } = this.sessions.log;
     const answer = ends.partner(row);
@@ -93,12 +101,9 @@ export class LogKicks {
     if (answer !== NONE) {
       const status = events.rule(answer).kind === "start" ? "started again" : events.status(answer);
       exit = { at: events.time(answer), status, file: events.file(answer), line: events.line(answer) };
-      this.slowestMs = Math.max(this.slowestMs, exit.at - events.time(row));
-      increment(this.pairedOf, key);
     }
-    if (increment(this.kicksOf, key) === 1) this.kicked.push(key);
-    this.kicks.push({
-      session: events.id(key),
+    return {
+      session: events.id(events.session(row)),
       name: this.sessions.nameAt(row),
       group: events.group(row),
       at: events.time(row),
@@ -111,17 +116,22 @@ export class LogKicks {
       noOp: ends.has(row, NO_OP),
       withMessage: ends.has(row, WITH_MESSAGE),
       exit,
-    });
+    };
+  }
+
+  private tallyOf(key: SessionKey): SessionTally {
+    const { session, name, group } = this.sessions.who(key);
+    return { session, name, group, kicks: this.kicksOf[key] ?? 0, paired: this.pairedOf[key] ?? 0 };
   }
 
   /** If each session's exits fell at random over its time on record, this many kicks would have one within reach. */
-  private pairsByChance(reachMs: number): number {
+  private pairsByChance(kicked: Int32Array, reachMs: number): number {
     const { sessions } = this;
     const { events, dated, keyless } = sessions.log;
     const logStart = dated[0]?.first.at ?? 0;
     const logEnd = dated.reduce((latest, { last }) => Math.max(latest, last.at), logStart);
     let expected = 0;
-    for (const key of this.kicked) {
+    for (const key of kicked) {
       if (key === 0 && !keyless) continue;
       const [first, last] = [sessions.firstRow(key), sessions.lastRow(key)];
       // A session that did not begin with a start, or end with an exit, may have lived as long as the log.

@@ -1,24 +1,30 @@
 import type { ActionRecord } from "../../model/records.js";
 import type { EventGroup, Exit, Kick } from "../../model/report.js";
-import { firstPassing, groupBy, maxBy } from "../../util/collections.js";
+import { firstPassing, groupBy, maxBy, sortByTime } from "../../util/collections.js";
 import { MINUTE, SECOND } from "../../util/duration.js";
+import type { List } from "../../util/list.js";
 import type { Departure } from "../ticks/presence.js";
 
 /** A restart command can take a while to reach its worker. */
 const DEFAULT_REACH = 2 * MINUTE;
 
 export interface Outcomes {
-  kicks: Kick[];
-  exits: Exit[];
+  kicks: List<Kick>;
+  exits: List<Exit>;
   /** What the journal shows: a process replaced or gone. */
   departures: Departure[];
 }
 
 /** Adds the kicks of `quietgap kick`, each paired with an exit in a log or else with what the next tick saw. */
-export function withOwnKicks(found: Outcomes, actions: readonly ActionRecord[], withinMs = DEFAULT_REACH): Outcomes {
+export function withOwnKicks(
+  found: Outcomes,
+  actions: readonly ActionRecord[],
+  withinMs = DEFAULT_REACH,
+): Outcomes & { ownKicks: Kick[] } {
   const own = actions.filter(({ action }) => action.action === "kick" && action.session !== undefined);
-  if (own.length === 0) return found;
-  const [logged, exits, departures] = [bySession(found.kicks), bySession(found.exits), bySession(found.departures)];
+  if (own.length === 0) return { ...found, ownKicks: [] };
+  const [allKicks, allExits] = [found.kicks.slice(), found.exits.slice()];
+  const [logged, exits, departures] = [bySession(allKicks), bySession(allExits), bySession(found.departures)];
   const used = new Set<Kick | Exit | Departure>();
   const take = <Item extends Kick | Exit | Departure>(
     items: Item[] = [],
@@ -31,7 +37,7 @@ export function withOwnKicks(found: Outcomes, actions: readonly ActionRecord[], 
     return item;
   };
 
-  const kicks = [...found.kicks];
+  const ownKicks: Kick[] = [];
   for (const { action, at, file, line } of own) {
     const session = action.session ?? "";
     const isSoon = (item: { at: number }) => item.at - at <= withinMs;
@@ -44,7 +50,7 @@ export function withOwnKicks(found: Outcomes, actions: readonly ActionRecord[], 
       status: departure.replaced ? "restarted by this tick" : "gone by this tick",
     };
     const answer = exit ?? seen;
-    kicks.push({
+    ownKicks.push({
       session,
       name: action.name ?? null,
       group: null,
@@ -61,7 +67,8 @@ export function withOwnKicks(found: Outcomes, actions: readonly ActionRecord[], 
     });
   }
   const isUnused = (item: Exit | Departure) => !used.has(item);
-  return { kicks, exits: found.exits.filter(isUnused), departures: found.departures.filter(isUnused) };
+  const kicks = sortByTime([...allKicks, ...ownKicks]);
+  return { kicks, ownKicks, exits: allExits.filter(isUnused), departures: found.departures.filter(isUnused) };
 }
 
 const bySession = <Item extends { session: string }>(items: Item[]) => groupBy(items, ({ session }) => session);

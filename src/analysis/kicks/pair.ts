@@ -45,7 +45,7 @@ export function pair({ events, format, keyless }: LogRecords, policy: PairingPol
       pairing.close(session, 0);
     }
   }
-  return pairing;
+  return { partnerOf: pairing.partnerOf, flags: pairing.flags };
 }
 
 class Pairing implements Pairs {
@@ -53,7 +53,7 @@ class Pairing implements Pairs {
   readonly flags: Uint8Array;
   /** Each session's open kicks are a stack: its newest, and under each kick the one before. */
   private readonly newestKick: Int32Array;
-  private readonly kickBelow: Int32Array;
+  private readonly kickBelow = new Map<number, number>();
   private readonly spareExit: Int32Array;
   /** Each session's latest kick or exit, until it starts again. */
   private readonly lastEnd: Int32Array;
@@ -67,7 +67,6 @@ class Pairing implements Pairs {
   ) {
     this.partnerOf = new Int32Array(events.length).fill(NONE);
     this.flags = new Uint8Array(events.length);
-    this.kickBelow = new Int32Array(events.length);
     this.newestKick = new Int32Array(events.sessionCount).fill(NONE);
     this.lastEnd = new Int32Array(events.sessionCount).fill(NONE);
     this.spareExit = new Int32Array(events.sessionCount).fill(NONE);
@@ -81,7 +80,7 @@ class Pairing implements Pairs {
     }
     this.kicks.push(row);
     this.lastEnd[session] = row;
-    this.kickBelow[row] = open;
+    if (open !== NONE) this.kickBelow.set(row, open);
     this.newestKick[session] = row;
     // An exit just before is claimed for now. The kick stays open, in case a nearer one follows.
     const earlier = this.spareExit[session] as number;
@@ -95,7 +94,7 @@ class Pairing implements Pairs {
     this.lastEnd[session] = row;
     if (neverAnswers) return;
     for (let kick = this.openKick(session); kick !== NONE; kick = this.openKick(session)) {
-      this.newestKick[session] = this.kickBelow[kick] as number;
+      this.newestKick[session] = this.kickBelow.get(kick) ?? NONE;
       this.mark(kick, CLOSED);
       const delay = this.between(kick, row);
       const earlier = this.partnerOf[kick] as number;

@@ -1,11 +1,12 @@
-import type { EventGroup, Exit, Kick, Pairing } from "../../model/report.js";
+import type { EventGroup, Exit, Kick, Pairing, SessionTally } from "../../model/report.js";
 import { compareText, groupBy, maxBy, median } from "../../util/collections.js";
 import { SECOND } from "../../util/duration.js";
+import type { List } from "../../util/list.js";
 
 export interface Tallied extends Pick<Pairing, "byChance" | "observable" | "notKnown" | "groupNoun"> {
-  kicks: readonly Kick[];
-  exits: readonly Exit[];
-  /** Counts for all the kicks but `ownKicks`. */
+  kicks: List<Kick>;
+  exits: List<Exit>;
+  /** Counts for all the kicks but `ownKicks`, the most first. */
   bySession: Pairing["bySession"];
   ownKicks: readonly Kick[];
   kickGroups: readonly EventGroup[];
@@ -22,9 +23,9 @@ export function tally({
   groupNoun,
   ...counted
 }: Tallied): Pairing {
-  const { delays, statuses, ...counts } = countKicks(kicks);
+  const { delays, statuses, resolutionMs, ...counts } = countKicks(kicks);
   const [status, usual] = maxBy(statuses, ([, { count }]) => count) ?? [];
-  const bySession = withOwn(counted.bySession, ownKicks).sort((a, b) => b.kicks - a.kicks);
+  const bySession = ownKicks.length > 0 ? withOwn(counted.bySession.slice(), ownKicks) : counted.bySession;
   const sum = (groups: readonly EventGroup[], key: "count" | "paired") =>
     groups.reduce((all, group) => all + group[key], 0);
   return {
@@ -36,7 +37,7 @@ export function tally({
     observable: observable || kicks.length > 0,
     notKnown,
     groupNoun,
-    resolutionMs: kicks.every(({ at, exit }) => at % SECOND === 0 && (exit?.at ?? 0) % SECOND === 0) ? SECOND : 1,
+    resolutionMs,
     agentsKilled: sum(
       kickGroups.filter(({ ofAgents, routine }) => ofAgents && !routine),
       "paired",
@@ -50,12 +51,13 @@ export function tally({
   };
 }
 
-function countKicks(kicks: readonly Kick[]) {
+function countKicks(kicks: List<Kick>) {
   const delays = new Float64Array(kicks.length);
   const statuses = new Map<string | null, { count: number }>();
   let [paired, unconfirmed, routine, escalated, withMessage, slowest] = [0, 0, 0, 0, 0, 0];
-  for (let index = 0; index < kicks.length; index++) {
-    const kick = kicks[index] as Kick;
+  let resolutionMs = SECOND;
+  for (const kick of kicks) {
+    if (resolutionMs > 1 && (kick.at % SECOND !== 0 || (kick.exit?.at ?? 0) % SECOND !== 0)) resolutionMs = 1;
     routine += Number(kick.routine);
     escalated += Number(kick.escalated);
     withMessage += Number(kick.withMessage);
@@ -79,13 +81,13 @@ function countKicks(kicks: readonly Kick[]) {
     slowestDelayMs,
     delays: delays.subarray(0, paired),
     statuses,
+    resolutionMs,
   };
 }
 
-function countExits(exits: readonly Exit[]): Pairing["exits"] {
+function countExits(exits: List<Exit>): Pairing["exits"] {
   let [crashed, stopped, ended] = [0, 0, 0];
-  for (let index = 0; index < exits.length; index++) {
-    const { kind } = exits[index] as Exit;
+  for (const { kind } of exits) {
     crashed += Number(kind === "crashed");
     stopped += Number(kind === "stopped");
     ended += Number(kind === "ended");
@@ -93,15 +95,15 @@ function countExits(exits: readonly Exit[]): Pairing["exits"] {
   return { crashed, stopped, ended, unclear: exits.length - crashed - stopped - ended };
 }
 
-function withOwn(bySession: Pairing["bySession"], ownKicks: readonly Kick[]): Pairing["bySession"] {
-  const entries = new Map(ownKicks.length > 0 ? bySession.map((entry) => [entry.session, entry]) : []);
+function withOwn(bySession: SessionTally[], ownKicks: readonly Kick[]): SessionTally[] {
+  const entries = new Map(bySession.map((entry) => [entry.session, entry]));
   for (const { session, name, group, exit } of ownKicks) {
     const entry = entries.get(session) ?? { session, name, group, kicks: 0, paired: 0 };
     if (entry.kicks++ === 0) bySession.push(entry);
     entry.paired += Number(exit !== null);
     entries.set(session, entry);
   }
-  return bySession;
+  return bySession.sort((a, b) => b.kicks - a.kicks);
 }
 
 function byGroupOf(bySession: Pairing["bySession"]): Pairing["byGroup"] {

@@ -27,11 +27,14 @@ export function findPatterns(report: Findings, logs: readonly ReadLog[]): Recurr
   const timeOfDay = timesOfDay(report.zone);
 
   const found = all.flatMap(({ series, sessions }) => {
-    const search = (items: number[], allowed: number, isOneSession: boolean) => {
+    const search = (items: Int32Array, allowed: number, isOneSession: boolean) => {
       const burstMs = series.of === "kicks" && isOneSession ? KICK_BURST : LONGEST_PAUSE_IN_LOOP;
-      return findRhythms(items.map(series.time), { allowed, burstMs, grainMs: series.grainMs, timeOfDay }).map(
-        (rhythm) => ({ rhythm, among: items, items: rhythm.members.map((member) => items[member] as number) }),
-      );
+      const times = new Float64Array(items.length).map((_, place) => series.time(items[place] as number));
+      return findRhythms(times, { allowed, burstMs, grainMs: series.grainMs, timeOfDay }).map((rhythm) => ({
+        rhythm,
+        among: items,
+        items: rhythm.members.map((member) => items[member] as number),
+      }));
     };
     const isOneSession = sessions[0]?.length === series.items.length;
     const own = sessions.flatMap((items) => search(items, isOneSession ? forWhole : forSession, true));
@@ -44,7 +47,7 @@ export function findPatterns(report: Findings, logs: readonly ReadLog[]): Recurr
 interface Found {
   rhythm: Rhythm;
   items: number[];
-  among: number[];
+  among: Int32Array;
 }
 
 /** One session's pattern shows among all sessions too, and one that all share shows in each. */

@@ -40,13 +40,13 @@ export interface Search {
 }
 
 /** The rhythms of instants in time order, the one that explains most first. No instant belongs to two. */
-export function findRhythms(times: readonly number[], search: Search): Rhythm[] {
+export function findRhythms(times: Float64Array, search: Search): Rhythm[] {
   const rhythms: Rhythm[] = [];
-  let [rest, places]: [readonly number[], number[] | undefined] = [times, undefined];
+  let [rest, places]: [Float64Array, number[] | undefined] = [times, undefined];
   while (rhythms.length < MOST_RHYTHMS && rest.length >= LEAST_OCCURRENCES) {
     const rhythm = better(findDaily(rest, search), findInterval(rest, search));
     if (!rhythm) break;
-    const all: number[] = places ?? times.map((_, place) => place);
+    const all: number[] = places ?? [...times.keys()];
     rhythms.push({ ...rhythm, members: rhythm.members.map((member) => all[member] as number) });
     // What lies close to a time of day is its stragglers, and not a rhythm of its own.
     const { timeOfDay: taken } = rhythm;
@@ -55,7 +55,7 @@ export function findRhythms(times: readonly number[], search: Search): Rhythm[] 
     const isNear = (at: number) =>
       taken && wrap(search.timeOfDay(at) - taken.from + HOUR) <= wrap(taken.to - taken.from) + 2 * HOUR;
     places = all.filter((place, index) => !isTaken[index] && !isNear(times[place] as number));
-    rest = places.map((place) => times[place] as number);
+    rest = Float64Array.from(places, (place) => times[place] as number);
   }
   return rhythms;
 }
@@ -69,7 +69,7 @@ function better(daily: Rhythm | undefined, interval: Rhythm | undefined): Rhythm
 
 export const wrap = (ms: number): number => ms - Math.floor(ms / DAY) * DAY;
 
-function findDaily(times: readonly number[], { allowed, grainMs, timeOfDay }: Search): Rhythm | undefined {
+function findDaily(times: Float64Array, { allowed, grainMs, timeOfDay }: Search): Rhythm | undefined {
   const spanMs = (times.at(-1) as number) - (times[0] as number);
   if (spanMs < (LEAST_OCCURRENCES - 1) * DAY - 2 * HOUR) return undefined;
   const crowds = DAILY_WIDTHS.filter((width) => width >= grainMs).map((width) => {
@@ -113,7 +113,7 @@ function findDaily(times: readonly number[], { allowed, grainMs, timeOfDay }: Se
   return occurrences >= LEAST_OCCURRENCES ? { members, occurrences, everyMs: DAY, timeOfDay: bounds } : undefined;
 }
 
-function findInterval(times: readonly number[], { allowed, grainMs, burstMs }: Search): Rhythm | undefined {
+function findInterval(times: Float64Array, { allowed, grainMs, burstMs }: Search): Rhythm | undefined {
   /** The place of each burst's first instant. */
   const bursts = [0];
   for (let place = 1; place < times.length; place++)

@@ -4,6 +4,7 @@ import type { Cause } from "../../model/causes.js";
 import type { Findings, Gap, Place, Recurrence, TimeWindow, Who } from "../../model/report.js";
 import { groupBy, maxBy } from "../../util/collections.js";
 import { DAY, HOUR, MINUTE, SECOND } from "../../util/duration.js";
+import { groupRows, rowsWhere } from "../../util/rows.js";
 import type { ReadLog } from "../lay-out.js";
 import { LEAST_OCCURRENCES, wrap } from "./rhythms.js";
 
@@ -12,7 +13,7 @@ const MOST_SEARCHED = 30_000;
 
 /** Things of one kind, in time order. An item is a row of a log's events, or an index into the gaps. */
 export interface Series extends Pick<Recurrence, "of" | "cause" | "files"> {
-  items: number[];
+  items: Int32Array;
   grainMs: number;
   /** 0 where it is not known. */
   sessionOf(item: number): number;
@@ -36,7 +37,7 @@ export function gapSeries({ gaps, timelines, window, session }: Findings): Serie
     return {
       ...{ of: "gaps", files: [], grainMs: everyMs ?? SECOND },
       cause: items.every((index) => gapAt(index).cause === cause) ? cause : null,
-      items: items.sort((a, b) => gapAt(a).from - gapAt(b).from),
+      items: Int32Array.from(items.sort((a, b) => gapAt(a).from - gapAt(b).from)),
       sessionOf: () => (session === null ? 0 : 1),
       who: () => ({ session: session ?? "", name: null, group: null }),
       time: (index) => gapAt(index).from,
@@ -55,7 +56,7 @@ export function eventSeries({ sessions, ends, found }: ReadLog, window: TimeWind
   const { events, files, dated } = sessions.log;
   const end = Math.min(window.to, maxBy(dated, ({ last }) => last.at)?.last.at ?? window.to);
   const time = (row: number) => events.time(row);
-  const seriesOf = (of: Series["of"], cause: Cause | null, rows: number[]): Series => ({
+  const seriesOf = (of: Series["of"], cause: Cause | null, rows: Int32Array): Series => ({
     ...{ of, cause, files, time },
     items: events.isInOrder ? rows : rows.toSorted((a, b) => time(a) - time(b)),
     grainMs: rows.every((row) => time(row) % MINUTE === 0) ? MINUTE : SECOND,
@@ -64,9 +65,9 @@ export function eventSeries({ sessions, ends, found }: ReadLog, window: TimeWind
     place: (row) => ({ file: events.file(row), line: events.line(row) }),
     watchedSince: (at) => end - at,
   });
-  const crashes = found.exitRows.filter((row) => ends.exitKind(row) === "crashed");
+  const crashes = rowsWhere(found.exitRows, (row) => ends.exitKind(row) === "crashed");
   return [
-    ...[...groupBy(found.kickRows, (row) => ends.cause(row))].flatMap(([cause, rows]) =>
+    ...[...groupRows(found.kickRows, (row) => ends.cause(row))].flatMap(([cause, rows]) =>
       cause === "shutdown" ? [] : seriesOf("kicks", cause, rows),
     ),
     seriesOf("crashes", null, crashes),
@@ -77,28 +78,32 @@ export function eventSeries({ sessions, ends, found }: ReadLog, window: TimeWind
  * The items of each session that has enough. Where they are too many to search, one pass picks the sessions that
  * look most regular. `tried` counts the others too, since chance had as many tries.
  */
-export function splitBySession({ items, sessionOf, time }: Series): { sessions: number[][]; tried: number } {
+export function splitBySession({ items, sessionOf, time }: Series): { sessions: Int32Array[]; tried: number } {
   const size = items.reduce((most, item) => Math.max(most, sessionOf(item)), 0) + 1;
   const [counts, regular] = [new Int32Array(size), new Int32Array(size)];
   const [lastTimes, lastSteps] = [new Float64Array(size), new Float64Array(size)];
-  for (const item of items) {
-    const [key, at] = [sessionOf(item), time(item)];
+  for (const item of items) (counts[sessionOf(item)] as number)++;
+  const isEnough = (key: number) => key !== 0 && (counts[key] as number) >= LEAST_OCCURRENCES;
+  const candidates = rowsWhere(items, (item) => isEnough(sessionOf(item)));
+  for (const item of candidates) {
+    const key = sessionOf(item);
+    const at = time(item);
     const step = at - (lastTimes[key] as number);
     const isLikeLast = Math.abs(step - (lastSteps[key] as number)) < step / 10;
     if (isLikeLast || (step > DAY / 2 && wrap(step + HOUR / 2) < HOUR)) (regular[key] as number)++;
-    (counts[key] as number)++;
     lastTimes[key] = at;
     lastSteps[key] = step;
   }
-  const enough = [...counts.keys()].filter((key) => key !== 0 && (counts[key] as number) >= LEAST_OCCURRENCES);
+  const enough = rowsWhere(size, isEnough);
   const regularity = (key: number) => (regular[key] as number) / ((counts[key] as number) + LEAST_OCCURRENCES);
-  const chosen = new Array<number[] | undefined>(size);
+  const chosen = new Map<number, number[]>();
   let searched = 0;
   for (const key of enough.sort((a, b) => regularity(b) - regularity(a))) {
     if (searched >= MOST_SEARCHED) break;
     searched += counts[key] as number;
-    chosen[key] = [];
+    chosen.set(key, []);
   }
-  for (const item of items) chosen[sessionOf(item)]?.push(item);
-  return { sessions: chosen.filter((own) => own !== undefined), tried: enough.length };
+  for (const item of candidates) chosen.get(sessionOf(item))?.push(item);
+  const sessions = [...chosen].sort(([a], [b]) => a - b).map(([, own]) => new Int32Array(own));
+  return { sessions, tried: enough.length };
 }

@@ -73,7 +73,7 @@ function addCounts(
 
 function lanesOfLog(
   { sessions, ends, account, found: { kicksOf, crashesOf } }: ReadLog,
-  keys: SessionKey[],
+  keys: Int32Array,
   windowOf: (id: string) => TimeWindow,
 ): Lane[] {
   let runCount = 0;
@@ -106,7 +106,7 @@ function inWindow(runs: Lane["runs"], window: TimeWindow): Lane["runs"] {
 }
 
 /** The sessions with the highest scores, without sorting the million that a log can name. */
-function mostTroubled(sessions: SessionKey[], score: (id: SessionKey) => number): SessionKey[] {
+function mostTroubled(sessions: Int32Array, score: (id: SessionKey) => number): SessionKey[] {
   let best: SessionKey[] = [];
   let bar = -1;
   const trim = () => best.sort((a, b) => score(b) - score(a)).slice(0, MOST_LANES);

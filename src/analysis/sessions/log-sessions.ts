@@ -1,6 +1,7 @@
 import type { EventKind, SessionKey } from "../../model/event.js";
 import type { LogRecords } from "../../model/records.js";
 import type { Who } from "../../model/report.js";
+import { rowsWhere } from "../../util/rows.js";
 import type { Ends } from "../kicks/ends.js";
 import type { Incident } from "../timeline/stretch.js";
 
@@ -44,7 +45,7 @@ const BEGINNINGS: EventKind[] = ["start", "no-start", "daemon-start", "adopt", "
 /** What a whole log says of each of its sessions. */
 export class LogSessions {
   /** The sessions that the report is about: all that started, were kicked or exited, unless `focusOn` says otherwise. */
-  keys: SessionKey[] = [];
+  keys: Int32Array;
   exitCount = 0;
   private focus: Set<SessionKey> | undefined;
   private readonly exits: Int32Array;
@@ -60,6 +61,8 @@ export class LogSessions {
     this.exits = new Int32Array(events.sessionCount);
     this.firstRows = new Int32Array(events.sessionCount).fill(-1);
     this.lastRows = new Int32Array(events.sessionCount);
+    const keys = new Int32Array(events.sessionCount);
+    let count = 0;
     for (let row = 0; row < events.length; row++) {
       const key = events.session(row);
       const { kind } = events.rule(row);
@@ -70,14 +73,15 @@ export class LogSessions {
       if (key === 0 || kind === "hint" || kind === "label") continue;
       if (this.firstRow(key) < 0) {
         this.firstRows[key] = row;
-        this.keys.push(key);
+        keys[count++] = key;
       }
       this.lastRows[key] = row;
     }
+    this.keys = keys.subarray(0, count);
   }
 
   focusOn(ids: ReadonlySet<string>): void {
-    this.keys = this.keys.filter((key) => ids.has(this.log.events.id(key)));
+    this.keys = rowsWhere(this.keys, (key) => ids.has(this.log.events.id(key)));
     this.focus = new Set(this.keys);
   }
 

@@ -3,6 +3,7 @@ import type { LogRecords, Span } from "../../model/records.js";
 import type { Evidence } from "../../model/report.js";
 import { firstPassing, sortByTime } from "../../util/collections.js";
 import { SECOND } from "../../util/duration.js";
+import { rowsWhere } from "../../util/rows.js";
 import { SIGNS, saySessionEvent } from "../../wording/evidence.js";
 import { cite, FOREVER } from "./stretch.js";
 
@@ -15,7 +16,7 @@ export class LogSearch {
   private readonly dated: Mark[];
   /** The shutdowns and adoptions that counted live sessions. */
   private readonly headCounts: Mark[];
-  private readonly rowsByKinds = new Map<string, number[]>();
+  private readonly rowsByKinds = new Map<string, Int32Array>();
 
   constructor(readonly log: LogRecords) {
     const ends = (spans: Span[]) => sortByTime(spans.flatMap(({ first, last }) => [first, last]));
@@ -103,12 +104,11 @@ export class LogSearch {
     return undefined;
   }
 
-  private rowsOf(kinds: EventKind[]): number[] {
+  private rowsOf(kinds: EventKind[]): Int32Array {
     const { events } = this.log;
     let rows = this.rowsByKinds.get(kinds.join());
     if (!rows) {
-      rows = [];
-      for (let row = 0; row < events.length; row++) if (kinds.includes(events.rule(row).kind)) rows.push(row);
+      rows = rowsWhere(events.length, (row) => kinds.includes(events.rule(row).kind));
       this.rowsByKinds.set(kinds.join(), rows);
     }
     return rows;

@@ -110,13 +110,15 @@ function drawLanes(lanes: Lane[], report: Report, columns: Columns): string[][] 
   // A lane's counts say when it has all its marks, which among millions of sessions is long before the end.
   function markUpTo<Item extends Who>(
     count: number,
-    items: Item[],
+    items: Iterable<Item>,
     mark: string,
     timeOf: (item: Item) => number | null,
   ) {
-    for (let index = 0, left = count; left > 0 && index < items.length; index++) {
-      const at = timeOf(items[index] as Item);
-      const cells = at !== null && drawn.get(laneOf(items[index] as Item) as Lane);
+    let left = count;
+    for (const item of items) {
+      if (left === 0) return;
+      const at = timeOf(item);
+      const cells = at !== null && drawn.get(laneOf(item) as Lane);
       if (!cells) continue;
       cells[columns.of(at)] = mark;
       left--;

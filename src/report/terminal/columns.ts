@@ -58,7 +58,7 @@ export class Columns {
   }
 
   /** How many items fall in the interval that each column shows. An interval is no shorter than a column. */
-  tally(items: readonly { at: number }[], origin: number, intervalMs: number): number[] {
+  tally(items: Iterable<{ at: number }>, origin: number, intervalMs: number): number[] {
     const intervalOf = (at: number) => Math.floor((at - origin) / intervalMs);
     const first = intervalOf(this.window.from);
     const counts = new Array<number>(intervalOf(this.window.to) - first + 1).fill(0);

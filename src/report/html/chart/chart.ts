@@ -56,8 +56,8 @@ export function chartOf(report: Report): Chart {
   ];
   // A few kicks are plain to see on their lanes.
   const laneOf = laneFinder(report.lanes);
-  if (hasManyKicks(report) || report.kicks.some((kick) => !laneOf(kick)))
-    rows.push({ kind: "kicks", label: "Kicks", kicks: kicks.track(report.kicks.map(({ at }) => ({ at }))) });
+  if (hasManyKicks(report) || report.kicks.find((kick) => !laneOf(kick)))
+    rows.push({ kind: "kicks", label: "Kicks", kicks: kicks.track(Array.from(report.kicks, ({ at }) => ({ at }))) });
   rows.push(...lanes.rows);
 
   const cuts = [
