@@ -1,5 +1,6 @@
+import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { generate } from "./generators/index.mjs";
@@ -7,7 +8,21 @@ import { generate } from "./generators/index.mjs";
 export const PROJECT = resolve(import.meta.dirname, "..");
 export const peerFile = (name) => join(PROJECT, "bench/peers", name);
 export const quietgap = (...args) => [process.execPath, join(PROJECT, "bin/quietgap.cjs"), ...args];
+export const library = (...args) => [process.execPath, join(PROJECT, "bench/library.mjs"), ...args];
 export const BARE_NODE = [process.execPath, "-e", "0"];
+/** Two ways to tell what the lines of the synthetic dated log mean. */
+export const RULES = join(PROJECT, "bench/rules.json");
+export const PATTERNS = { kick: "revive task=(?<session>\\S+)", exit: "exited task=(?<session>\\S+)" };
+
+/** Every form of report, as the command that makes it of some inputs. */
+export const FORMS = {
+  Terminal: (args) => quietgap("analyze", ...args),
+  "`--json`": (args) => quietgap("analyze", ...args, "--json"),
+  "`--ndjson`": (args) => quietgap("analyze", ...args, "--ndjson"),
+  "`--markdown`": (args) => quietgap("analyze", ...args, "--markdown"),
+  "`--html`": (args) => quietgap("analyze", ...args, "--html", "page.html"),
+  Library: (args) => library(...args),
+};
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
@@ -36,6 +51,7 @@ export function workbench({ seed, runs, keep }) {
   }
 
   return {
+    seed,
     path,
     run,
     has: (...programs) => programs.every((name) => spawnSync("sh", ["-c", `command -v ${name}`], { env }).status === 0),
@@ -48,6 +64,20 @@ export function workbench({ seed, runs, keep }) {
       if (!existsSync(answers)) writeFileSync(answers, JSON.stringify(generate(format, file, { seed, ...options })));
       const discard = () => keep || [file, answers].map((own) => rmSync(own));
       return { file, truth: JSON.parse(readFileSync(answers, "utf8")), discard };
+    },
+
+    /** The same, once the analyzer has given its answers. `asked` are options of `analyze`, and `ours` its command. */
+    checked(format, options, asked = {}) {
+      const input = this.input(format, options);
+      const keys = Object.fromEntries(Object.keys(input.truth).map((key) => [key, 0]));
+      const wishes = [keys, asked].map((value) => JSON.stringify(value));
+      const { stdout } = run([process.execPath, join(PROJECT, "bench/answers.mjs"), input.file, ...wishes], {
+        capture: true,
+      });
+      assert.deepEqual(JSON.parse(stdout), input.truth);
+      const flags = Object.entries(asked).flatMap(([name, value]) => [`--${name}`, `${value}`]);
+      const megabytes = Math.round(statSync(input.file).size / 1e6);
+      return { ...input, megabytes, ours: quietgap("analyze", input.file, ...flags) };
     },
 
     /** The median time of each command. They take turns, so that a slow moment of the machine is shared. */

@@ -1,10 +1,14 @@
 import { iso, MINUTE, SECOND, START } from "./log-file.mjs";
 
+export const PAUSES = 3;
+
 const spaced = (at) => iso(at).slice(0, -1).replace("T", " ");
 const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
-const syslogStamp = (at) => `${MONTHS[new Date(at).getUTCMonth()]} ${iso(at).slice(8, 10)} ${iso(at).slice(11, 19)}`;
+const monthOf = (at) => MONTHS[new Date(at).getUTCMonth()];
+export const syslogStamp = (at) => `${monthOf(at)} ${iso(at).slice(8, 10)} ${iso(at).slice(11, 19)}`;
 
 const SYSTEMD = {
+  chatters: true,
   start: (name) => [`Started ${name}.service - The ${name} service.`],
   kick: (name) => [`Stopping ${name}.service - The ${name} service...`],
   stop: (name) => [`${name}.service: Deactivated successfully.`, `Stopped ${name}.service - The ${name} service.`],
@@ -84,6 +88,7 @@ const DIALECTS = {
     chatter: request,
   },
   gastown: {
+    chatters: true,
     line: (at, text) => `${spaced(at).slice(0, 19).replaceAll("-", "/")} ${text}`,
     start: (name) => ["Deacon started successfully", `Successfully restarted crashed polecat shop/${name}`],
     kick: () => ["Deacon stuck for 1h3m0s - restarting session"],
@@ -92,6 +97,7 @@ const DIALECTS = {
     chatter: () => "Heartbeat starting (recovery-focused)",
   },
   dated: {
+    chatters: true,
     line: (at, text) => `${iso(at)} INFO ${text}`,
     start: (name) => [`launching task=${name}`],
     kick: (name) => [`revive task=${name} outcome=kicked_stuck`],
@@ -101,15 +107,24 @@ const DIALECTS = {
   },
 };
 
+/** Other ways in which the same lines are written, chosen with the option `style`. */
+const STYLES = {
+  apache: (at, text) =>
+    `192.0.2.7 - - [${iso(at).slice(8, 10)}/${monthOf(at)}/${iso(at).replace(/-.*T(.{8}).*/, ":$1")} +0000] ${text}`,
+  json: (at, text) => JSON.stringify({ level: "info", time: iso(at), pid: 812, msg: text }),
+  compose: (...parts) => `web-1  | ${DIALECTS.supervisord.line(...parts)}`,
+};
+
 /** For each supervisor, a generator of a synthetic log with three pauses, which are silences only where it chatters. */
 export const supervisors = Object.fromEntries(
   Object.entries(DIALECTS).map(([format, dialect]) => [
     format,
-    (log, random, options) => supervised(format, dialect, log, random, options),
+    (log, random, options) =>
+      supervised({ ...dialect, line: STYLES[options.style] ?? dialect.line }, log, random, options),
   ]),
 );
 
-function supervised(format, dialect, log, { between, next }, { bytes, eventShare = 0.012, sessions = 42 }) {
+function supervised(dialect, log, { between, next }, { bytes, eventShare = 0.012, sessions = 42 }) {
   const truth = { kicks: 0, paired: 0, unkickedExits: 0, silences: [] };
   let pauses = 0;
   let now = START;
@@ -122,14 +137,13 @@ function supervised(format, dialect, log, { between, next }, { bytes, eventShare
   while (log.bytes < bytes) {
     const name = `worker-${between(0, sessions - 1)}`;
     const roll = next();
-    if (log.bytes > (bytes * (pauses + 1)) / 4) {
+    if (log.bytes > (bytes * (pauses + 1)) / (PAUSES + 1)) {
       // Some formats have no fractions, so a silence runs between whole seconds.
       const lastSeen = Math.ceil(now / SECOND) * SECOND;
       const backAt = lastSeen + between(2 * 60, 13 * 60) * MINUTE;
       for (now of [lastSeen, backAt]) chat(name);
       pauses++;
-      if (/^(?:systemd|dated|gastown)/.test(format))
-        truth.silences.push({ lastSeen: iso(lastSeen), backAt: iso(backAt) });
+      if (dialect.chatters) truth.silences.push({ lastSeen: iso(lastSeen), backAt: iso(backAt) });
     } else if (roll > eventShare) {
       now += between(1, 2000);
       chat(name);

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { ms, table, times, verdict } from "../table.mjs";
-import { BARE_NODE, PROJECT, quietgap } from "../workbench.mjs";
+import { BARE_NODE, library, PROJECT, quietgap } from "../workbench.mjs";
 
 const DAY = 86_400_000;
 const WORKERS = 6;
@@ -62,12 +62,29 @@ export function commands(bench, { bytes, days }) {
     const year = withJournal("year.ndjson", days);
     const huge = withJournal("huge.ndjson", Math.ceil(bytes / 1.05e6));
     const probed = ["--config", save("counted.json", counted)];
+    // A fleet with nothing open is at ease, and one whose sessions are gone is not. The first run tells of that, once.
+    const notifying = (name, fleet) => {
+      const notify = { run: ["cat"], after: "1m" };
+      return [
+        "--config",
+        save(`${name}.json`, { ...config, ...fleet, notify, journal: bench.path(name, "heartbeat.ndjson") }),
+      ];
+    };
+    const atEase = notifying("at-ease", { open: { file: save("TODO.md", "") } });
+    const stopped = notifying("stopped", { source: { type: "command", bridge: ["true"], sessions: ["true"] } });
+    mkdirSync(bench.path("stopped"));
+    copyFileSync(bench.path("year.ndjson"), bench.path("stopped/heartbeat.ndjson"));
+    const every = ["--every", "1m"];
     measure(bench, [
       ["`heartbeat --once`", quietgap("heartbeat", "--once"), 2],
       [`The same, with a journal of ${bytes / 1e6} MB`, quietgap("heartbeat", "--once", ...huge), 2],
       ["The same, with a command that counts open items", quietgap("heartbeat", "--once", ...probed)],
+      ["A tick with `notify`, while all is well", quietgap("heartbeat", "--once", ...every, ...atEase), 2],
+      [`The same in an outage, with ${days} days of ticks`, quietgap("heartbeat", "--once", ...every, ...stopped)],
+      ["`notify --test`, to a command", quietgap("notify", "--test", ...atEase)],
       ["`analyze samples/daemon.log`", quietgap("analyze", join(PROJECT, "samples/daemon.log")), 5],
       ["`analyze samples/overnight`", quietgap("analyze", join(PROJECT, "samples/overnight")), 5],
+      ["`analyze samples/agents`", quietgap("analyze", join(PROJECT, "samples/agents")), 5],
       [`\`status\`, with ${days} days of ticks`, quietgap("status", ...year), 5],
       ["`triage`, with the same", quietgap("triage", ...year)],
       ["`kick --dry-run`", quietgap("kick", "w1", "--dry-run")],
@@ -79,9 +96,9 @@ export function commands(bench, { bytes, days }) {
       ["`cron install`", quietgap("cron", "install")],
       ["`cron status`", quietgap("cron", "status")],
       ["`cron remove`", quietgap("cron", "remove")],
-      ["The library's `record()`, in a new process", [process.execPath, join(PROJECT, "bench/library.mjs"), "record"]],
+      ["The library's `record()`, in a new process", library("record")],
     ]);
-    for (const name of ["year.ndjson", "huge.ndjson"]) rmSync(bench.path(name));
+    for (const name of ["year.ndjson", "huge.ndjson", "stopped"]) rmSync(bench.path(name), { recursive: true });
   } finally {
     for (const child of processes) child.kill();
   }
@@ -91,7 +108,7 @@ function measure(bench, cases) {
   const row = table("Commands", "Command", "Time", "`node -e 0`", "Ratio", "Target");
   for (const [name, command, limit] of cases) {
     // Findings are exit 1, and as good a run as any.
-    const [own, bare] = bench.time([command, BARE_NODE], { rounds: 31, codes: [0, 1] });
+    const [own, bare] = bench.time([command, BARE_NODE], { rounds: 21, codes: [0, 1] });
     row(name, ms(own), ms(bare), times(own / bare), limit ? `${limit}× at most, ${verdict(own <= limit * bare)}` : "");
   }
 }

@@ -1,36 +1,46 @@
+import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { seededRandom } from "../generators/random.mjs";
+import { transcripts } from "../generators/transcripts.mjs";
 import { ms, table } from "../table.mjs";
-import { PROJECT, quietgap } from "../workbench.mjs";
+import { FORMS, PROJECT, quietgap, RULES } from "../workbench.mjs";
 
 /** Every form of report and every way in, on small, large and dense inputs. */
 export function forms(bench, { bytes, days }) {
-  const tenth = bytes / 10;
+  const size = bytes / 20;
+  const log = (format, options, ...flags) => ({ ...bench.input(format, { bytes: size, ...options }), flags });
+  const sample = (name, ...flags) => ({ file: join(PROJECT, "samples", name), flags, isFolder: !name.includes(".") });
+  const mb = `${size / 1e6} MB`;
   const inputs = {
-    "The argus sample": { file: join(PROJECT, "samples/daemon.log") },
-    [`${tenth / 1e6} MB argus`]: bench.input("argus", { bytes: tenth }),
-    [`${tenth / 1e6} MB argus, dense with kicks`]: bench.input("argus", {
-      bytes: tenth,
-      eventShare: 0.9,
-      sessions: 5000,
-    }),
-    [`${tenth / 1e6} MB claude, dense with sessions`]: bench.input("claude", { bytes: tenth }),
-    [`${tenth / 1e6} MB systemd, dense with kicks`]: bench.input("systemd", { bytes: tenth, eventShare: 0.5 }),
-    [`${days} days of ticks`]: bench.input("journal", { days }),
-    [`${days / 5} days of ticks, no two alike`]: bench.input("journal", { days: days / 5, churn: 1 }),
+    "The argus sample": () => sample("daemon.log"),
+    "The same, with `--context 3`": () => sample("daemon.log", "--context", "3"),
+    "The sample of transcripts": () => sample("agents"),
+    "100 kB dated, with `--rules`": () => log("dated", { bytes: 1e5 }, "--rules", RULES),
+    [`${mb} dated, with \`--rules\``]: () => log("dated", {}, "--rules", RULES),
+    [`${mb} argus`]: () => log("argus"),
+    [`${mb} argus, with \`--context 3\``]: () => log("argus", {}, "--context", "3"),
+    [`${mb} argus, dense with kicks`]: () => log("argus", { eventShare: 0.9, sessions: 5000 }),
+    [`${mb} claude, dense with sessions`]: () => log("claude"),
+    [`${mb} systemd, dense with kicks`]: () => log("systemd", { eventShare: 0.5 }),
+    [`${mb} of transcripts`]: () => {
+      const file = bench.path("transcripts");
+      transcripts(file, seededRandom(bench.seed), { bytes: size });
+      return { file, isFolder: true, discard: () => rmSync(file, { recursive: true }) };
+    },
+    [`${days / 5} days of ticks`]: () => bench.input("journal", { days: days / 5 }),
+    [`${days / 5} days of ticks, no two alike`]: () => bench.input("journal", { days: days / 5, churn: 1 }),
   };
-  const ways = {
-    Terminal: (file) => quietgap("analyze", file),
-    "`--json`": (file) => quietgap("analyze", file, "--json"),
-    "`--ndjson`": (file) => quietgap("analyze", file, "--ndjson"),
-    "`--markdown`": (file) => quietgap("analyze", file, "--markdown"),
-    "`--html`": (file) => quietgap("analyze", file, "--html", "page.html"),
-    "From a pipe": (file) => ["sh", "-c", 'cat "$0" | "$@"', file, ...quietgap("analyze", "-")],
-    Library: (file) => [process.execPath, join(PROJECT, "bench/library.mjs"), file],
-  };
-  const row = table("Every form of report", "Input", ...Object.keys(ways), "Peak memory");
-  for (const [name, { file, discard }] of Object.entries(inputs)) {
-    const commands = Object.values(ways).map((way) => way(file));
-    row(name, ...bench.time(commands, { rounds: 3 }).map(ms), `${bench.peak(commands[0])} MB`);
+  const row = table("Every form of report", "Input", ...Object.keys(FORMS), "From a pipe", "Peak memory");
+  for (const [name, make] of Object.entries(inputs)) {
+    const { file, flags = [], isFolder, discard } = make();
+    const commands = Object.values(FORMS).map((form) => form([file, ...flags]));
+    if (!isFolder) commands.push(["sh", "-c", 'cat "$0" | "$@"', file, ...quietgap("analyze", "-", ...flags)]);
+    row(
+      name,
+      ...bench.time(commands, { rounds: 3 }).map(ms),
+      ...(isFolder ? [""] : []),
+      `${bench.peak(commands[0])} MB`,
+    );
     discard?.();
   }
 }

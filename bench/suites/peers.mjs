@@ -1,9 +1,7 @@
 import assert from "node:assert/strict";
-import { statSync } from "node:fs";
-import { join } from "node:path";
-import { supervisors } from "../generators/supervisors.mjs";
+import { rmSync } from "node:fs";
 import { ms, table, times, verdict } from "../table.mjs";
-import { PROJECT, peerFile, quietgap } from "../workbench.mjs";
+import { peerFile, quietgap } from "../workbench.mjs";
 
 const MISSING = "not installed";
 const duckdb = (file, script) => ["env", `LOG=${file}`, "duckdb", "-csv", "-noheader", "-f", peerFile(script)];
@@ -11,17 +9,8 @@ const duckdb = (file, script) => ["env", `LOG=${file}`, "duckdb", "-csv", "-nohe
 /** Large inputs against other tools. No time is printed until everybody has given the known answers. */
 export function peers(bench, { bytes, days }) {
   const linesOf = (command) => bench.run(command, { capture: true }).stdout.trim().split("\n");
-  function checked(format, options) {
-    const input = bench.input(format, options);
-    const keys = JSON.stringify(Object.fromEntries(Object.keys(input.truth).map((key) => [key, 0])));
-    assert.deepEqual(
-      JSON.parse(linesOf([process.execPath, join(PROJECT, "bench/answers.mjs"), input.file, keys])),
-      input.truth,
-    );
-    return { ...input, ours: quietgap("analyze", input.file), megabytes: Math.round(statSync(input.file).size / 1e6) };
-  }
 
-  const argus = checked("argus", { bytes });
+  const argus = bench.checked("argus", { bytes });
   const { kicks, paired, silences } = argus.truth;
   const rivals = [
     ["ripgrep and mawk", ["rg", "mawk"], ["sh", peerFile("argus.sh"), argus.file], `kicks ${kicks} paired ${paired}`],
@@ -45,7 +34,8 @@ export function peers(bench, { bytes, days }) {
 
   const gzipped = bench.path("argus.log.gz");
   bench.run(["sh", "-c", 'gzip -c "$0" > "$1"', argus.file, gzipped]);
-  const [oursGzipMs, gzipMs] = bench.time([quietgap("analyze", gzipped), ["gzip", "-dc", gzipped]]);
+  const [oursGzipMs, gzipMs] = bench.time([quietgap("analyze", gzipped), ["gzip", "-dc", gzipped]], { rounds: 3 });
+  rmSync(gzipped);
   const gzipRatio = oursGzipMs / Math.max(gzipMs, argusMs);
   row(
     "The same, gzipped",
@@ -57,7 +47,7 @@ export function peers(bench, { bytes, days }) {
   );
   argus.discard();
 
-  const journal = checked("journal", { days });
+  const journal = bench.checked("journal", { days });
   const journalWork = `${days} days of minute ticks, ${journal.megabytes} MB`;
   if (bench.has("duckdb")) {
     const query = duckdb(journal.file, "journal.sql");
@@ -78,43 +68,4 @@ export function peers(bench, { bytes, days }) {
     row(journalWork, ms(bench.time([journal.ours])[0]), `DuckDB: ${MISSING}`, "", "", "");
   }
   journal.discard();
-
-  const headers = [
-    "Format",
-    "Kicks and exits",
-    "quietgap",
-    "Peak memory",
-    "lnav",
-    "Ratio (target 2×)",
-    "Share of our argus speed (target 33%)",
-  ];
-  const formatRow = table(`${argus.megabytes} MB of each other format`, ...headers);
-  for (const format of ["claude", ...Object.keys(supervisors)]) {
-    const { file, truth, ours, discard } = checked(format, { bytes });
-    const [oursMs] = bench.time([ours]);
-    // lnav takes so long that one run both checks and times it.
-    const lnav =
-      bench.has("lnav") &&
-      bench.run(["lnav", "-n", "-f", peerFile("silences.lnav"), file], { capture: true, variables: { TZ: "UTC" } });
-    if (lnav)
-      assert.equal(
-        Number(lnav.stdout.match(/\d+/)),
-        truth.silences?.length ?? 0,
-        `lnav gives another answer for ${format}`,
-      );
-    const share = argusMs / oursMs;
-    const against = lnav
-      ? [ms(lnav.ms), `${times(lnav.ms / oursMs)}, ${verdict(lnav.ms >= 2 * oursMs)}`]
-      : [MISSING, ""];
-    const events = (truth.kicks + truth.paired + truth.unkickedExits).toLocaleString("en-US");
-    formatRow(
-      format,
-      events,
-      ms(oursMs),
-      `${bench.peak(ours)} MB`,
-      ...against,
-      `${Math.round(100 * share)}%, ${verdict(share >= 1 / 3)}`,
-    );
-    discard();
-  }
 }

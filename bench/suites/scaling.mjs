@@ -1,46 +1,54 @@
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { rmSync } from "node:fs";
+import { MULTITUDES, writeMultitude } from "../generators/multitudes.mjs";
 import { ms, table, times, verdict } from "../table.mjs";
-import { quietgap } from "../workbench.mjs";
+import { FORMS, PATTERNS } from "../workbench.mjs";
 
-/** Ten times the input may take eleven times the time. */
+/** Ten times the input may take eleven times the time, in every form of report. */
 export function scaling(bench, { bytes }) {
-  const base = bytes / 50;
-  const patterns = ["--kick", "revive task=(?<session>\\S+)", "--exit", "exited task=(?<session>\\S+)"];
+  const log =
+    (format, options, ...flags) =>
+    (share) => {
+      const { file, discard } = bench.input(format, options((share * bytes) / 10));
+      return { args: [file, ...flags], discard };
+    };
+  const mb = `${bytes / 1e7} MB`;
+  const sized = (bytes) => ({ bytes });
   const cases = {
-    Lines: (scale) => bench.input("argus", { bytes: scale * base }),
-    Sessions: (scale) => bench.input("claude", { bytes: scale * base }),
-    Kicks: (scale) => bench.input("supervisord", { bytes: scale * base, eventShare: 0.9 }),
-    Gaps: (scale) => bench.input("journal", { days: (scale * base) / 4e5, gapShare: 0.05 }),
-    "Lines, with `--kick` and `--exit`": (scale) => ({
-      ...bench.input("dated", { bytes: scale * base }),
-      flags: patterns,
-    }),
-    "Lines, with `--session`": (scale) => ({
-      ...bench.input("systemd", { bytes: scale * base }),
-      flags: ["--session", "worker-7"],
-    }),
-    Files: (scale) => rotated(bench, (scale * base) / 10, 200 * scale),
+    [`Lines (${mb})`]: log("argus", sized),
+    [`Sessions (${mb})`]: log("claude", sized),
+    [`Kicks (${mb})`]: log("supervisord", (bytes) => ({ bytes, eventShare: 0.9 })),
+    "Gaps in a journal": log("journal", (bytes) => ({ days: bytes / 4e5, gapShare: 0.05 })),
+    [`Lines, with \`--kick\` and \`--exit\` (${mb})`]: log(
+      "dated",
+      sized,
+      "--kick",
+      PATTERNS.kick,
+      "--exit",
+      PATTERNS.exit,
+    ),
+    [`Lines, with \`--session\` (${mb})`]: log("systemd", sized, "--session", "worker-7"),
   };
-  const row = table("Ten times the input", "Of", "Once", "Ten times", "Ratio (target 11× at most)");
+  for (const [name, [full, filesOf]] of Object.entries(MULTITUDES)) {
+    const count = Math.max(10, Math.round((full * bytes) / 1e9));
+    cases[`${name} (${count.toLocaleString("en-US")})`] = (share) => {
+      const folder = bench.path(`many-${share}`);
+      const args = writeMultitude(folder, filesOf(Math.round(share * count)));
+      return { args, discard: () => rmSync(folder, { recursive: true }) };
+    };
+  }
+
+  const names = Object.keys(FORMS);
+  const row = table("Ten times the input", "Of (at full size)", "A tenth", "In full", ...names, "Target 11× at most");
   for (const [name, make] of Object.entries(cases)) {
-    const inputs = [1, 10].map(make);
-    const [small, large] = bench.time(
-      inputs.map(({ file, flags = [] }) => quietgap("analyze", file, ...flags)),
-      { rounds: 3 },
+    const inputs = [0.1, 1].map(make);
+    const pairs = Object.values(FORMS).map((form) =>
+      bench.time(
+        inputs.map(({ args }) => form(args)),
+        { rounds: 1 },
+      ),
     );
-    row(name, ms(small), ms(large), `${times(large / small)}, ${verdict(large <= 11 * small)}`);
+    const ratios = pairs.map(([small, large]) => large / small);
+    row(name, ...pairs[0].map(ms), ...ratios.map(times), verdict(ratios.every((ratio) => ratio <= 11)));
     for (const { discard } of inputs) discard();
   }
-}
-
-function rotated(bench, bytes, count) {
-  const whole = bench.input("argus", { bytes });
-  const lines = readFileSync(whole.file, "utf8").split(/(?<=\n)/);
-  const folder = bench.path(`rotated-${count}`);
-  mkdirSync(folder);
-  for (let part = 0, size = lines.length / count; part < count; part++) {
-    writeFileSync(`${folder}/daemon.log.${count - part}`, lines.slice(part * size, (part + 1) * size).join(""));
-  }
-  whole.discard();
-  return { file: folder, discard: () => rmSync(folder, { recursive: true }) };
 }
