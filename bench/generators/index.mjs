@@ -20,6 +20,7 @@ export function answersIn(report, truth) {
       .map((gap) => Object.fromEntries(keys.map((key) => [key, gap[key]])));
   const answers = {
     lines: report.inputs[0].lines,
+    sessions: report.sessionCount,
     kicks: report.pairing.kicks,
     paired: report.pairing.paired,
     unkickedExits: Object.values(report.pairing.exits).reduce((sum, count) => sum + count),

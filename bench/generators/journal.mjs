@@ -1,54 +1,64 @@
 import { HOUR, iso, MINUTE, START } from "./log-file.mjs";
 
-/** A synthetic journal of minute ticks. `churn` is the chance that a tick has a new session, or a new open count. */
-export function journal(log, random, { days, churn = 0.02, gapShare = 0.0002, start = START }) {
-  const { between } = random;
-  const truth = { quiet: [], unobserved: [] };
-  const sessions = Array.from({ length: 6 }, random.hex);
-  const progress = [];
-  let [now, boot, bootedAt, open] = [start, random.hex(), start - HOUR, 40];
+const ROLES = ["review", "implement", "triage", "write-docs", "fix-flaky-test"];
 
+/**
+ * A synthetic journal of a fleet whose agents come and go, and work in bursts.
+ * `churn` is the chance that a tick has an agent replaced. `every` is in seconds. `restyle` writes a tick as a line.
+ * With `endsIn`, the fleet is "quiet" or "stalled" from its second tick to its last.
+ */
+export function journal(log, random, options) {
+  const { days, agents = 6, churn = 0.05, every = 60, gapShare = 0.0002, start = START, endsIn } = options;
+  const { restyle = JSON.stringify } = options;
+  const { between } = random;
+  const truth = { quiet: [], unobserved: [], sessions: 0 };
+  const end = start + days * 24 * HOUR;
+  let [now, boot, bootedAt, open] = [start, random.hex(), start - HOUR, 40];
+  const fleet = Array.from({ length: agents }, newAgent);
+
+  function newAgent() {
+    // Multiplying by an odd number repeats no id.
+    const id = (Math.imul(++truth.sessions, 0x9e3779b1) >>> 0).toString(16).padStart(8, "0");
+    const name = `${random.pick(ROLES)}-${between(1000, 9_999_999)}`;
+    return { id, about: { name, status: "busy", started: `${(now - start) / 10 + between(1, 999)}`, progress: now } };
+  }
   function tick(fields) {
     const at = iso(now + between(20, 900));
     const uptime = Math.round((now - bootedAt) / 1000);
     log.write(
-      JSON.stringify({
-        v: 1,
-        at,
-        ...fields,
-        host: "synthetic",
-        fleet: "default",
-        every: 60,
-        boot,
-        uptime,
-        awake: uptime,
-      }),
+      restyle({ v: 1, at, ...fields, host: "synthetic", fleet: "default", every, boot, uptime, awake: uptime }),
     );
-    now += MINUTE;
+    now += every * 1000;
     return at;
   }
-  function liveTick() {
-    if (random.next() < churn) sessions[between(0, 5)] = random.hex();
-    if (random.next() < churn) open = between(1, 60);
-    const busy = sessions.slice(0, between(1, 3));
-    const about = {};
-    for (const [index, id] of sessions.entries()) {
-      if (busy.includes(id) || !progress[index]) progress[index] = now - between(0, 50_000);
-      const status = busy.includes(id) ? "busy" : "idle";
-      about[id] = {
-        name: `worker-${index}`,
-        status,
-        started: `${Number.parseInt(id, 16) % 1e7}`,
-        progress: progress[index],
-      };
-    }
-    const failed = random.next() < 0.01 && { open: "?", why: { open: "timed out" } };
-    return tick({ bridge: "up", sessions, open, busy, about, ...failed });
+  function fleetTick(fields) {
+    const idsOf = (some) => some.map(({ id }) => id);
+    const busy = idsOf(fleet.filter(({ about }) => about.status === "busy"));
+    const about = Object.fromEntries(fleet.map(({ id, about }) => [id, about]));
+    return tick({ bridge: "up", sessions: idsOf(fleet), open, busy, about, ...fields });
   }
+  function liveTick() {
+    if (random.next() < churn && now > start) {
+      fleet.splice(between(0, agents - 1), 1);
+      fleet.push(newAgent());
+    }
+    if (random.next() < 0.2) open = between(Math.max(1, open - 2), Math.min(99, open + 2));
+    for (const { about } of fleet) {
+      if (random.next() < 0.2) about.status = about.status === "busy" ? "idle" : "busy";
+      if (about.status === "busy") about.progress = now - between(0, 50_000);
+    }
+    return fleetTick(random.next() < 0.01 && { open: "?", why: { open: "timed out" } });
+  }
+  const quietTick = () => tick({ bridge: "down", sessions: [], open, busy: [] });
 
-  for (let lastSeen = liveTick(), backAt; now < start + days * 24 * HOUR; lastSeen = backAt) {
+  if (endsIn) {
+    const lastSeen = liveTick();
+    for (const { about } of fleet) about.status = "idle";
+    while (now < end) endsIn === "quiet" ? quietTick() : fleetTick();
+    return { lastSeen };
+  }
+  for (let lastSeen = liveTick(), backAt; now < end; lastSeen = backAt) {
     const roll = random.next();
-    const quietTick = () => tick({ bridge: "down", sessions: [], open, busy: [] });
     const quiet = roll < gapShare ? Array.from({ length: between(40, 760) }, quietTick) : undefined;
     const hasRebooted = !quiet && roll < gapShare * 1.5;
     if (hasRebooted) {

@@ -31,10 +31,13 @@ export function buildReport(records: Records, options: AnalysisOptions): Report 
   const extent = extentOf(records, actions, options);
   const { window } = extent;
   const isInWindow = ({ at }: { at: number }) => at >= window.from && at <= window.to;
-  const { presences, departures } = presenceIn(records.journals);
+  const kicked = actions.flatMap(({ action }) => (action.action === "kick" ? (action.session ?? []) : []));
+  const presences = presenceIn(records.journals, kicked);
+  const departures = presences.flatMap((presence) => presence.departures);
   const agents = new AgentAccount(records, extent, options);
   const layout = layOut(records, presences, agents, extent, options);
-  const { logs, drafts, includes } = layout;
+  const { logs, drafts, focus } = layout;
+  const includes = (session = "") => focus?.has(session) ?? true;
 
   const finished = drafts.map((draft, index) => finishTimeline(draft, index, window));
   const gaps = finished.flatMap(({ gaps }) => gaps).sort((a, b) => (a.lastSeen ?? a.from) - (b.lastSeen ?? b.from));
@@ -93,9 +96,9 @@ export function buildReport(records: Records, options: AnalysisOptions): Report 
   const exitGroups = pairing.exits.crashed + pairing.exits.unclear > 0 ? found.flatMap((log) => log.exitGroups) : [];
   const ranked = rankHeadlines(findings, [...kickGroups, ...exitGroups], options);
   findings.lead = ranked.find(({ kind }) => kind === "gap")?.index ?? null;
-  const seen = [...presences.filter(({ session }) => includes(session)), ...agents.lanes(presences)];
   const { lost = [], lastSeen } = gaps[findings.lead ?? -1] ?? {};
-  Object.assign(findings, lanesOf(seen, logs, { window, lost, lostAt: lastSeen ?? window.from, ownKicks }));
+  const scope = { window, lost, lostAt: lastSeen ?? window.from, ownKicks, focus };
+  Object.assign(findings, lanesOf(presences, agents.lanes(presences), logs, scope));
 
   const face = new ClockFace(options.zone);
   const patterns = findPatterns(findings, logs);

@@ -22,20 +22,22 @@ export interface ReadLog {
 export interface Layout {
   logs: ReadLog[];
   drafts: Draft[];
-  /** Whether the report is about this session. */
-  includes(session: string | undefined): boolean;
+  /** The sessions that the report is about, if not all. */
+  focus?: Set<string>;
 }
 
 /** Settles which log belongs to which journal and which sessions the report is about, and drafts their timelines. */
 export function layOut(
   { journals, logs, inputs }: Records,
-  seen: Presence[],
+  presences: Presence[],
   agents: AgentAccount,
   extent: Extent,
   options: AnalysisOptions,
 ): Layout {
   const homes = journalsOfLogs(logs, journals, options);
-  const names = new Map(homes.some(({ length }) => length > 0) ? seen.map(({ session, name }) => [session, name]) : []);
+  const isJoined = homes.some(({ length }) => length > 0);
+  const seen = isJoined || options.session !== undefined ? presences.flatMap((presence) => presence.everyone()) : [];
+  const names = new Map(isJoined ? seen.map(({ session, name }) => [session, name]) : []);
   const groupOf = (index: number) => {
     const log = logs[index] as LogRecords;
     const host = log.hosts.at(-1);
@@ -61,7 +63,6 @@ export function layOut(
     return {
       logs: withKicks(),
       drafts: agents.withTimeline(draftTimelines(joined, lone, extent, options)),
-      includes: () => true,
     };
   }
 
@@ -86,6 +87,6 @@ export function layOut(
   return {
     logs: withKicks(),
     drafts: agents.withTimeline([...fromTicks, ...fromLogs]),
-    includes: (session = "") => ids.has(session),
+    focus: ids,
   };
 }

@@ -1,6 +1,7 @@
-import { standingOf } from "../analysis/ticks/standing.js";
+import { type StandingOptions, standingOf } from "../analysis/ticks/standing.js";
 import { readJournalTail, type TailRequest } from "../logs/journal/read-tail.js";
 import type { Config } from "../model/config.js";
+import type { TickRow } from "../model/records.js";
 import type { Standing } from "../model/status.js";
 import { hostKey, type Tick } from "../model/tick.js";
 import { hostName } from "../store/host.js";
@@ -23,20 +24,20 @@ export async function readStanding(config: Config, request: StandingRequest = {}
   const { now = Date.now(), current, historyMs = 2 * config.minSilenceMs } = request;
   const [host, { fleet }] = [hostName(config), config];
   const options = { now, minSilenceMs: config.minSilenceMs, hasFreshTick: current !== undefined };
-  for (let length = FIRST_READ; ; length *= 4) {
-    const { ticks, hasMore, isWhole } = await readOwnTicks(config, { length, now, fresh: current });
-    const journal = { host, fleet, label: host, ticks };
-    const { reachesStart, ...standing } = standingOf(journal, options);
+  const standingIn = (ticks: TickRow[], explain?: StandingOptions["explain"]) =>
+    standingOf({ host, fleet, label: host, ticks }, { ...options, explain });
+  function wantsMore(ticks: TickRow[], length: number): boolean {
+    const { lastTick, reachesStart, gap } = standingIn(ticks);
     const lacksHistory = now - (ticks[0]?.at ?? now) < historyMs && length < LONGEST_HISTORY;
-    const wantsMore = lacksHistory || !standing.lastTick || (reachesStart && standing.gap !== null);
-    if (hasMore && wantsMore) continue;
-    if (standing.state === "stalled") {
-      const explain = await (await import("./transcripts.js")).stallExplainer(config, ticks);
-      const { since, gap } = standingOf(journal, { ...options, explain });
-      Object.assign(standing, { since, gap });
-    }
-    return { ...standing, sinceOrEarlier: reachesStart && !isWhole };
+    return lacksHistory || !lastTick || (reachesStart && gap !== null);
   }
+  const { ticks, isWhole } = await readOwnTicks(config, { length: FIRST_READ, now, fresh: current, wantsMore });
+  const { reachesStart, ...standing } = standingIn(ticks);
+  if (standing.state === "stalled") {
+    const { since, gap } = standingIn(ticks, await (await import("./transcripts.js")).stallExplainer(config, ticks));
+    Object.assign(standing, { since, gap });
+  }
+  return { ...standing, sinceOrEarlier: reachesStart && !isWhole };
 }
 
 /** This host and fleet's latest ticks. One that names no host or fleet is taken for ours. */

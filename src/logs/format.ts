@@ -128,6 +128,8 @@ export interface LogFormat extends FormatTraits {
   namesHost?: boolean;
   /** Files in one folder are one log if their names differ only in this. */
   companions?: RegExp;
+  /** All its files are one family, wherever they lie and whatever their names. */
+  isOneFamily?: boolean;
   /** What is wrong with a line, for a file of which none could be read. */
   faultOf?(line: string): string | undefined;
   /** Reads what the start of a file tells of its year and zone. */

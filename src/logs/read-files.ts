@@ -15,12 +15,11 @@ import type { Rereader } from "./excerpts/rereader.js";
 import { journal } from "./journal/format.js";
 import { RangeScanner } from "./scan/range-scanner.js";
 import type { PackedSummary } from "./scan/range-summary.js";
-import { RANGE_WORK, type RangeTask, scanRange } from "./scan/ranges.js";
+import { RANGE_SIZE, RANGE_WORK, type RangeTask, scanRange } from "./scan/ranges.js";
 import type { TextPool } from "./scan/text-pool.js";
 import { type Done, shareOut } from "./scan/threads.js";
 import { TranscriptReader, whyNoTranscript } from "./transcripts/read-many.js";
 
-const RANGE_SIZE = 8 * MIB;
 /** A smaller file is read at once, so that thousands of them never stand open together. */
 const QUEUED_FROM = MIB;
 /** Short enough for a change of the clocks always to break a streak of lines. */

@@ -29,17 +29,11 @@ export interface LogRecords {
   keyless: boolean;
 }
 
-/** What stays the same from tick to tick. */
+/** What stays the same from tick to tick, while sessions come and go. */
 export interface TickFacts {
   host: string | null;
   fleet: string | null;
   bridge: Bridge;
-  /** Null when unknown. */
-  sessions: string[] | null;
-  /** For each of `sessions`; "" when the tick does not say. */
-  names: string[];
-  started: string[];
-  unchecked: string[];
   paused: boolean;
   everyMs: number | null;
   boot: string | null;
@@ -49,25 +43,53 @@ export interface TickFacts {
   whyBridge: string | null;
   whySessions: string | null;
   countsOpen: boolean;
-  /** `busy` is a list, or progress stands in for it. */
+  /** Whether `sessions` and `busy` are lists. */
+  tellsSessions: boolean;
   tellsBusy: boolean;
+  /** There is no `busy`, so progress stands in for it where each session has some. */
+  omitsBusy: boolean;
+}
+
+/** The sessions of a tick, as a number in its `Rosters`. */
+export type Roster = number;
+
+/**
+ * The rosters of some ticks. In each, the live sessions have the first places and the unchecked ones the rest.
+ * Texts are given as numbers, and 0 is the empty one. An id's is the same in all the journals that were read together.
+ * That of a detail, which is a name or a start, holds only in its own `Rosters`.
+ */
+export interface Rosters {
+  alive(roster: Roster): number;
+  unchecked(roster: Roster): number;
+  id(roster: Roster, place: number): number;
+  name(roster: Roster, place: number): number;
+  started(roster: Roster, place: number): number;
+  text(id: number): string;
+  detail(number: number): string;
+  isSameDetail(detail: number, others: Rosters, other: number): boolean;
+  numberOf(text: string): number;
+  isSame(roster: Roster, others: Rosters, other: Roster): boolean;
+  /** A roster of only those sessions that have one of these ids. */
+  narrow(roster: Roster, ids: ReadonlySet<number>): Roster;
 }
 
 /** A tick. Of a streak of like ticks only the first and the last are kept. */
 export interface TickRow extends Mark {
   facts: TickFacts;
+  rosters: Rosters;
+  roster: Roster;
   /** These three are NaN when unknown. */
   open: number;
   uptime: number;
   awake: number;
-  /** `busy` is `[]`. */
-  idle: boolean;
-  /** In an idle tick, the progress of each of `facts.sessions`; null for one whose work does not count. */
-  progress: (number | string | null)[];
+  /** Null unless the tick is idle. Then, the progress of each live session; null for one whose work does not count. */
+  progress: (number | string | null)[] | null;
   /** Nobody was busy and no progress changed, from the row before to this one. */
   still: boolean;
   /** Like ticks came on time from the row before to this one. */
   steady: boolean;
+  /** For like ticks that state no cadence, their mean step from the row before to this one. Otherwise 0. */
+  stepMs: number;
   /** How many ticks with a stray date lay between the row before and this one. */
   setAsideBefore?: number;
   /** By how much the wall clock ran ahead of the uptime, or fell behind it, from the row before to this one. */

@@ -12,6 +12,8 @@ export const isGapState = (state: State): state is GapState =>
 
 /** A tick is overdue once this many times its cadence has passed. */
 export const OVERDUE_FACTOR = 1.5;
+/** Where ticks state no cadence, a step sets it if this many like steps follow. */
+export const STEPS_OF_A_CADENCE = 4;
 
 export const DEFAULT_MIN_SILENCE = 30 * MINUTE;
 

@@ -41,6 +41,20 @@ export function maxBy<Item>(items: Iterable<Item>, score: (item: Item) => number
   return best;
 }
 
+/** The `count` items that score highest, and of equals the first, without sorting them all. */
+export function highest<Item>(items: Iterable<Item>, count: number, score: (item: Item) => number): Item[] {
+  let best: Item[] = [];
+  let bar = Number.NEGATIVE_INFINITY;
+  const trim = () => best.sort((a, b) => score(b) - score(a)).slice(0, count);
+  for (const item of count > 0 ? items : []) {
+    if (score(item) > bar && best.push(item) > 2 * count) {
+      best = trim();
+      bar = score(best.at(-1) as Item);
+    }
+  }
+  return trim();
+}
+
 export function median(values: Float64Array): number | null {
   const sorted = values.toSorted();
   const [low, high] = [sorted[(sorted.length - 1) >> 1], sorted[sorted.length >> 1]];

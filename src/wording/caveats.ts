@@ -1,6 +1,6 @@
 import { CAUSES } from "../model/causes.js";
 import type { DaemonEvent } from "../model/event.js";
-import type { JournalRecords, LogRecords, Records } from "../model/records.js";
+import type { JournalRecords, LogRecords, Records, TickRow } from "../model/records.js";
 import type { Evidence, Findings, Timeline, TimeWindow } from "../model/report.js";
 import { formatDuration } from "../util/duration.js";
 import { plural } from "../util/text.js";
@@ -38,10 +38,10 @@ export function listUnknowns(report: Findings, logs: readonly LogRecords[], face
 /** A fleet whose ticks never say that nobody works can hang, and pass for live. */
 export function unseenStalls(journals: readonly JournalRecords[], { from, to }: TimeWindow): string[] {
   return journals.flatMap(({ ticks, label }) => {
-    const live = ticks.filter(
-      ({ at, facts }, index) => facts.sessions?.length && at <= to && (ticks[index + 1]?.at ?? at) >= from,
-    );
-    if (live.some(({ idle }) => idle) || live.every(({ facts }) => facts.tellsBusy)) return [];
+    const isLive = ({ at, rosters, roster }: TickRow, index: number) =>
+      rosters.alive(roster) > 0 && at <= to && (ticks[index + 1]?.at ?? at) >= from;
+    const isBlind = ticks.some((row, index) => !row.facts.tellsBusy && isLive(row, index));
+    if (!isBlind || ticks.some((row, index) => row.progress && isLive(row, index))) return [];
     const where = journals.length > 1 ? ` on ${label}` : "";
     return `Whether sessions stalled${where}: the ticks say neither who is busy nor what progress is made, so a hang looks like work.`;
   });

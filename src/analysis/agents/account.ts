@@ -7,7 +7,8 @@ import { sayCause } from "../../wording/evidence.js";
 import { labelOf } from "../../wording/phrases.js";
 import { type AnalysisOptions, type Extent, endOf } from "../scope.js";
 import { listStops } from "../sessions/stops.js";
-import type { Presence } from "../ticks/presence.js";
+import type { Presence, SessionRuns } from "../ticks/presence.js";
+import { everLive } from "../ticks/roster.js";
 import type { Draft } from "../timeline/timelines.js";
 import { fleetMembers } from "./members.js";
 import { type Agent, type AgentStop, agentsOf, lullsIn } from "./sessions.js";
@@ -41,7 +42,7 @@ export class AgentAccount {
     const { agents, extent, options } = this;
     const ids = new Set(agents.flatMap(({ who, isMember }) => (isMember ? who.session : [])));
     for (const [index, draft] of drafts.entries()) {
-      const isOurs = ids.size > 0 && draft.ticks?.rows.some(({ facts }) => facts.sessions?.some((id) => ids.has(id)));
+      const isOurs = ids.size > 0 && everLive(draft.ticks?.rows ?? []).some(({ id }) => ids.has(id));
       if (isOurs) this.stalls.set(index, explainStalls(draft, agents, options.minSilenceMs));
     }
     const [first] = agents;
@@ -88,8 +89,9 @@ export class AgentAccount {
   }
 
   /** A lane for each session that no journal gives one. Its runs are its times at work. */
-  lanes(inJournals: readonly Presence[]): Presence[] {
-    const taken = new Set(this.agents.length > 0 ? inJournals.map(({ session }) => session) : []);
+  lanes(inJournals: readonly Presence[]): SessionRuns[] {
+    const seen = this.agents.length > 0 ? inJournals.flatMap((presence) => presence.everyone()) : [];
+    const taken = new Set(seen.map(({ session }) => session));
     return this.agents
       .filter(({ who }) => !taken.has(who.session))
       .map(({ who, spells }) => ({

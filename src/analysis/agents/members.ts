@@ -1,6 +1,7 @@
 import type { Records } from "../../model/records.js";
 import type { Who } from "../../model/report.js";
 import type { LiveSession } from "../../model/transcript.js";
+import { everLive } from "../ticks/roster.js";
 
 /** Claude Code's daemon calls a session by this much of its id. */
 export const SHORT_ID = 8;
@@ -48,8 +49,7 @@ export function fleetMembers({
     }
   }
   for (const { ticks } of journals) {
-    for (const { sessions, names, started } of new Set(ticks.map(({ facts }) => facts)))
-      for (const [index, id] of (sessions ?? []).entries()) add(id, names[index], null, started[index]);
+    for (const { id, name, started } of everLive(ticks)) add(id, name, null, started);
   }
   return membersAmong([...members.values()], live);
 }

@@ -3,6 +3,7 @@ import { firstPassing, maxBy } from "../../util/collections.js";
 import { MINUTE } from "../../util/duration.js";
 import { AGENT_SIGNS, sayHalt } from "../../wording/agents.js";
 import { type AnalysisOptions, type Extent, endOf } from "../scope.js";
+import { liveIds } from "../ticks/roster.js";
 import { Incidents } from "../timeline/incidents.js";
 import { overlay } from "../timeline/overlay.js";
 import { cite, FOREVER, type Incident, outside, type Stretch } from "../timeline/stretch.js";
@@ -101,8 +102,8 @@ export function draftOfAgents(agents: Agent[], label: string, extent: Extent, op
 export function explainStalls({ stretches }: Draft, agents: readonly Agent[], minSilenceMs: number): Stalls {
   const stalls: Stalls = [];
   for (const [index, stretch] of stretches.entries()) {
-    const { state, first, firstFacts } = stretch;
-    const ids = firstFacts?.sessions;
+    const { state, first, firstTick } = stretch;
+    const ids = firstTick && liveIds(firstTick);
     if (state !== "stalled" || !first || !ids) continue;
     // After a `/clear` a session has two transcripts, and the later one tells where it stands.
     const standing = ids.flatMap((id) => {

@@ -1,5 +1,4 @@
 import type { SessionKey } from "../../model/event.js";
-import type { JournalRecords, TickFacts } from "../../model/records.js";
 import type { Who } from "../../model/report.js";
 import { groupBy } from "../../util/collections.js";
 import { Failure } from "../../util/failure.js";
@@ -8,6 +7,7 @@ import { bestMatches, labelOf } from "../../wording/phrases.js";
 import type { Ends } from "../kicks/ends.js";
 import type { ReadLog } from "../lay-out.js";
 import { type Extent, endOf } from "../scope.js";
+import { liveCount, narrowTicks } from "../ticks/roster.js";
 import { Incidents, type LogAccount } from "../timeline/incidents.js";
 import { overlay } from "../timeline/overlay.js";
 import { type Incident, outside, type Stretch } from "../timeline/stretch.js";
@@ -30,21 +30,8 @@ export function findSessions(wanted: string, known: readonly Who[]): Set<string>
 
 /** A journal and its logs as if the fleet were only these sessions, from their first tick on. */
 export function focusJournal({ journal, accounts }: Joined, ids: Set<string>): Joined[] {
-  const focused = new Map<TickFacts, TickFacts>();
-  const focus = (facts: TickFacts): TickFacts => {
-    const isWanted = (_: string, place: number) => ids.has(facts.sessions?.[place] ?? "");
-    const own = focused.get(facts) ?? {
-      ...facts,
-      sessions: facts.sessions?.filter(isWanted) ?? null,
-      names: facts.names.filter(isWanted),
-      started: facts.started.filter(isWanted),
-      unchecked: facts.unchecked.filter((id) => ids.has(id)),
-    };
-    focused.set(facts, own);
-    return own;
-  };
-  const ticks: JournalRecords["ticks"] = journal.ticks.map((row) => ({ ...row, facts: focus(row.facts) }));
-  const first = ticks.findIndex(({ facts }) => facts.sessions?.length);
+  const ticks = narrowTicks(journal.ticks, ids);
+  const first = ticks.findIndex(liveCount);
   return first < 0
     ? []
     : [{ journal: { ...journal, ticks: ticks.slice(first) }, accounts: accounts.map(withoutOthersLife) }];

@@ -1,9 +1,9 @@
 import type { SessionKey } from "../../model/event.js";
 import type { Kick, Lane, TimeWindow, Who } from "../../model/report.js";
-import { groupBy } from "../../util/collections.js";
+import { groupBy, highest } from "../../util/collections.js";
 import { laneFinder } from "../../wording/select.js";
 import type { ReadLog } from "../lay-out.js";
-import type { Presence } from "../ticks/presence.js";
+import type { Presence, SessionRuns } from "../ticks/presence.js";
 
 const MOST_LANES = 100;
 /** Past this many runs in all, no more lanes are added to the first few. */
@@ -17,13 +17,20 @@ export interface LaneScope {
   /** When they were last seen. They keep their lanes even if that was before the window. */
   lostAt: number;
   ownKicks: readonly Kick[];
+  /** The sessions that the report is about, if not all. */
+  focus?: ReadonlySet<string>;
 }
 
 /** The sessions that matter most, and how many there are in all. */
-export function lanesOf(seen: Presence[], logs: ReadLog[], { window, lost, lostAt, ownKicks }: LaneScope) {
+export function lanesOf(presences: Presence[], agents: SessionRuns[], logs: ReadLog[], scope: LaneScope) {
+  const { window, lost, lostAt, ownKicks, focus } = scope;
+  const idsIn = ({ sessions }: ReadLog) => Array.from(sessions.keys, (key) => sessions.log.events.id(key));
+  const logged = presences.length > 0 ? logs.flatMap(idsIn) : [];
+  const named = focus ?? [...lost, ...ownKicks.map(({ session }) => session), ...logged];
+  const seen = presences.map((presence) => presence.chief(window, named, focus ? 0 : MOST_LANES));
   const wasLost = new Set(lost);
   const windowOf = (id: string) => (wasLost.has(id) ? { ...window, from: Math.min(window.from, lostAt) } : window);
-  const lanes = seen
+  const lanes = [...seen.flatMap(({ chosen }) => chosen), ...agents]
     .map(
       ({ session, name, group, runs }): Lane => ({
         session,
@@ -37,7 +44,7 @@ export function lanesOf(seen: Presence[], logs: ReadLog[], { window, lost, lostA
     .filter(({ runs }) => runs.length > 0);
   // Where both know a session, the journal has its runs and the log its kicks.
   const fromTicks = logs.length > 0 && lanes.length > 0 ? laneFinder(lanes) : undefined;
-  let sessionCount = lanes.length;
+  let sessionCount = seen.reduce((sum, { others }) => sum + (focus ? 0 : others), lanes.length);
   for (const log of logs) {
     const { keys } = log.sessions;
     const unseen = fromTicks ? keys.filter((id) => !addCounts(fromTicks, log, id)) : keys;
@@ -77,10 +84,12 @@ function lanesOfLog(
   windowOf: (id: string) => TimeWindow,
 ): Lane[] {
   let runCount = 0;
-  const chosen = mostTroubled(keys, (key) => (kicksOf[key] ?? 0) + (crashesOf[key] ?? 0)).filter((key, place) => {
-    runCount += sessions.exitsOf(key);
-    return place < LEAST_LANES || runCount <= MOST_RUNS;
-  });
+  const chosen = highest(keys, MOST_LANES, (key) => (kicksOf[key] ?? 0) + (crashesOf[key] ?? 0)).filter(
+    (key, place) => {
+      runCount += sessions.exitsOf(key);
+      return place < LEAST_LANES || runCount <= MOST_RUNS;
+    },
+  );
   const timeOf = (row: number | undefined) => (row === undefined ? null : sessions.log.events.time(row));
   return sessions
     .runsOf(
@@ -103,18 +112,4 @@ function lanesOfLog(
 function inWindow(runs: Lane["runs"], window: TimeWindow): Lane["runs"] {
   const earliestStart = (index: number) => runs[index]?.from ?? runs[index - 1]?.to ?? window.from;
   return runs.filter(({ to }, index) => (to ?? window.to) >= window.from && earliestStart(index) <= window.to);
-}
-
-/** The sessions with the highest scores, without sorting the million that a log can name. */
-function mostTroubled(sessions: Int32Array, score: (id: SessionKey) => number): SessionKey[] {
-  let best: SessionKey[] = [];
-  let bar = -1;
-  const trim = () => best.sort((a, b) => score(b) - score(a)).slice(0, MOST_LANES);
-  for (const id of sessions) {
-    if (score(id) > bar && best.push(id) > 2 * MOST_LANES) {
-      best = trim();
-      bar = score(best.at(-1) as SessionKey);
-    }
-  }
-  return trim();
 }

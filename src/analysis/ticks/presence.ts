@@ -1,5 +1,7 @@
-import type { JournalRecords, Mark, TickFacts, TickRow } from "../../model/records.js";
-import type { Lane, Who } from "../../model/report.js";
+import type { JournalRecords, Mark, Rosters, TickRow } from "../../model/records.js";
+import type { Lane, TimeWindow, Who } from "../../model/report.js";
+import { highest } from "../../util/collections.js";
+import { IntList } from "../../util/int-list.js";
 import { TickSteps } from "./steps.js";
 
 /** A session's process was there at the tick `after`, and was replaced or gone at this one. */
@@ -8,79 +10,190 @@ export interface Departure extends Mark, Who {
   replaced: boolean;
 }
 
-/** With several journals, `group` is the one that saw the session, since ids can recur between hosts. */
-export interface Presence extends Who {
-  runs: Lane["runs"];
+export type SessionRuns = Who & Pick<Lane, "runs">;
+
+/** A session that is not yet proven gone. Its texts are numbers, and its ticks are places in the journal. */
+interface Present {
+  id: number;
+  session: number;
+  /** When its process started, as the last tick that told had it. */
+  started: number;
+  toldBy: Rosters;
+  /** The run that is going on, if any, and else the last tick of the one before. */
+  run: number;
+  lastSeen: number;
+  /** The last tick that listed it, and where. */
+  listedIn: number;
+  place: number;
 }
 
-interface Seen extends Presence {
-  started: string;
-  /** The last tick that saw it, as of the last change in the facts. */
-  lastSeenAt: number;
-  /** The run that is going on. */
-  run?: Lane["runs"][number];
-}
+const NONE = -1;
 
-/** When each session was seen in the journals, and where its process ended. */
-export function presenceIn(journals: readonly JournalRecords[]) {
-  const presences: Presence[] = [];
-  const departures: Departure[] = [];
-  for (const { ticks, label } of journals) {
-    const group = journals.length > 1 ? label : null;
-    const sessions = new Map<string, Seen>();
+/**
+ * When each session was seen in one journal, and where its process ended.
+ * A year can hold half a million sessions, so they stay numbers until a report names them.
+ */
+export class Presence {
+  /** Every process that was replaced, and the going of the sessions that were asked about. */
+  readonly departures: Departure[] = [];
+  /** For each session, in the order in which they first came. */
+  private readonly ids = new IntList();
+  private readonly names = new IntList();
+  private readonly namedIn = new IntList();
+  /** For each run, its session, its first tick, and the tick that ends it. */
+  private readonly owners = new IntList();
+  private readonly starts = new IntList();
+  private readonly ends = new IntList();
+
+  /**
+   * `group` tells the journal from others, since ids can recur between hosts.
+   * `places` is scratch space: by id, where in `ids` it was last put, by this journal or another.
+   */
+  constructor(
+    private readonly ticks: readonly TickRow[],
+    private readonly group: string | null,
+    asked: Iterable<string>,
+    places: IntList,
+  ) {
     const steps = new TickSteps(ticks);
-    /** Those not yet proven gone. */
-    const present = new Map<string, Seen>();
-    let facts: TickFacts | undefined;
+    const followed = this.numbersOf(asked);
+    const present: Present[] = [];
+    /** By session, its place in `present`. */
+    const seats = new IntList();
+    const newcomers = new IntList();
     for (let index = 0; index < ticks.length; index++) {
-      const [before, row] = [ticks[index - 1], ticks[index] as TickRow];
+      const before = index > 0 ? ticks[index - 1] : undefined;
+      const row = ticks[index] as TickRow;
+      const { rosters, roster, facts } = row;
       const isHole = before !== undefined && steps.isHole(before, row);
-      if (row.facts === facts && !isHole) continue;
-      facts = row.facts;
-      for (const seen of present.values()) {
-        if (seen.run && before) seen.lastSeenAt = before.at;
-        const departure = observe(seen, row, isHole);
-        if (departure) departures.push(departure);
-        if (departure && !departure.replaced) present.delete(seen.session);
+      if (!isHole && before?.roster === roster && before.rosters === rosters && before.facts === facts) continue;
+
+      const alive = rosters.alive(roster);
+      newcomers.length = 0;
+      for (let place = alive + rosters.unchecked(roster) - 1; place >= 0; place--) {
+        const id = rosters.id(roster, place);
+        const seat = seats.get(places.get(id));
+        const own = seat < present.length ? present[seat] : undefined;
+        if (own?.id === id) {
+          own.listedIn = index;
+          own.place = place;
+        } else if (place < alive) newcomers.push(place);
       }
-      for (let place = 0; place < (facts.sessions?.length ?? 0); place++) {
-        const id = facts.sessions?.[place] as string;
-        let seen = present.get(id);
-        if (!seen) {
-          seen = sessions.get(id) ?? {
-            session: id,
-            name: null,
-            group,
-            runs: [],
-            started: "",
-            lastSeenAt: row.at,
-            run: undefined,
-          };
-          if (seen.runs.length === 0) presences.push(seen);
-          sessions.set(id, seen);
-          present.set(id, seen);
-        }
-        seen.name = facts.names[place] || seen.name;
-        seen.started = facts.started[place] || seen.started;
-        if (seen.run) continue;
-        seen.run = { from: row.at, to: null };
-        seen.runs.push(seen.run);
+      let kept = 0;
+      for (const own of present) {
+        if (!this.observe(own, index, isHole, followed)) continue;
+        seats.set(own.session, kept);
+        present[kept++] = own;
+      }
+      while (present.length > kept) present.pop();
+      while (newcomers.length > 0) {
+        const place = newcomers.get(--newcomers.length);
+        const id = rosters.id(roster, place);
+        const session = this.sessionOf(id, places);
+        // A tick can list a session twice.
+        if (seats.get(session) < present.length && present[seats.get(session)]?.id === id) continue;
+        const own = { id, session, started: 0, toldBy: rosters, run: NONE, lastSeen: index, listedIn: index, place };
+        seats.set(session, present.push(own) - 1);
+        this.observe(own, index, false, followed);
       }
     }
   }
-  return { presences, departures };
+
+  private sessionOf(id: number, places: IntList): number {
+    const session = places.get(id);
+    if (session < this.ids.length && this.ids.get(session) === id) return session;
+    places.set(id, this.ids.length);
+    this.ids.push(id);
+    return this.ids.length - 1;
+  }
+
+  /** Ends and begins the session's runs as the tick tells. Returns false if it is proven gone. */
+  private observe(own: Present, index: number, isHole: boolean, followed: Set<number>): boolean {
+    const row = this.ticks[index] as TickRow;
+    const { rosters, roster } = row;
+    const isListed = own.listedIn === index;
+    const isAlive = isListed && own.place < rosters.alive(roster);
+    const started = isAlive ? rosters.started(roster, own.place) : 0;
+    const replaced = started !== 0 && own.started !== 0 && !rosters.isSameDetail(started, own.toldBy, own.started);
+    const isGone = !isListed && row.facts.tellsSessions;
+    if (own.run !== NONE && (!isAlive || isHole || replaced)) {
+      this.ends.set(own.run, isHole ? index - 1 : index);
+      own.run = NONE;
+      own.lastSeen = index - 1;
+    }
+    if (replaced || (isGone && followed.has(own.id))) {
+      const [{ at, file, line }, after] = [row, this.timeOf(own.lastSeen)];
+      const { session, name, group } = this.who(own.session);
+      this.departures.push({ session, name, group, after, replaced, at, file, line });
+    }
+    if (!isAlive) return !isGone;
+    const name = rosters.name(roster, own.place);
+    if (name !== 0) {
+      this.names.set(own.session, name);
+      this.namedIn.set(own.session, index);
+    }
+    if (started !== 0) {
+      own.started = started;
+      own.toldBy = rosters;
+    }
+    if (own.run === NONE) {
+      own.run = this.owners.length;
+      this.owners.push(own.session);
+      this.starts.push(index);
+      this.ends.push(NONE);
+    }
+    return true;
+  }
+
+  everyone(): Who[] {
+    return Array.from({ length: this.ids.length }, (_, session) => this.who(session));
+  }
+
+  /** The `named` sessions and the `longest` lived in the window, and how many others lived in it. */
+  chief(window: TimeWindow, named: Iterable<string>, longest: number) {
+    const { owners, starts, ends } = this;
+    const lives = new Float64Array(this.ids.length).fill(NONE);
+    for (let run = 0; run < owners.length; run++) {
+      const from = this.timeOf(starts.get(run));
+      const to = ends.get(run) === NONE ? window.to : this.timeOf(ends.get(run));
+      const session = owners.get(run);
+      if (to >= window.from && from <= window.to) lives[session] = Math.max(0, lives[session] as number) + to - from;
+    }
+    const ids = this.numbersOf(named);
+    const chosen = new Map<number, SessionRuns>();
+    const longLived = new Set(highest(lives.keys(), longest, (session) => lives[session] as number));
+    let others = 0;
+    for (let session = 0; session < lives.length; session++) {
+      if (longLived.has(session) || ids.has(this.ids.get(session)))
+        chosen.set(session, { ...this.who(session), runs: [] });
+      else if (lives[session] !== NONE) others++;
+    }
+    for (let run = 0; run < owners.length; run++) {
+      const end = ends.get(run);
+      chosen
+        .get(owners.get(run))
+        ?.runs.push({ from: this.timeOf(starts.get(run)), to: end === NONE ? null : this.timeOf(end) });
+    }
+    return { chosen: [...chosen.values()], others };
+  }
+
+  private who(session: number): Who {
+    const { rosters } = this.ticks[this.namedIn.get(session)] as TickRow;
+    const name = rosters.detail(this.names.get(session)) || null;
+    return { session: rosters.text(this.ids.get(session)), name, group: this.group };
+  }
+
+  private timeOf(index: number): number {
+    return (this.ticks[index] as TickRow).at;
+  }
+
+  private numbersOf(ids: Iterable<string>): Set<number> {
+    return new Set(Array.from(ids, (id) => this.ticks[0]?.rosters.numberOf(id) ?? NONE));
+  }
 }
 
-function observe(seen: Seen, row: TickRow, isHole: boolean): Departure | undefined {
-  const { session: id, name, group } = seen;
-  const { sessions, started, unchecked } = row.facts;
-  const place = sessions?.indexOf(id) ?? -1;
-  const replaced = place >= 0 && seen.started !== "" && started[place] !== "" && started[place] !== seen.started;
-  if (seen.run && (place < 0 || isHole || replaced)) {
-    seen.run.to = isHole ? seen.lastSeenAt : row.at;
-    seen.run = undefined;
-  }
-  const isGone = sessions !== null && place < 0 && !unchecked.includes(id);
-  if (!isGone && !replaced) return undefined;
-  return { session: id, name, group, after: seen.lastSeenAt, replaced, at: row.at, file: row.file, line: row.line };
+/** `asked`: the sessions whose going is to be listed among the departures. */
+export function presenceIn(journals: readonly JournalRecords[], asked: readonly string[]): Presence[] {
+  const places = new IntList();
+  return journals.map(({ ticks, label }) => new Presence(ticks, journals.length > 1 ? label : null, asked, places));
 }

@@ -1,13 +1,11 @@
 import type { Cause } from "../../model/causes.js";
 import type { TickRow } from "../../model/records.js";
-import { OVERDUE_FACTOR } from "../../model/state.js";
+import { OVERDUE_FACTOR, STEPS_OF_A_CADENCE } from "../../model/state.js";
 import { median } from "../../util/collections.js";
 import { MINUTE, SECOND } from "../../util/duration.js";
 
 /** For a lone tick that states no cadence: the recorder's default. */
 const ASSUMED_CADENCE = 5 * MINUTE;
-/** This many like steps in a row set the cadence of ticks that state none. */
-const STEPS_OF_A_CADENCE = 4;
 const JITTER = 1.25;
 
 /** Judges the step from one tick to the next. The earlier tick's cadence says when the later is due. */
@@ -20,8 +18,9 @@ export class TickSteps {
     const steps: number[] = [];
     for (let index = 1; index < ticks.length; index++) {
       const row = ticks[index] as TickRow;
-      const step = row.facts.everyMs === null ? row.at - (ticks[index - 1] as TickRow).at : 0;
-      if (step > 0) steps.push(step);
+      const span = row.facts.everyMs === null ? row.at - (ticks[index - 1] as TickRow).at : 0;
+      const step = row.steady ? row.stepMs : span;
+      for (let left = span; left > step / 2; left -= step) steps.push(Math.round(step));
     }
     const stated = ticks.findLast(({ facts }) => facts.everyMs !== null)?.facts.everyMs;
     this.usualMs = median(Float64Array.from(steps)) ?? stated ?? ASSUMED_CADENCE;
@@ -30,15 +29,21 @@ export class TickSteps {
   }
 
   private followSlowerCadences(ticks: readonly TickRow[]): void {
-    const stepAfter = (index: number) => (ticks[index + 1]?.at ?? Number.NaN) - (ticks[index]?.at ?? 0);
+    const stepAfter = (index: number) => {
+      const next = ticks[index + 1];
+      return (next?.steady && next.stepMs) || (next?.at ?? Number.NaN) - (ticks[index]?.at ?? 0);
+    };
+    const isStreakAfter = (index: number) => Boolean(ticks[index + 1]?.steady && ticks[index + 1]?.stepMs);
     let cadence = this.usualMs;
     for (const [index, row] of ticks.entries()) {
       let [least, most] = [Number.POSITIVE_INFINITY, 0];
-      for (let next = index + 1; next <= index + STEPS_OF_A_CADENCE; next++) {
+      // A streak has enough like steps by itself.
+      for (let next = index + Number(!isStreakAfter(index)); next <= index + STEPS_OF_A_CADENCE; next++) {
         least = Math.min(least, stepAfter(next));
         most = Math.max(most, stepAfter(next));
+        if (isStreakAfter(next)) break;
       }
-      if (Math.max(most, stepAfter(index)) <= JITTER * least) cadence = least;
+      if (Math.max(most, stepAfter(index)) <= JITTER * least) cadence = Math.round(least);
       if (row.facts.everyMs === null && cadence > JITTER * this.usualMs) this.cadences.set(row, cadence);
     }
   }
@@ -79,7 +84,7 @@ export class TickSteps {
 
   isHole(before: TickRow, row: TickRow): boolean {
     const cadence = this.cadenceAt(before);
-    if (row.steady && cadence === before.facts.everyMs) return false;
+    if (row.steady && cadence === (before.facts.everyMs ?? cadence)) return false;
     const longer = Math.max(row.at - before.at, this.elapsed(before, row));
     return longer > (OVERDUE_FACTOR + (row.setAsideBefore ?? 0)) * cadence;
   }

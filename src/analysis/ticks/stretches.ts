@@ -2,6 +2,7 @@ import type { TickRow } from "../../model/records.js";
 import { isGapState, type State } from "../../model/state.js";
 import { plural } from "../../util/text.js";
 import { cite, type Stretch, signOfLife } from "../timeline/stretch.js";
+import { liveCount } from "./roster.js";
 import { hasRebooted, type TickSteps } from "./steps.js";
 
 /** A tick's state holds until the next tick, unless that one is overdue. */
@@ -13,7 +14,7 @@ export function tickStretches(ticks: readonly TickRow[], steps: TickSteps, end: 
     if (!open) return;
     const first = sighting(open.first);
     Object.assign(open.stretch, { to, first, last: last === open.first ? first : sighting(last) });
-    Object.assign(open.stretch, { lastFacts: last.facts, lastOpen: last.open });
+    Object.assign(open.stretch, { lastTick: last, lastOpen: last.open });
     open = undefined;
   };
 
@@ -30,10 +31,10 @@ export function tickStretches(ticks: readonly TickRow[], steps: TickSteps, end: 
     }
     // Two stalls meet where some work was done between two ticks.
     if (before && stall !== 0 && stalls[index - 1] !== 0 && stalls[index - 1] !== stall) {
-      stretches.push({ ...signOfLife(row.at, sighting(row), sighting(before)), lastFacts: row.facts });
+      stretches.push({ ...signOfLife(row.at, sighting(row), sighting(before)), lastTick: row });
     }
     if (!open) {
-      const stretch: Stretch = { state, from: row.at, to: row.at, routine: true, firstFacts: row.facts };
+      const stretch: Stretch = { state, from: row.at, to: row.at, routine: true, firstTick: row };
       stretch.detail = (state === "unknown" ? row.facts.whySessions : row.facts.whyBridge) ?? undefined;
       if (before && isGapState(state) && stretches.at(-1)?.state === "live" && hasRebooted(before, row))
         stretch.cause = "reboot";
@@ -59,11 +60,6 @@ const hole = (before: TickRow, to: number, cause: Stretch["cause"]): Stretch => 
   cause,
 });
 
-/** How many sessions are alive, or null where "none" would be a guess. */
-export function liveCount({ facts: { sessions, unchecked } }: TickRow): number | null {
-  return sessions === null || (sessions.length === 0 && unchecked.length > 0) ? null : sessions.length;
-}
-
 function stateOf(row: TickRow): State {
   const count = liveCount(row);
   if (row.facts.paused) return "paused";
@@ -80,7 +76,7 @@ function isRoutine({ facts }: TickRow, state: State): boolean {
 /** For each tick, the number of the stall that it is in, or 0. Only observed time counts towards a stall. */
 function findStalls(ticks: readonly TickRow[], steps: TickSteps, minSilenceMs: number): Int32Array {
   const stalls = new Int32Array(ticks.length);
-  const isWaiting = (row: TickRow) => row.idle && row.open !== 0 && stateOf(row) === "live";
+  const isWaiting = (row: TickRow) => row.progress !== null && row.open !== 0 && stateOf(row) === "live";
   for (let start = 0; start < ticks.length; ) {
     let end = start + 1;
     let observed = 0;
@@ -99,7 +95,7 @@ function sighting(row: TickRow) {
   const { bridge, paused } = row.facts;
   const count = liveCount(row);
   const sessions =
-    count === null ? "sessions ?" : `${plural(count, "session")}${count > 0 && row.idle ? ", none busy" : ""}`;
+    count === null ? "sessions ?" : `${plural(count, "session")}${count > 0 && row.progress ? ", none busy" : ""}`;
   const open = Number.isNaN(row.open) ? "open ?" : `${row.open} open`;
   return cite(row, `tick: bridge ${bridge}, ${sessions}, ${open}${paused ? ", paused" : ""}`);
 }

@@ -3,6 +3,7 @@ import type { TickRow } from "../../model/records.js";
 import type { Evidence } from "../../model/report.js";
 import { firstPassing } from "../../util/collections.js";
 import { MINUTE } from "../../util/duration.js";
+import { liveCount, liveIds } from "../ticks/roster.js";
 import type { LogSearch } from "./log-search.js";
 import { overlay, type Room } from "./overlay.js";
 import { FOREVER, type Incident, type Stretch, signOfLife } from "./stretch.js";
@@ -18,8 +19,11 @@ const isDown = (stretch: Stretch | undefined) => stretch?.state === "quiet" || s
 export function boundByTicks(incidents: readonly Incident[], ticks: readonly TickRow[]): Incident[] {
   if (incidents.length === 0) return [];
   const bridgeUp = new Sightings(ticks, ({ facts }) => facts.bridge === "up");
-  const sessions = new Sightings(ticks, ({ facts }) => Boolean(facts.sessions?.length));
-  const work = new Sightings(ticks, ({ facts, still }) => facts.tellsBusy && Boolean(facts.sessions?.length) && !still);
+  const sessions = new Sightings(ticks, (row) => Boolean(liveCount(row)));
+  const work = new Sightings(
+    ticks,
+    (row) => (row.facts.tellsBusy || row.progress !== null) && Boolean(liveCount(row)) && !row.still,
+  );
   return incidents.map((incident) => {
     const { cause, proves, from, to, evidence } = incident;
     const endsWith = cause && CAUSES[cause].endsWith;
@@ -78,7 +82,12 @@ export function narrowWithLog(ticks: Stretch[], incidents: Incident[], search: L
       ? search.lastActivity(before, after)
       : search.lastEvent(["start", "exit"], after, before, new Set(sessions));
   const firstStart = (after: number, before: number, next: Stretch | undefined) =>
-    search.firstEvent(["start"], after, before, anyLine ? undefined : new Set(next?.firstFacts?.sessions));
+    search.firstEvent(
+      ["start"],
+      after,
+      before,
+      anyLine ? undefined : new Set(next?.firstTick && liveIds(next.firstTick)),
+    );
 
   for (const [index, original] of stretches.entries()) {
     const stretch = { ...original };
@@ -87,10 +96,10 @@ export function narrowWithLog(ticks: Stretch[], incidents: Incident[], search: L
     open = stretch.lastOpen ?? open;
     if (stretch.incident && open > 0) stretch.routine = false;
     if (stretch.state === "live") {
-      sessions = stretch.lastFacts?.sessions ?? sessions;
+      sessions = stretch.lastTick ? liveIds(stretch.lastTick) : sessions;
       if (isDown(after) && stretch.last) stretch.last = lastLife(stretch.last.at, stretch.to) ?? stretch.last;
       const start =
-        stretch.firstFacts && before?.last && isDown(before) && firstStart(before.last.at, stretch.from, stretch);
+        stretch.firstTick && before?.last && isDown(before) && firstStart(before.last.at, stretch.from, stretch);
       if (start) {
         before.to = stretch.from = start.at;
         stretch.first = start;

@@ -1,5 +1,5 @@
 import type { BridgeOutage, TimeWindow } from "../../model/report.js";
-import { liveCount } from "../ticks/stretches.js";
+import { liveCount } from "../ticks/roster.js";
 import type { Draft } from "./timelines.js";
 
 /** The times in which ticks found the bridge down although sessions lived, or no work was left. No gap shows these. */

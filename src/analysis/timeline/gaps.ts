@@ -3,6 +3,7 @@ import type { Evidence, Gap, Segment, TimeWindow } from "../../model/report.js";
 import { GAP_STATES, isGapState } from "../../model/state.js";
 import { maxBy } from "../../util/collections.js";
 import { sayCause } from "../../wording/evidence.js";
+import { liveIds, uncheckedIds } from "../ticks/roster.js";
 import type { Incidents } from "./incidents.js";
 import type { Incident, Stretch } from "./stretch.js";
 
@@ -41,12 +42,12 @@ export function findGaps(stretches: readonly Stretch[], context: GapContext): Ga
       const next = stretches.slice(end, end + 2).filter((after) => !isInGap(after));
       const adjoining = isInGap(stretches[end]) ? stretches[end] : undefined;
       around.back = (adjoining ?? next.find(({ first }) => first))?.first;
-      around.ticksAfter = next.find(({ firstFacts }) => firstFacts);
+      around.ticksAfter = next.find(({ firstTick }) => firstTick);
       if (segments.length > 0) gaps.push(gapOf(parts, segments, around, context));
       if (adjoining) around.lastSeen = adjoining.first;
     } else {
       around.lastSeen = stretch.last ?? around.lastSeen;
-      if (stretch.lastFacts) around.ticksBefore = stretch;
+      if (stretch.lastTick) around.ticksBefore = stretch;
     }
     start = end;
   }
@@ -141,15 +142,15 @@ function explain(parts: Stretch[], state: Gap["state"], onset: TimeWindow, incid
 }
 
 function lostIn(parts: Stretch[], { ticksBefore, ticksAfter }: Surroundings): string[] {
-  const before = parts.find(({ state }) => state === "stalled")?.firstFacts ?? ticksBefore?.lastFacts;
+  const before = parts.find(({ state }) => state === "stalled")?.firstTick ?? ticksBefore?.lastTick;
   const quiet = parts.find(({ state }) => state === "quiet");
   const after = quiet
-    ? quiet.firstFacts
-    : (ticksAfter?.firstFacts ?? parts.findLast(({ lastFacts }) => lastFacts)?.lastFacts);
+    ? quiet.firstTick
+    : (ticksAfter?.firstTick ?? parts.findLast(({ lastTick }) => lastTick)?.lastTick);
   if (!before) return parts.flatMap(({ incident }) => incident?.lost ?? []);
-  if (!quiet && !after?.sessions) return [];
-  const present = new Set([...(after?.sessions ?? []), ...(after?.unchecked ?? [])]);
-  return (before?.sessions ?? []).filter((id) => !present.has(id));
+  if (!quiet && !after?.facts.tellsSessions) return [];
+  const present = new Set(after && [...liveIds(after), ...uncheckedIds(after)]);
+  return liveIds(before).filter((id) => !present.has(id));
 }
 
 function inOrder(marks: (Evidence | undefined)[], key: Evidence | undefined): Evidence[] {

@@ -4,6 +4,7 @@ import type { TimeWindow } from "../../model/report.js";
 import { hostKey } from "../../model/tick.js";
 import { firstPassing, groupBy } from "../../util/collections.js";
 import { type AnalysisOptions, isSameFleet } from "../scope.js";
+import { everLive } from "../ticks/roster.js";
 
 const folderOf = (file: string) => file.slice(0, file.lastIndexOf("/") + 1).replace(/^\.\//, "");
 /** syslog leaves out a host's domain. */
@@ -44,8 +45,7 @@ export function journalsOfLogs(
 
 /** A journal's sessions, by their ids and by the bare names that a log has for those called `group:name`. */
 function sessionIdsIn({ ticks }: JournalRecords): Map<string, string> {
-  const ids = new Map<string, string>();
-  for (const { facts } of ticks) for (const id of facts.sessions ?? []) ids.set(id, id);
+  const ids = new Map(everLive(ticks).map(({ id }) => [id, id]));
   for (const id of [...ids.keys()]) {
     const name = /^[^:]+:(\D.*)/.exec(id)?.[1];
     if (name && !ids.has(name)) ids.set(name, id);

@@ -1,6 +1,6 @@
 import type { Cause } from "../../model/causes.js";
 import type { Mark } from "../../model/event.js";
-import type { TickFacts } from "../../model/records.js";
+import type { TickRow } from "../../model/records.js";
 import type { Evidence } from "../../model/report.js";
 import type { State } from "../../model/state.js";
 
@@ -52,8 +52,8 @@ export interface Stretch {
   /** Before the record begins or after it ends: unobserved, but no gap. */
   outside?: boolean;
   /** The rest is set only where ticks were seen. */
-  firstFacts?: TickFacts;
-  lastFacts?: TickFacts;
+  firstTick?: TickRow;
+  lastTick?: TickRow;
   /** NaN when unknown. */
   firstOpen?: number;
   lastOpen?: number;

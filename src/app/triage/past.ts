@@ -1,3 +1,4 @@
+import { liveIds, uncheckedIds } from "../../analysis/ticks/roster.js";
 import type { Config } from "../../model/config.js";
 import type { TickRow } from "../../model/records.js";
 import type { Tick } from "../../model/tick.js";
@@ -40,7 +41,7 @@ export async function readPast(config: Config, fresh: Tick): Promise<Past> {
 
 /** `ticks` were read with the session in focus, and end in the fresh one. */
 function sightingsIn(ticks: TickRow[], id: string): Sightings {
-  const isAlive = (row: TickRow | undefined) => row?.facts.sessions?.includes(id) ?? false;
+  const isAlive = (row: TickRow | undefined) => row !== undefined && liveIds(row).includes(id);
   const recorded = ticks.slice(0, -1);
   const idleFrom = ticks.findLastIndex((row, index) => !row.still || !isAlive(row) || !isAlive(ticks[index - 1]));
   const lastAlive = recorded.findLastIndex(isAlive);
@@ -48,6 +49,6 @@ function sightingsIn(ticks: TickRow[], id: string): Sightings {
   return {
     idleSince: recorded[idleFrom]?.at,
     lastAlive: recorded[lastAlive]?.at,
-    firstGone: since.find(({ facts }) => facts.sessions !== null && !facts.unchecked.includes(id))?.at,
+    firstGone: since.find((row) => row.facts.tellsSessions && !uncheckedIds(row).includes(id))?.at,
   };
 }

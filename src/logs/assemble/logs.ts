@@ -29,7 +29,8 @@ const DATE = /(?:^|[._-]+)(?:(?:19|20)\d\d-?\d\d-?\d\d[\d_T:-]*|1\d{9}\b)/;
 const NO_NAME = /^(?:localhost(?:\..*)?|trace|debug|info|notice|warn(?:ing)?|error|fatal|crit(?:ical)?|\W.*)$/i;
 
 /** The same for files that lie in one folder and share a format, and a name but for its dates and rotation suffixes. */
-export function familyOf(path: string, { name, companions }: LogFormat): string {
+export function familyOf(path: string, { name, companions, isOneFamily }: LogFormat): string {
+  if (isOneFamily) return name;
   // `worker-1.log` is no rotation of `worker.log`, as `worker.log.1` and `worker-20260828.log` are.
   const stem = basename(path)
     .replace(/\.gz$/, "")

@@ -5,7 +5,7 @@ import { MIB } from "../../system/read-file.js";
 import { isNamed } from "../../wording/phrases.js";
 import type { Dialect, LogFormat } from "../format.js";
 import { formatOf } from "../formats.js";
-import { TickCollector } from "../journal/collector.js";
+import { joinTicks, type TickTracks } from "../journal/collector.js";
 import { EventTable, FILE, rebase } from "../scan/event-table.js";
 import { LineTimes, type PackedSummary, SKIPS_LOCATED } from "../scan/range-summary.js";
 import { type TextId, TextPool } from "../scan/text-pool.js";
@@ -33,7 +33,7 @@ export class ScannedFile extends LineTimes {
   /** Files can be one log only if they share this. */
   readonly family: string;
   readonly hosts = new Map<TextId, LineTimes>();
-  readonly ticks = new TickCollector();
+  readonly ticks: TickTracks = new Map();
   /** By the text of their lines. */
   readonly actions = new Map<string, ActionRecord>();
   overlong = 0;
@@ -56,7 +56,7 @@ export class ScannedFile extends LineTimes {
   }
 
   get hasRecords(): boolean {
-    return this.dated.streaks.length > 0 || this.ticks.pack().size > 0 || this.actions.size > 0;
+    return this.dated.streaks.length > 0 || this.ticks.size > 0 || this.actions.size > 0;
   }
 
   whyUnread(): string {
@@ -99,7 +99,7 @@ export class ScannedFile extends LineTimes {
       host.join(times, before);
       this.hosts.set(id, host);
     }
-    this.ticks.join(summary.ticks, before, input.file);
+    joinTicks(this.ticks, summary.ticks, { file: input.file, linesBefore: before, texts: events.texts, textIds });
     input.lines += summary.lines;
     if (this.facts.dialect.isExcerpt) return;
     input.skippedAt = [...input.skippedAt, ...summary.skippedAt.map((line) => line + before)].slice(0, SKIPS_LOCATED);

@@ -4,7 +4,7 @@ import { firstPassing } from "../../util/collections.js";
 import { DAY, formatDuration, MINUTE, SECOND } from "../../util/duration.js";
 import type { Notes } from "../assemble/notes.js";
 import { FEW_LINES, isLoneOutlier, isOutOfPlace } from "../time/dating.js";
-import { areSameFacts } from "./digest.js";
+import { areSameFacts, isSameRoster } from "./digest.js";
 
 type Neighbour = TickRow | undefined;
 
@@ -51,8 +51,9 @@ function isClockSetBack(before: TickRow, row: TickRow, after: Neighbour, pass: T
   const [previous, next] = [pass[place - 1], pass[place]];
   if (!previous || !next) return next === undefined;
   // Of a steady streak only the ends are kept, so a repeated tick is known by its facts.
-  const isRepeat = (next.at === row.at || next.steady) && areSameFacts(next.facts, row.facts);
-  const cadence = row.facts.everyMs ?? Math.abs((after?.at ?? before.at) - row.at);
+  const isRepeat =
+    (next.at === row.at || next.steady) && areSameFacts(next.facts, row.facts) && isSameRoster(next, row);
+  const cadence = row.facts.everyMs ?? (after?.stepMs || Math.abs((after?.at ?? before.at) - row.at));
   const fillsHole = !next.steady && next.at > row.at && next.at - previous.at > OVERDUE_FACTOR * cadence;
   return !isRepeat && !fillsHole;
 }
@@ -61,8 +62,9 @@ function isClockSetBack(before: TickRow, row: TickRow, after: Neighbour, pass: T
 function makeRoom(pass: TickRow[], next: TickRow): void {
   const from = firstPassing(pass, ({ at }) => at >= next.at);
   const overtaken = pass.slice(from);
-  if (!overtaken.every(({ facts, still }) => facts.sessions?.length && !still)) return;
-  const at = Math.max(pass[from - 1]?.at ?? next.at, next.at - (next.facts.everyMs ?? DAY));
+  if (!overtaken.every(({ rosters, roster, still }) => rosters.alive(roster) > 0 && !still)) return;
+  const cadence = next.facts.everyMs ?? (Math.round(overtaken[0]?.stepMs ?? 0) || DAY);
+  const at = Math.max(pass[from - 1]?.at ?? next.at, next.at - cadence);
   for (const [index, row] of overtaken.entries()) pass[from + index] = { ...row, at };
 }
 

@@ -1,117 +1,145 @@
-import type { TickFacts, TickRow } from "../../model/records.js";
-import { OVERDUE_FACTOR } from "../../model/state.js";
+import type { Rosters, TickFacts, TickRow } from "../../model/records.js";
 import { hostKey } from "../../model/tick.js";
-import { CLOCK_SLACK, clockStep } from "./clock-faults.js";
-import { areSameFacts, type TickDigest } from "./digest.js";
+import { TextPool } from "../scan/text-pool.js";
+import type { TickDigest } from "./digest.js";
+import { RosterTable, type RosterTexts } from "./rosters.js";
+import { fold, link } from "./streaks.js";
 
 /** The ticks of one host and fleet, in the order of their lines. */
-export interface TickTrack {
+export interface TickTrack<Instants = Float64Array[]> {
   rows: TickRow[];
-  /** Of every tick, folded or not, in one list for each range. They tell a copy of a journal from its twin. */
-  instants: number[][];
+  /** Of every tick, folded or not. They tell a copy of a journal from its twin. */
+  instants: Instants;
 }
 
-export type PackedTicks = Map<string, TickTrack>;
+/** By host and fleet. */
+export type TickTracks = Map<string, TickTrack>;
+export type PackedTicks = ReturnType<TickCollector["pack"]>;
 
-const NO_PROGRESS: TickRow["progress"] = [];
-
-/** Folds ticks into rows. Joining the rows of several ranges gives just what one pass would have. */
+/** Folds the ticks of one range into rows. */
 export class TickCollector {
-  private readonly tracks: PackedTicks = new Map();
-  private lastFacts: TickFacts | undefined;
-  private lastTrack: TickTrack | undefined;
-  /** A row that was folded away, to be filled again. */
-  private spare: TickRow | undefined;
+  readonly texts: RosterTexts;
+  private readonly rosters: RosterTable;
+  private readonly tracks = new Map<string, TickTrack<number[]>>();
+  private readonly trackByFacts = new Map<TickFacts, TickTrack<number[]>>();
 
-  add(digest: TickDigest, line: number): void {
-    const { rows, instants } = this.trackOf(digest.facts);
-    const row = rowOf(digest, line, this.spare);
-    instants[0]?.push(row.at);
-    link(rows[rows.length - 1], row);
-    this.spare = push(rows, row);
+  constructor(ids: TextPool) {
+    this.texts = { ids, details: new TextPool() };
+    this.rosters = new RosterTable(this.texts);
   }
 
-  /** Takes in the ticks of the next range, whose lines come after `linesBefore` others. */
-  join(next: PackedTicks, linesBefore: number, file: string): void {
-    for (const { rows, instants } of next.values()) {
-      const first = rows[0] as TickRow;
-      const track = this.trackOf(first.facts);
-      link(track.rows.at(-1), first);
-      track.instants.push(...instants);
+  add(digest: TickDigest, progress: TickRow["progress"], line: number): TickRow {
+    const { facts, at, open, uptime, awake } = digest;
+    const { rosters } = this;
+    const { rows, instants } = this.trackByFacts.get(facts) ?? this.trackOf(facts);
+    const before = rows.length > 0 ? rows[rows.length - 1] : undefined;
+    const roster = rosters.add(digest, before?.roster);
+    const row = rowOf("", facts, rosters, progress, at, line, roster, open, uptime, awake, 0);
+    instants.push(at);
+    link(before, row);
+    fold(rows, row);
+    return row;
+  }
+
+  /** Rows go to another thread as numbers, which are copied many times faster than objects. */
+  pack() {
+    const tracks = [...this.tracks].map(([owner, { rows, instants }]) => {
+      const facts = new Map<TickFacts, number>();
+      const numbers = new Float64Array(NUMBERS * rows.length);
+      const progress: TickRow["progress"][] = [];
+      let [at, place] = [0, 0];
+      let last: TickFacts | undefined;
       for (const row of rows) {
-        row.line += linesBefore;
-        row.file = file;
-        push(track.rows, row);
+        if (row.facts !== last) {
+          last = row.facts;
+          place = facts.get(last) ?? facts.size;
+          facts.set(last, place);
+        }
+        if (row.progress) progress.push(row.progress);
+        numbers[at++] = place;
+        numbers[at++] = (row.progress ? IDLE : 0) | (row.still ? STILL : 0) | (row.steady ? STEADY : 0);
+        numbers[at++] = row.at;
+        numbers[at++] = row.line;
+        numbers[at++] = row.roster;
+        numbers[at++] = row.open;
+        numbers[at++] = row.uptime;
+        numbers[at++] = row.awake;
+        numbers[at++] = row.stepMs;
       }
-    }
+      return { owner, facts: [...facts.keys()], numbers, progress, instants: new Float64Array(instants) };
+    });
+    return { tracks, rosters: this.rosters.pack() };
   }
 
-  pack(): PackedTicks {
-    return this.tracks;
-  }
-
-  private trackOf(facts: TickFacts): TickTrack {
-    const { lastFacts, lastTrack } = this;
-    if (lastTrack && facts.host === lastFacts?.host && facts.fleet === lastFacts.fleet) return lastTrack;
-    const key = JSON.stringify([facts.host && hostKey(facts.host), facts.fleet ?? "default"]);
-    const track = this.tracks.get(key) ?? { rows: [], instants: [[]] };
-    this.tracks.set(key, track);
-    this.lastFacts = facts;
-    this.lastTrack = track;
+  private trackOf(facts: TickFacts): TickTrack<number[]> {
+    const owner = JSON.stringify([facts.host && hostKey(facts.host), facts.fleet ?? "default"]);
+    const track = this.tracks.get(owner) ?? { rows: [], instants: [] };
+    this.tracks.set(owner, track);
+    this.trackByFacts.set(facts, track);
     return track;
   }
 }
 
-export function rowOf(digest: TickDigest, line: number, spare?: TickRow): TickRow {
-  const { facts, at, open, uptime, awake, idle } = digest;
-  const progress = idle ? digest.progress.slice() : NO_PROGRESS;
-  if (!spare) return { at, file: "", line, facts, open, uptime, awake, idle, progress, still: false, steady: false };
-  spare.at = at;
-  spare.line = line;
-  spare.facts = facts;
-  spare.open = open;
-  spare.uptime = uptime;
-  spare.awake = awake;
-  spare.idle = idle;
-  spare.progress = progress;
-  spare.still = spare.steady = false;
-  return spare;
+const NUMBERS = 9;
+const IDLE = 1;
+const STILL = 2;
+const STEADY = 4;
+
+/** Where a range lies, and what its texts are numbered in the pool that all journals share. */
+export interface RangePlace {
+  file: string;
+  linesBefore: number;
+  texts: TextPool;
+  textIds: Int32Array;
 }
 
-export const areAlike = (a: TickRow, b: TickRow): boolean =>
-  a.idle === b.idle && Object.is(a.open, b.open) && areSameFacts(a.facts, b.facts);
-
-/** Sets what `row` has in common with the tick before it. */
-export function link(before: TickRow | undefined, row: TickRow): void {
-  if (!before) return;
-  row.still = before.idle && row.idle && !hasMoved(before, row);
-  const step = row.at - before.at;
-  const isOnTime = step > 0 && step <= OVERDUE_FACTOR * (row.facts.everyMs ?? 0);
-  row.steady = isOnTime && areAlike(before, row) && !(Math.abs(clockStep(before, row)) > CLOCK_SLACK);
-}
-
-/** Returns the row that `row` takes the place of, if it does. */
-function push(rows: TickRow[], row: TickRow): TickRow | undefined {
-  const last = rows[rows.length - 1];
-  const isFolded = last?.steady && row.steady && last.still === row.still;
-  if (!isFolded || !row.idle || row.still) {
-    rows[isFolded ? rows.length - 1 : rows.length] = row;
-    return isFolded ? last : undefined;
+/** Takes in the ticks of a file's next range. Joining several ranges gives just what one pass would have. */
+export function joinTicks(tracks: TickTracks, packed: PackedTicks, place: RangePlace): void {
+  const { file, linesBefore } = place;
+  const rosters = RosterTable.unpack(packed.rosters, place.texts, place.textIds);
+  for (const { owner, facts, numbers, progress, instants } of packed.tracks) {
+    const track = tracks.get(owner) ?? { rows: [], instants: [] };
+    tracks.set(owner, track);
+    track.instants.push(instants);
+    let [at, idle] = [0, 0];
+    const next = () => numbers[at++] as number;
+    while (at < numbers.length) {
+      const own = facts[next()] as TickFacts;
+      const flags = next();
+      const waiting = flags & IDLE ? (progress[idle++] ?? null) : null;
+      const row = rowOf(
+        file,
+        own,
+        rosters,
+        waiting,
+        next(),
+        (next() + linesBefore) | 0,
+        next() | 0,
+        next(),
+        next(),
+        next(),
+        next() || 0,
+      );
+      row.still = (flags & STILL) !== 0;
+      row.steady = (flags & STEADY) !== 0;
+      if (at === NUMBERS) link(track.rows.at(-1), row);
+      fold(track.rows, row);
+    }
   }
-  // A stall can begin at the last tick that shows progress, so the one before it is kept too: it bounds the onset.
-  const earlier = rows[rows.length - 2];
-  const folded = earlier?.steady && !earlier.still ? rows.splice(-2, 1)[0] : undefined;
-  rows.push(row);
-  return folded;
 }
 
-// A session that leaves is no sign of work. One that arrives, or is replaced, is.
-function hasMoved({ facts: before, progress: was }: TickRow, { facts: now, progress: is }: TickRow): boolean {
-  if (before === now) return is.some((progress, index) => progress !== was[index]);
-  const places = new Map(before.sessions?.map((id, index) => [id, index]));
-  return (now.sessions ?? []).some((id, index) => {
-    if (is[index] === null) return false;
-    const place = places.get(id);
-    return place === undefined || was[place] !== is[index] || before.started[place] !== now.started[index];
-  });
+function rowOf(
+  file: string,
+  facts: TickFacts,
+  rosters: Rosters,
+  progress: TickRow["progress"],
+  at: number,
+  line: number,
+  roster: number,
+  open: number,
+  uptime: number,
+  awake: number,
+  stepMs: number,
+): TickRow {
+  return { at, file, line, facts, rosters, roster, open, uptime, awake, progress, still: false, steady: false, stepMs };
 }

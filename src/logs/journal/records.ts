@@ -4,15 +4,16 @@ import { compareText, firstPassing, groupBy } from "../../util/collections.js";
 import { MINUTE } from "../../util/duration.js";
 import type { Notes } from "../assemble/notes.js";
 import { CLOCK_SLACK, clockStep, passesOf } from "./clock-faults.js";
-import { areAlike, link, type TickCollector, type TickTrack } from "./collector.js";
+import type { TickTrack, TickTracks } from "./collector.js";
+import { areAlike, link } from "./streaks.js";
 
 /** Two recorders that append to one journal can leave their ticks out of order by this much. */
 const LONGEST_RACE = MINUTE;
 
 /** Gathers the ticks of all the journals into timelines. A tick is left out only where it is a copy of another. */
-export function journalRecordsOf(files: readonly { ticks: TickCollector }[], now: number, notes: Notes) {
+export function journalRecordsOf(files: readonly { ticks: TickTracks }[], now: number, notes: Notes) {
   const byOwner = groupBy(
-    files.flatMap(({ ticks }) => [...ticks.pack()]),
+    files.flatMap(({ ticks }) => [...ticks]),
     ([owner]) => owner,
   );
   return [...byOwner]
@@ -22,11 +23,11 @@ export function journalRecordsOf(files: readonly { ticks: TickCollector }[], now
       const isCopied = copiesAmong(tracks);
       // A file goes with its own rotations first, so that it cannot be taken for the sequel of a twin's.
       const sets = groupBy(tracks, ({ rows }) => rows[0]?.file.replace(/[.-]\d[\d_T-]*(?:\.gz)?$/, ""));
-      const joined = [...sets.values()].flatMap((set) => {
+      const ofSets = [...sets.values()].flatMap((set) => {
         const passes = joinSetBack(set).flatMap((rows) => passesOf(rows, now, notes));
         return joinPasses(passes, isCopied, LONGEST_RACE);
       });
-      return joinPasses(joined, isCopied, -1).map(recordsOf);
+      return joinPasses(ofSets, isCopied, -1).map(recordsOf);
     });
 }
 
@@ -58,11 +59,21 @@ export function markClockStep(before: TickRow | undefined, row: TickRow): void {
 
 /** Tells whether two ticks were written with this very instant. */
 function copiesAmong(tracks: TickTrack[]): (at: number) => boolean {
-  let instants: number[] | undefined;
+  let instants: Float64Array | undefined;
   return (at) => {
-    instants ??= tracks.flatMap(({ instants }) => instants.flat()).sort((a, b) => a - b);
+    instants ??= joined(tracks.flatMap(({ instants }) => instants)).sort();
     return instants[firstPassing(instants, (other) => other >= at) + 1] === at;
   };
+}
+
+function joined(parts: Float64Array[]): Float64Array {
+  const whole = new Float64Array(parts.reduce((sum, { length }) => sum + length, 0));
+  let filled = 0;
+  for (const part of parts) {
+    whole.set(part, filled);
+    filled += part.length;
+  }
+  return whole;
 }
 
 function joinPasses(passes: TickRow[][], isCopied: (at: number) => boolean, overlapMs: number): TickRow[][] {
@@ -91,7 +102,7 @@ function covers(rows: TickRow[], at: number): boolean {
   const place = placeOf(rows, at);
   const [earlier, before, next] = [rows[place - 2], rows[place - 1], rows[place]];
   if (!before || !next || next.at === at) return next?.at === at;
-  const cadence = before.facts.everyMs ?? before.at - (earlier ?? before).at;
+  const cadence = before.facts.everyMs ?? (before.stepMs || before.at - (earlier ?? before).at);
   return next.steady || next.at - before.at <= OVERDUE_FACTOR * cadence;
 }
 
@@ -114,7 +125,7 @@ function fillIn(ticks: TickRow[], pass: TickRow[]): void {
     // The pass can cover a hole with a streak that has no row in it.
     const streak = later.length > 0 ? pass[placeOf(pass, row.at)] : undefined;
     if (streak?.steady && before.at < row.at && pass[placeOf(pass, before.at + 1)] === streak)
-      Object.assign(row, { steady: true, still: streak.still });
+      Object.assign(row, { steady: true, still: streak.still, stepMs: streak.stepMs });
     else link(before, row);
   }
 }

@@ -52,7 +52,7 @@ export class RangeSummary {
   readonly stamp = new StampReader();
   readonly texts = new TextPool();
   readonly events: EventTable;
-  readonly ticks = new TickCollector();
+  readonly ticks = new TickCollector(this.texts);
   private skipped = 0;
   private overlong = 0;
   private readonly skippedAt: number[] = [];

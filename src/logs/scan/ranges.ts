@@ -1,8 +1,11 @@
 import { LineSplitter } from "../../system/line-splitter.js";
+import { MIB } from "../../system/read-file.js";
 import type { Dialect } from "../format.js";
 import { RangeScanner } from "./range-scanner.js";
 import type { PackedSummary } from "./range-summary.js";
 import type { Work } from "./threads.js";
+
+export const RANGE_SIZE = 8 * MIB;
 
 /** The lines that begin in [start, end) of an open file. Threads share their process's descriptors. */
 export interface RangeTask {

@@ -23,6 +23,12 @@ export class TextPool {
   private readonly decoded = new Map<TextId, string>();
   private readonly encoded = new Map<string, TextId>();
 
+  /** A pool that gives back the packed texts by their numbers, and must be given no others. */
+  static toRead({ bytes, ends }: PackedTexts): TextPool {
+    const pool = new TextPool();
+    return Object.assign(pool, { bytes: Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length), ends });
+  }
+
   idOfBytes(view: DataView, start: number, fullEnd: number): TextId {
     const end = Math.min(fullEnd, start + LONGEST_TEXT);
     return end <= start ? 0 : this.idOfHashed(hashOf(view, start, end), view, start, end);
@@ -96,7 +102,7 @@ export class TextPool {
     return ids.fill(0, 0, 1);
   }
 
-  private holds(id: TextId, view: DataView, start: number, end: number): boolean {
+  holds(id: TextId, view: DataView, start: number, end: number): boolean {
     const own = this.view;
     let mine = this.ends[id - 1] as number;
     if ((this.ends[id] as number) - mine !== end - start) return false;

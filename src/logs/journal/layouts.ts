@@ -1,0 +1,81 @@
+import type { TickFacts } from "../../model/records.js";
+import { tickSchema } from "../../model/tick.js";
+import { Literal } from "../scan/literal.js";
+import {
+  AT,
+  AWAKE,
+  BUSY,
+  DESCRIBED,
+  END,
+  FIGURE,
+  type Layouts,
+  NAME,
+  OPEN,
+  PROGRESS,
+  REMARK,
+  SESSION,
+  STARTED,
+  type Step,
+  UNCHECKED,
+  UPTIME,
+} from "./steps.js";
+
+const LISTS = new Map(Object.entries({ sessions: SESSION, unchecked: UNCHECKED, busy: BUSY }));
+const DETAILS = new Map(Object.entries({ name: NAME, started: STARTED, progress: PROGRESS }));
+const AMOUNTS = new Map(Object.entries({ open: OPEN, uptime: UPTIME, awake: AWAKE }));
+
+/** In valid JSON: a string, with the colon that makes it a key; a number; or a bracket. */
+const TOKEN = /("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?|(-?\d[\d.eE+-]*)|[[\]{}]/g;
+
+/**
+ * Adds the layout of a valid tick.
+ * Steps form a tree, but for the loop over each list. So any path through them spells valid JSON with the keys
+ * of a tick that passed validation, and differs from that tick only in its values and the length of its lists.
+ */
+export function learnLayout(layouts: Layouts, line: string, facts: TickFacts): void {
+  /** What follows an item of each list. */
+  const loops = new Map<number, Step[]>();
+  let [steps, from] = [layouts.first, 0];
+  for (const { start, end, role, isText } of valuesIn(line)) {
+    const text = line.slice(from, start);
+    const bytes = Buffer.from(text);
+    let step = steps.find((own) => own.role === role && own.fixed.bytes.equals(bytes));
+    if (!step) {
+      step = { number: ++layouts.size, fixed: new Literal(text), role, isText, next: loops.get(role) ?? [], facts };
+      steps.unshift(step);
+    }
+    if (role <= DESCRIBED || role === BUSY) loops.set(role, step.next);
+    [steps, from] = [step.next, end];
+  }
+}
+
+/** The values that may differ between ticks of one layout. There are none if a key is repeated. */
+function valuesIn(line: string) {
+  const values: { start: number; end: number; role: number; isText: boolean }[] = [];
+  /** For each bracket that is open, its keys so far. A list has none. */
+  const open: string[][] = [];
+  for (const { 0: token, 1: text, 2: colon, 3: number, index } of line.matchAll(TOKEN)) {
+    if (token === "{" || token === "[") open.push([]);
+    else if (text === undefined && number === undefined) open.pop();
+    else {
+      const key = colon && JSON.parse(text ?? "");
+      if (colon && open.at(-1)?.includes(key)) return [];
+      if (colon) open.at(-1)?.push(key);
+      const role = roleOf(open, colon !== undefined, text !== undefined);
+      const [start, end] = text ? [index + 1, index + text.length - 1] : [index, index + token.length];
+      if (role !== undefined) values.push({ start, end, role, isText: text !== undefined });
+    }
+  }
+  return [...values, { start: line.length, end: line.length, role: END, isText: false }];
+}
+
+/** Undefined for what is part of the layout: keys, the facts, and any "?". */
+function roleOf(open: string[][], isKey: boolean, isText: boolean): number | undefined {
+  const [field = "", depth] = [open[0]?.at(-1), open.length];
+  const ignored = isText ? REMARK : FIGURE;
+  if (isKey) return field === "about" && depth === 2 ? DESCRIBED : undefined;
+  if (field === "about") return DETAILS.get(open[2]?.at(-1) ?? "") ?? ignored;
+  if (field === "at") return AT;
+  if (!Object.hasOwn(tickSchema.shape, field)) return ignored;
+  return depth === 2 ? LISTS.get(field) : isText ? undefined : AMOUNTS.get(field);
+}

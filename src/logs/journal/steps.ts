@@ -1,0 +1,40 @@
+import type { TickFacts } from "../../model/records.js";
+import type { Literal } from "../scan/literal.js";
+
+// The roles that a value can have in a tick. The bundler makes them literals only while this file imports no code.
+
+/** These change seldom. `DESCRIBED` is a key of `about`, and any text would do in the place of a `REMARK`. */
+export const SESSION = 0;
+export const UNCHECKED = 1;
+export const DESCRIBED = 2;
+export const NAME = 3;
+export const STARTED = 4;
+export const REMARK = 5;
+/** These change often. Any number would do in the place of a `FIGURE`. After `END` no value follows. */
+export const PROGRESS = 6;
+export const FIGURE = 7;
+export const BUSY = 8;
+export const AT = 9;
+export const OPEN = 10;
+export const UPTIME = 11;
+export const AWAKE = 12;
+export const END = 13;
+
+/** Some fixed bytes of a line, the value after them, and the steps that have been seen to come next. */
+export interface Step {
+  /** Steps are numbered from 1, as they are learned. */
+  number: number;
+  fixed: Literal;
+  role: number;
+  /** The value's quotes are among the fixed bytes. */
+  isText: boolean;
+  next: Step[];
+  /** At the end: what all the fixed bytes on the way here say. */
+  facts: TickFacts;
+}
+
+/** Every layout that has been learned, by its first step. */
+export interface Layouts {
+  first: Step[];
+  size: number;
+}
