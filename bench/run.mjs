@@ -1,13 +1,14 @@
-// npm run bench -- [peers] [commands] [forms] [scaling] [--seed N] [--mb N] [--days N] [--runs N] [--keep FOLDER]
+// npm run bench -- [peers] [journals] [commands] [forms] [scaling] [--seed N] [--mb N] [--days N] [--runs N] [--keep FOLDER]
 import { availableParallelism, cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { commands } from "./suites/commands.mjs";
 import { forms } from "./suites/forms.mjs";
+import { journals } from "./suites/journals.mjs";
 import { peers } from "./suites/peers.mjs";
 import { scaling } from "./suites/scaling.mjs";
 import { workbench } from "./workbench.mjs";
 
-const SUITES = { peers, commands, forms, scaling };
+const SUITES = { peers, journals, commands, forms, scaling };
 const number = (fallback) => ({ type: "string", default: `${fallback}` });
 const { values, positionals } = parseArgs({
   allowPositionals: true,

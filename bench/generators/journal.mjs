@@ -2,14 +2,49 @@ import { HOUR, iso, MINUTE, START } from "./log-file.mjs";
 
 const ROLES = ["review", "implement", "triage", "write-docs", "fix-flaky-test"];
 
+const mapAbout = (tick, change) => ({
+  ...tick,
+  about: tick.about && Object.fromEntries(Object.entries(tick.about).map(([id, about]) => [id, change(about)])),
+});
+const sortKeys = (_, value) =>
+  value?.constructor === Object ? Object.fromEntries(Object.entries(value).sort()) : value;
+
+/** Ways to write a tick. None changes the known answers. */
+export const STYLES = {
+  "as recorded": (tick) => JSON.stringify(tick),
+  "sorted keys and spaces": (tick) =>
+    JSON.stringify(tick, sortKeys).replace(/(["\d\]}])([,:])(?=["[{]|\d+[,}])/g, "$1$2 "),
+  "long names beyond ASCII": (tick) =>
+    JSON.stringify(mapAbout(tick, (about) => ({ ...about, name: `${about.name}: ${"révise le café, ".repeat(8)}` }))),
+  "unchecked and why": (tick, line) => {
+    const doubts = tick.about && line % 7 < 3 && { unchecked: [`remote-${line % 5}`] };
+    return JSON.stringify({ ...tick, ...doubts, why: { bridge: `answered after ${line % 3} tries`, ...tick.why } });
+  },
+  "fields of their own": (tick, line) =>
+    JSON.stringify({ ...mapAbout(tick, (about) => ({ ...about, cpu: (about.progress % 997) / 10 })), sequence: line }),
+  "times as text": (tick) =>
+    JSON.stringify(mapAbout(tick, (about) => ({ ...about, progress: iso(about.progress) }))).replace('Z"', '+00:00"'),
+  "no cadence": (tick) => JSON.stringify({ ...tick, every: undefined }),
+  "no busy": (tick) => JSON.stringify({ ...tick, busy: undefined }),
+};
+
 /**
  * A synthetic journal of a fleet whose agents come and go, and work in bursts.
- * `churn` is the chance that a tick has an agent replaced. `every` is in seconds. `restyle` writes a tick as a line.
- * With `endsIn`, the fleet is "quiet" or "stalled" from its second tick to its last.
+ * `churn` is the chance that a tick has an agent replaced. `every` is in seconds. Several `hosts` see the same.
+ * A fleet that `isAbandoned` is quiet from its second tick to its last.
  */
 export function journal(log, random, options) {
-  const { days, agents = 6, churn = 0.05, every = 60, gapShare = 0.0002, start = START, endsIn } = options;
-  const { restyle = JSON.stringify } = options;
+  const {
+    days,
+    agents = 6,
+    hosts = 1,
+    churn = 0.05,
+    every = 60,
+    gapShare = 0.0002,
+    start = START,
+    isAbandoned,
+  } = options;
+  const restyle = STYLES[options.style ?? "as recorded"];
   const { between } = random;
   const truth = { quiet: [], unobserved: [], sessions: 0 };
   const end = start + days * 24 * HOUR;
@@ -25,9 +60,12 @@ export function journal(log, random, options) {
   function tick(fields) {
     const at = iso(now + between(20, 900));
     const uptime = Math.round((now - bootedAt) / 1000);
-    log.write(
-      restyle({ v: 1, at, ...fields, host: "synthetic", fleet: "default", every, boot, uptime, awake: uptime }),
-    );
+    for (let index = 0; index < hosts; index++) {
+      const host = index === 0 ? "synthetic" : `synthetic-${index}`;
+      log.write(
+        restyle({ v: 1, at, ...fields, host, fleet: "default", every, boot, uptime, awake: uptime }, log.lines),
+      );
+    }
     now += every * 1000;
     return at;
   }
@@ -51,11 +89,10 @@ export function journal(log, random, options) {
   }
   const quietTick = () => tick({ bridge: "down", sessions: [], open, busy: [] });
 
-  if (endsIn) {
-    const lastSeen = liveTick();
-    for (const { about } of fleet) about.status = "idle";
-    while (now < end) endsIn === "quiet" ? quietTick() : fleetTick();
-    return { lastSeen };
+  if (isAbandoned) {
+    const [lastSeen, firstQuiet] = [liveTick(), quietTick()];
+    while (now < end) quietTick();
+    return { lastSeen, firstQuiet };
   }
   for (let lastSeen = liveTick(), backAt; now < end; lastSeen = backAt) {
     const roll = random.next();
@@ -69,5 +106,10 @@ export function journal(log, random, options) {
     if (quiet) truth.quiet.push({ lastSeen, firstQuiet: quiet[0], lastQuiet: quiet.at(-1), backAt });
     if (hasRebooted) truth.unobserved.push({ lastSeen, backAt });
   }
-  return truth;
+  const forEachHost = (gaps) => gaps.flatMap((gap) => Array(hosts).fill(gap));
+  return {
+    quiet: forEachHost(truth.quiet),
+    unobserved: forEachHost(truth.unobserved),
+    sessions: hosts * truth.sessions,
+  };
 }

@@ -60,7 +60,7 @@ export function commands(bench, { bytes, days }) {
       return ["--config", save(`${name}.json`, { ...config, journal: bench.path(name) })];
     };
     const year = withJournal("year.ndjson", days);
-    const huge = withJournal("huge.ndjson", Math.ceil(bytes / 1.05e6));
+    const huge = withJournal("huge.ndjson", Math.ceil(bytes / 1.2e6));
     const probed = ["--config", save("counted.json", counted)];
     // A fleet with nothing open is at ease, and one whose sessions are gone is not. The first run tells of that, once.
     const notifying = (name, fleet) => {

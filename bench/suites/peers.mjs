@@ -7,7 +7,7 @@ const MISSING = "not installed";
 const duckdb = (file, script) => ["env", `LOG=${file}`, "duckdb", "-csv", "-noheader", "-f", peerFile(script)];
 
 /** Large inputs against other tools. No time is printed until everybody has given the known answers. */
-export function peers(bench, { bytes, days }) {
+export function peers(bench, { bytes }) {
   const linesOf = (command) => bench.run(command, { capture: true }).stdout.trim().split("\n");
 
   const argus = bench.checked("argus", { bytes });
@@ -46,26 +46,4 @@ export function peers(bench, { bytes, days }) {
     verdict(gzipRatio <= 1.3),
   );
   argus.discard();
-
-  const journal = bench.checked("journal", { days });
-  const journalWork = `${days} days of minute ticks, ${journal.megabytes} MB`;
-  if (bench.has("duckdb")) {
-    const query = duckdb(journal.file, "journal.sql");
-    assert.equal(
-      linesOf(query).filter(Boolean).length,
-      2 * journal.truth.quiet.length + journal.truth.unobserved.length,
-    );
-    const [oursMs, duckMs] = bench.time([journal.ours, query]);
-    row(
-      journalWork,
-      ms(oursMs),
-      `DuckDB, ${ms(duckMs)}`,
-      `${times(oursMs / duckMs)} the time`,
-      "2× at most",
-      verdict(oursMs <= 2 * duckMs),
-    );
-  } else {
-    row(journalWork, ms(bench.time([journal.ours])[0]), `DuckDB: ${MISSING}`, "", "", "");
-  }
-  journal.discard();
 }
