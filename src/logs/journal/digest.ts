@@ -5,7 +5,7 @@ import { isNamed } from "../../wording/phrases.js";
 import type { Dialect } from "../format.js";
 import { LONGEST_TEXT, type TextId } from "../scan/text-pool.js";
 import type { RosterTexts } from "./rosters.js";
-import type { Run } from "./walker.js";
+import type { Passage } from "./walker.js";
 
 export type Focus = Pick<Dialect, "session" | "sessionIds">;
 
@@ -19,7 +19,7 @@ export class Session {
   /** For the walker: where the progress lies in the line, who was listed next, and what came after its figures. */
   progressAt = 0;
   follower: Session | undefined = undefined;
-  readonly runs: Run[] = [];
+  passages: Passage | undefined = undefined;
   /** For the rosters: its latest member, and what that holds. */
   member = 0;
   memberName: TextId = -1;

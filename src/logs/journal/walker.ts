@@ -3,7 +3,6 @@ import type { TextId } from "../scan/text-pool.js";
 import { Session, type TickDigest } from "./digest.js";
 import {
   AT,
-  AWAKE,
   BUSY,
   DESCRIBED,
   END,
@@ -24,26 +23,44 @@ import { ValueReader } from "./values.js";
  * The bytes of a line between two values that often change, and what they say of its sessions.
  * After the same step the same bytes say the same, so in later lines they are compared and not walked again.
  */
-export interface Run {
+export interface Passage {
   start: number;
   length: number;
   /** The steps of which it took the first, and the step whose value follows it. */
   first: Step[];
   last: Step;
-  listed: Session[];
-  told: { role: number; session: Session; text: TextId }[];
+  /** Where the passages after that value are kept. In `about`, each session keeps its own. */
+  sequels: Keeper;
+  alive: readonly Session[];
+  unchecked: readonly Session[];
+  entry: Entry | undefined;
+  /** The passage that was seen in its place before it. */
+  older: Passage | undefined;
+}
+
+/** A part of an entry of `about`. With no session it goes on from the last passage. A text that it lacks is 0. */
+interface Entry {
+  session: Session | undefined;
+  name: TextId;
+  started: TextId;
+  next: Entry | undefined;
+}
+
+interface Keeper {
+  passages: Passage | undefined;
 }
 
 /** Enough for a session's two states in each of a few layouts. */
-const RUNS_KEPT = 6;
+const PASSAGES_KEPT = 6;
+const NOBODY: readonly Session[] = [];
 
 /** Reads a line along the layouts of earlier ticks, and checks each value on the way as the full parse would. */
 export class TickWalker {
   private readonly values = new ValueReader();
-  /** By the number of a step, the runs that came after its value. In `about`, each session keeps its own. */
-  private readonly runs: (Run[] | undefined)[] = [];
-  /** Runs point into the block, so these lists of them are emptied when it leaves the buffer. */
-  private inUse: Run[][] = [];
+  private readonly keepers = new Map<Step, Keeper>();
+  private readonly openings: Keeper = { passages: undefined };
+  /** Passages point into the block, so these lose theirs when it leaves the buffer. */
+  private inUse: Keeper[] = [];
   private block: Buffer | undefined = undefined;
   /** Its follower is the first in a list. */
   private readonly nobody = new Session(0);
@@ -57,42 +74,41 @@ export class TickWalker {
   /** Fills the digest. Returns false if the line has another layout, or a value that only the full parse can judge. */
   walk(first: Step[], block: Buffer, view: DataView, start: number, end: number): boolean {
     const { digest, values } = this;
-    let described = this.nobody;
-    values.view = view;
+    let described: Session | undefined;
+    if (block !== this.block) this.enter(block, view);
     values.end = end;
     digest.clear();
-    if (block !== this.block) this.enter(block);
-    for (let steps = first, runs = this.runsAfter(0), at = start; ; ) {
-      let run: Run | undefined;
+    for (let steps = first, keeper = this.openings, at = start; ; ) {
+      let passage = keeper.passages;
       let to = -1;
-      for (let tried = 0; to < 0; tried++) {
-        run = tried < runs.length ? runs[tried] : this.walkRun(steps, at);
-        if (!run) return false;
-        const isKnown = tried < runs.length;
-        if (isKnown && (run.first !== steps || !repeats(run, view, at, end))) continue;
-        to = this.endOfValue(run.last, at + run.length);
-        if (to >= 0 && (tried > 0 || !isKnown)) this.putFirst(runs, run, tried);
+      while (to < 0) {
+        while (passage && (passage.first !== steps || !repeats(passage, view, at, end))) passage = passage.older;
+        passage ??= this.addPassage(keeper, steps, at);
+        if (!passage) return false;
+        to = this.endOfValue(passage.last, at + passage.length);
+        if (to < 0) passage = passage.older;
       }
-      const { listed, told, last, length } = run as Run;
-      for (let place = 0; place < listed.length; place++) digest.alive.push(listed[place] as Session);
-      for (let place = 0; place < told.length; place++) {
-        const { role, session, text } = told[place] as Run["told"][number];
-        if (role === NAME) described.name = text;
-        else if (role === STARTED) described.started = text;
-        else if (role === UNCHECKED) digest.unchecked.push(session);
-        else {
-          described = session;
+      const { alive, unchecked, last, length, sequels } = passage as Passage;
+      for (let place = 0; place < alive.length; place++) digest.alive.push(alive[place] as Session);
+      for (let place = 0; place < unchecked.length; place++) digest.unchecked.push(unchecked[place] as Session);
+      for (let entry = passage?.entry; entry; entry = entry.next) {
+        if (entry.session) {
+          described = entry.session;
           described.describedIn = digest.serial;
           described.name = described.started = described.progressAt = 0;
         }
+        (described as Session).name |= entry.name;
+        (described as Session).started |= entry.started;
       }
 
       const { role } = last;
-      if (role === PROGRESS) described.progressAt = at + length;
-      else if (role === END) digest.facts = last.facts;
-      else if (!this.take(role, at + length, to)) return false;
-      if (role === END) return to === end;
-      runs = role <= FIGURE && described !== this.nobody ? described.runs : this.runsAfter(last.number);
+      if (role === END) {
+        digest.facts = last.facts;
+        return to === end;
+      }
+      if (role === PROGRESS) (described as Session).progressAt = at + length;
+      else if (role !== FIGURE && !this.take(role, at + length, to)) return false;
+      keeper = role <= FIGURE && described ? described : sequels;
       steps = last.next;
       at = to;
     }
@@ -106,24 +122,11 @@ export class TickWalker {
     return isText ? values.text(from, values.endOfText(from)) : values.number(from, values.endOfNumber(from));
   };
 
-  private enter(block: Buffer): void {
-    for (const runs of this.inUse) runs.length = 0;
+  private enter(block: Buffer, view: DataView): void {
+    for (const keeper of this.inUse) keeper.passages = undefined;
     this.inUse = [];
     this.block = block;
-  }
-
-  private putFirst(runs: Run[], run: Run, from: number): void {
-    if (runs.length === 0) this.inUse.push(runs);
-    if (from >= runs.length && runs.length < RUNS_KEPT) runs.push(run);
-    for (let place = Math.min(from, runs.length - 1); place > 0; place--) runs[place] = runs[place - 1] as Run;
-    runs[0] = run;
-  }
-
-  private runsAfter(step: number): Run[] {
-    const { runs } = this;
-    while (runs.length <= step) runs.push(undefined);
-    runs[step] ??= [];
-    return runs[step];
+    this.values.view = view;
   }
 
   private endOfValue({ isText, role }: Step, from: number): number {
@@ -138,22 +141,38 @@ export class TickWalker {
       else digest.busy.length++;
       return true;
     }
-    if (role === FIGURE) return true;
-    const amount = role === AT ? values.instant(from, to) : values.number(from, to);
-    if (role === AT) digest.at = amount;
-    else if (role === OPEN) digest.open = amount;
+    if (role === AT) {
+      digest.at = values.instant(from, to);
+      return !Number.isNaN(digest.at);
+    }
+    const amount = values.number(from, to);
+    if (role === OPEN) digest.open = amount;
     else if (role === UPTIME) digest.uptime = amount;
-    else if (role === AWAKE) digest.awake = amount;
-    return role === AT ? !Number.isNaN(amount) : amount >= 0 && (role !== OPEN || Number.isSafeInteger(amount));
+    else digest.awake = amount;
+    return amount >= 0 && (role !== OPEN || Number.isSafeInteger(amount));
+  }
+
+  private addPassage(keeper: Keeper, steps: Step[], start: number): Passage | undefined {
+    const passage = this.walkPassage(steps, start);
+    if (!passage) return undefined;
+    if (!keeper.passages) this.inUse.push(keeper);
+    passage.older = keeper.passages;
+    keeper.passages = passage;
+    let oldest = passage;
+    for (let kept = 1; kept < PASSAGES_KEPT && oldest.older; kept++) oldest = oldest.older;
+    oldest.older = undefined;
+    return passage;
   }
 
   /** Takes steps one by one, up to the next value that often changes. */
-  private walkRun(first: Step[], start: number): Run | undefined {
-    const { values, nobody } = this;
+  private walkPassage(first: Step[], start: number): Passage | undefined {
+    const { values } = this;
     const { ids, details } = this.digest.texts;
-    const listed: Run["listed"] = [];
-    const told: Run["told"] = [];
-    for (let steps = first, at = start, tried = 0, before = nobody; tried < steps.length; ) {
+    let alive: Session[] | undefined;
+    let unchecked: Session[] | undefined;
+    let entry: Entry | undefined;
+    let latest: Entry | undefined;
+    for (let steps = first, at = start, tried = 0, before = this.nobody; tried < steps.length; ) {
       const step = steps[tried++] as Step;
       const from = at + step.fixed.length;
       const to = step.fixed.isAt(values.view, at, values.end) ? this.endOfValue(step, from) : -1;
@@ -161,18 +180,42 @@ export class TickWalker {
       // The two likeliest steps stay in front, however many hosts and boots there are.
       if (tried > 2) steps.copyWithin(1, 0, tried - 1)[0] = step;
       const { role } = step;
-      if (role > REMARK) return { start, length: from - start, first, last: step, listed, told };
+      if (role > REMARK) {
+        const sequels = this.keeperOf(step);
+        return {
+          start,
+          length: from - start,
+          first,
+          last: step,
+          sequels,
+          alive: alive ?? NOBODY,
+          unchecked: unchecked ?? NOBODY,
+          entry,
+          older: undefined,
+        };
+      }
       if (role === SESSION) {
         // Sessions mostly keep their order, so the one that followed last time is tried first.
         if (!before.follower || !values.is(before.follower.id, ids, from, to))
           before.follower = this.sessionAt(from, to);
         before = before.follower;
-        listed.push(before);
-      } else if (role <= DESCRIBED) {
-        const session = this.sessionAt(from, to);
-        if (session.id === this.dropped) return undefined;
-        told.push({ role, session, text: 0 });
-      } else if (role !== REMARK) told.push({ role, session: nobody, text: values.idIn(details, from, to) });
+        alive ??= [];
+        alive.push(before);
+      } else if (role === UNCHECKED) {
+        unchecked ??= [];
+        unchecked.push(this.sessionAt(from, to));
+      } else if (role !== REMARK) {
+        if (role === DESCRIBED || !latest) {
+          const session = role === DESCRIBED ? this.sessionAt(from, to) : undefined;
+          if (session?.id === this.dropped) return undefined;
+          const next: Entry = { session, name: 0, started: 0, next: undefined };
+          if (latest) latest.next = next;
+          entry ??= next;
+          latest = next;
+        }
+        if (role === NAME) latest.name = values.idIn(details, from, to);
+        if (role === STARTED) latest.started = values.idIn(details, from, to);
+      }
       steps = step.next;
       at = to;
       tried = 0;
@@ -180,19 +223,25 @@ export class TickWalker {
     return undefined;
   }
 
+  private keeperOf(step: Step): Keeper {
+    const keeper = this.keepers.get(step) ?? { passages: undefined };
+    this.keepers.set(step, keeper);
+    return keeper;
+  }
+
   private sessionAt(from: number, to: number): Session {
     return this.digest.sessionOf(this.values.idIn(this.digest.texts.ids, from, to));
   }
 }
 
-function repeats({ start, length }: Run, view: DataView, at: number, end: number): boolean {
+function repeats({ start, length }: Passage, view: DataView, at: number, end: number): boolean {
   if (at + length > end) return false;
   if (length < 8) {
     for (let next = 0; next < length; next++)
       if (view.getUint8(start + next) !== view.getUint8(at + next)) return false;
     return true;
   }
-  // Eight bytes of text read as a float are equal only if the bytes are. Runs differ most near their ends.
+  // Eight bytes of text read as a float are equal only if the bytes are. Passages differ most near their ends.
   for (let next = length - 8; next > 0; next -= 8)
     if (view.getFloat64(start + next, true) !== view.getFloat64(at + next, true)) return false;
   return view.getFloat64(start, true) === view.getFloat64(at, true);
