@@ -41,6 +41,7 @@ function whatGapsWere(gap: Gap, report: Findings): string {
   const label = report.timelines.length > 1 ? shortLabel(timelineOf(gap, report), report) : undefined;
   if (gap.state === "silent") return `The log ${label ? `${label} ` : ""}fell silent`;
   if (gap.state === "unobserved") return `Ticks ${label ? `from ${label} ` : ""}stopped arriving`;
+  if (timelineOf(gap, report).basis === "transcripts") return `Your agents ${label ? `in ${label} ` : ""}stopped`;
   const became = { stalled: "stalled", quiet: gap.finding ? "went down" : "went idle", unknown: "dropped from sight" };
   return `${opening(subjectOf(gap, report))} ${became[gap.state]}`;
 }

@@ -199,6 +199,8 @@ describe("private text is in no form of report", () => {
       syslog(2, "systemd[1]: Started job.service - /usr/bin/agent PLANTED."),
       syslog(3, "systemd[1]: Started [systemd-run] agent PLANTED."),
       syslog(4, "systemd[1]: Failed to start /usr/bin/agent PLANTED."),
+      syslog(4, "systemd[1]: Timed out stopping /usr/bin/agent PLANTED."),
+      syslog(4, "systemd[1]: /usr/bin/agent PLANTED was skipped because of an unmet condition check."),
       syslog(5, "sudo[7]:    kim : PWD=/shown ; USER=root ; ENV=A=PLANTED ; COMMAND=/bin/mysql -pPLANTED"),
       syslog(5, "sudo[7]:    kim : (command continued) PLANTED"),
       syslog(6, "sudo[8]:    kim : USER=root ; COMMAND=/bin/mysql -pPLANTED"),

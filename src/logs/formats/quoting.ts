@@ -46,7 +46,7 @@ function argusPrompts() {
 export const ARGUS_QUOTING: Quoting = { privateAfter: [/ cmd=| lastOutput=(?!\d)/], passages: argusPrompts };
 
 const TRANSIENT_UNIT = String.raw`\brun-[\w-]+\.\w+`;
-const JOB_VERB = String.raw`\b(?:Start(?:ing|ed)|Stopp(?:ing|ed)|Reload(?:ing|ed)|Finished|Failed to \w+|(?:failed|skipped) for|resulted in) `;
+const JOB_VERB = String.raw`\b(?:Start(?:ing|ed)|Stopp(?:ing|ed)(?: \(with error\))?|Timed out \w+|Reload(?:ing|ed)|Finished|Failed to \w+|(?:failed|skipped) for|resulted in) `;
 const [IS_TRANSIENT, JOB] = [new RegExp(`^${TRANSIENT_UNIT}$`), new RegExp(`^${JOB_VERB}`)];
 
 const text = z.catch(z.optional(z.string()), undefined);
@@ -76,6 +76,7 @@ export const SYSTEMD_QUOTING: Quoting = {
     // A transient unit's description is its whole command line.
     new RegExp(`${TRANSIENT_UNIT} - `),
     new RegExp(String.raw`(?:${JOB_VERB}|\.(?:service|scope|timer|path|socket) - )(?=["']?\.{0,2}/)`),
+    /systemd(?:\[\d+\])?: (?=["']?\.{0,2}\/.* (?:was|being) skipped)/,
     /\[(?:systemd-run|run0)\] /,
     // What sudo, cron, doas and auditd say was run.
     /\b(?:ENV=|CMD(?:END|OUT)? \(|ran command |argc=\d+ )|\(command continued\) /,
