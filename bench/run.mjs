@@ -1,4 +1,4 @@
-// npm run bench -- [peers] [journals] [commands] [forms] [scaling] [--seed N] [--mb N] [--days N] [--runs N] [--keep FOLDER]
+// npm run bench -- [peers] [journals] [commands] [forms] [scaling] [transcripts] [--seed N] [--mb N] [--days N] [--runs N] [--keep FOLDER]
 import { availableParallelism, cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { commands } from "./suites/commands.mjs";
@@ -6,9 +6,10 @@ import { forms } from "./suites/forms.mjs";
 import { journals } from "./suites/journals.mjs";
 import { peers } from "./suites/peers.mjs";
 import { scaling } from "./suites/scaling.mjs";
+import { transcripts } from "./suites/transcripts.mjs";
 import { workbench } from "./workbench.mjs";
 
-const SUITES = { peers, journals, commands, forms, scaling };
+const SUITES = { peers, journals, commands, forms, scaling, transcripts };
 const number = (fallback) => ({ type: "string", default: `${fallback}` });
 const { values, positionals } = parseArgs({
   allowPositionals: true,

@@ -5,6 +5,7 @@ import { iso } from "./log-file.mjs";
 export function claudeLines(write, { session, cwd = "/home/ada/app", agent, say = () => "synthetic", lines = 0 }) {
   let count = lines;
   let parentUuid = null;
+  const gitBranch = say(12);
   const prefix = (agent ?? session)
     .replace(/[^\da-f]/g, "0")
     .padEnd(8, "0")
@@ -20,7 +21,7 @@ export function claudeLines(write, { session, cwd = "/home/ada/app", agent, say 
     const head = { parentUuid, isSidechain: agent !== undefined, ...(agent && { agentId: agent }) };
     parentUuid = uuid;
     const tail = { userType: "external", entrypoint: "cli", cwd, sessionId: session, version: "2.1.200" };
-    return put({ ...head, ...place({ uuid, timestamp: iso(at) }), ...tail, gitBranch: say(12) });
+    return put({ ...head, ...place({ uuid, timestamp: iso(at) }), ...tail, gitBranch });
   };
   const user = (at, content, more) =>
     chained(at, (stamp) => ({ type: "user", message: { role: "user", content }, ...stamp, ...more }));

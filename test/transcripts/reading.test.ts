@@ -23,6 +23,7 @@ describe("an error of Claude Code's", () => {
       "usage-limit",
       "2026-08-28T00:30:00.000Z",
     ],
+    [undefined, "Weekly limit reached · resets Nov 2, 7am (Europe/Berlin)", "usage-limit", "2026-11-02T06:00:00.000Z"],
     ["rate_limit", "You've hit your limit · resets 12am (UTC)", "usage-limit", "2026-08-29T00:00:00.000Z"],
     [
       "rate_limit",

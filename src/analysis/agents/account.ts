@@ -6,7 +6,6 @@ import { AGENT_SIGNS } from "../../wording/agents.js";
 import { sayCause } from "../../wording/evidence.js";
 import { labelOf } from "../../wording/phrases.js";
 import { type AnalysisOptions, type Extent, endOf } from "../scope.js";
-import { listStops } from "../sessions/stops.js";
 import type { Presence, SessionRuns } from "../ticks/presence.js";
 import { everLive } from "../ticks/roster.js";
 import type { Draft } from "../timeline/timelines.js";
@@ -59,31 +58,17 @@ export class AgentAccount {
     const gapOf = this.gapsOfStops(gaps);
     const end =
       options.until === undefined ? Math.min(window.to, extent.record.to) : Math.min(window.to, endOf(extent));
-    const scope = { window, end, minSilenceMs: options.minSilenceMs, gaps: [] };
-    return this.agents.flatMap(({ who, stops, isAlive }) =>
-      stops.flatMap((stop) => {
-        const { at, to, cause, detail = null, resetAt, file, line } = stop;
+    return this.agents.flatMap(({ who: { session, name, group }, stops, isAlive }) =>
+      stops.flatMap((stop): Stop | [] => {
+        const { at: from, to, cause, detail = null, resetAt = null, file, line } = stop;
         const gap = gapOf.get(stop) ?? null;
         const isWaitedFor = gap !== null || isAlive;
         // What was put away before the window began is no part of it.
-        if (isUnderWay(stop, options) || to === at || (to === null && at < window.from && !isWaitedFor)) return [];
-        const isHarmful = !isRoutine(stop) && (CAUSES[cause].failure === true || isWaitedFor);
-        const why = sayCause(cause, detail) ?? "";
-        const logged = {
-          key: 0,
-          at,
-          to,
-          cause,
-          detail,
-          why,
-          resetAt,
-          file,
-          line,
-          isHarmful,
-          isShared: false,
-          wasWanted: false,
-        };
-        return listStops([logged], { ...scope, who: () => who }).map((listed) => ({ ...listed, gap }));
+        const reach = to ?? (isWaitedFor ? window.to : from);
+        if (isUnderWay(stop, options) || to === from || from > window.to || reach < window.from) return [];
+        const finding = !isRoutine(stop) && (to !== null || CAUSES[cause].failure === true || isWaitedFor);
+        const [durationMs, why] = [Math.max(0, (to ?? end) - from), sayCause(cause, detail) ?? ""];
+        return { session, name, group, from, to, durationMs, cause, detail, why, resetAt, finding, gap, file, line };
       }),
     );
   }

@@ -126,8 +126,8 @@ function spellsOnce(transcripts: readonly Transcript[]): Map<Transcript, Spell[]
     const { file, stints, session } = transcript;
     const spells = stints.flatMap(({ start, halt, isFruitless }, index): Spell[] => {
       const spell = {
-        start: { ...start, file },
-        halt: { ...halt, file },
+        start: { at: start.at, line: start.line, file },
+        halt: { file, ...halt },
         isFruitless,
         resumedAt: stints[index + 1]?.start.at,
       };
@@ -148,12 +148,19 @@ function spellsOnce(transcripts: readonly Transcript[]): Map<Transcript, Spell[]
   return spellsOf;
 }
 
+function stopAt(at: number, halt: Spell["halt"], agent: Agent, to: number | null): AgentStop {
+  const { file, line, cause, detail, resetAt, retrying } = halt;
+  return { at, to, agent, file, line, cause, detail, resetAt, retrying };
+}
+
 /** A failure stops a session at once. Otherwise it is at work for as long as any of its subagents is. */
 function stopsOf(agent: Agent, leading: Spell[], minSilenceMs: number): AgentStop[] {
   // A session can go on in another file.
   const resumptionOf = ({ halt, resumedAt }: Spell) =>
     resumedAt ?? leading.find(({ start }) => start.at > halt.at)?.start.at ?? null;
-  const failures = leading.filter(isFailure).map((spell) => ({ ...spell.halt, agent, to: resumptionOf(spell) }));
+  const failures = leading
+    .filter(isFailure)
+    .map((spell) => stopAt(spell.halt.at, spell.halt, agent, resumptionOf(spell)));
   const helpers = agent.spells.length > leading.length ? agent.spells.filter((spell) => !leading.includes(spell)) : [];
 
   const rests = lullsIn(agent.spells, minSilenceMs).flatMap(({ closing, until }) => {
@@ -167,7 +174,7 @@ function stopsOf(agent: Agent, leading: Spell[], minSilenceMs: number): AgentSto
     const held = helpers.filter((spell) => spell === closing || (spell.halt.at <= at && (spell.resumedAt ?? 0) > at));
     const { halt, resumedAt } = maxBy([...(lead ? [lead] : []), ...held], (spell) => gravity(spell.halt)) ?? closing;
     const inFork = resumedAt !== undefined && resumedAt >= at ? resumedAt : null;
-    return { ...halt, at, agent, to: until?.start.at ?? inFork };
+    return stopAt(at, halt, agent, until?.start.at ?? inFork);
   });
   return [...failures, ...rests].sort((a, b) => a.at - b.at);
 }

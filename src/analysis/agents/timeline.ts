@@ -47,7 +47,7 @@ function incidentOf(stops: AgentStop[], from: number, to: number): Incident | un
 /** Live while any agent works. When none does, the gravest cause among those that halted last says why. */
 export function draftOfAgents(agents: Agent[], label: string, extent: Extent, options: AnalysisOptions) {
   const { minSilenceMs } = options;
-  const spells = agents.flatMap((agent) => agent.spells.map((spell) => ({ ...spell, agent })));
+  const spells = agents.flatMap((agent) => agent.spells.map((spell) => ({ agent, ...spell })));
   const lulls = lullsIn(withoutVainAttempts(spells, minSilenceMs), minSilenceMs);
   const stops = agents.flatMap((agent) => agent.stops).sort((a, b) => a.at - b.at);
   const lastRecord = maxBy(spells, ({ halt }) => halt.at)?.halt.at ?? extent.record.from;

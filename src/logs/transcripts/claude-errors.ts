@@ -1,7 +1,6 @@
-import { DateTime } from "luxon";
 import type { Cause } from "../../model/causes.js";
 import { MINUTE } from "../../util/duration.js";
-import { findZone, inZone, MONTHS } from "../../util/time.js";
+import { findZone, MONTHS } from "../../util/time.js";
 import { epochOf, type Fields, fieldsOf, httpStatusOf, textOf } from "./fields.js";
 import type { Trouble } from "./story.js";
 
@@ -41,13 +40,17 @@ export function troubleOf(record: Fields, text: string, at: number, zone: string
 
 /** The next occurrence of "resets 2pm (Asia/Tokyo)" or "resets Jun 3 at 4pm". */
 function nextReset(text: string, at: number, fallbackZone: string): number | undefined {
-  const [, month, day, hour, minute = 0, half, zone = fallbackZone] = RESET.exec(text) ?? [];
-  if (!hour || !findZone(zone)) return undefined;
-  const time = { hour: (Number(hour) % 12) + (half === "p" ? 12 : 0), minute: Number(minute) };
-  const { year, month: thisMonth, day: today, zone: own, locale } = inZone(at, zone);
-  const date = month ? { month: MONTHS.indexOf(month) + 1, day: Number(day) } : { month: thisMonth, day: today };
-  const first = DateTime.fromObject({ year, ...date, ...time }, { zone: own, locale: locale ?? undefined });
-  if (!first.isValid) return undefined;
+  const [, month, day, hour, minute = 0, half, zoneName = fallbackZone] = RESET.exec(text) ?? [];
+  const zone = hour && findZone(zoneName);
+  if (!zone || (month && !MONTHS.includes(month))) return undefined;
+  // Each offset is a slow call into ICU, so the sums are done on the wall clock's time, as if it were UTC.
+  const offset = zone.offset(at) * MINUTE;
+  const wall = new Date(at + offset);
+  if (month) wall.setUTCMonth(MONTHS.indexOf(month), Number(day));
+  wall.setUTCHours((Number(hour) % 12) + (half === "p" ? 12 : 0), Number(minute), 0, 0);
   // An error can be written a moment after the minute that it names.
-  return (first.toMillis() > at - MINUTE ? first : first.plus(month ? { years: 1 } : { days: 1 })).toMillis();
+  const hasPassed = wall.getTime() - offset <= at - MINUTE;
+  if (hasPassed && month) wall.setUTCFullYear(wall.getUTCFullYear() + 1);
+  else if (hasPassed) wall.setUTCDate(wall.getUTCDate() + 1);
+  return wall.getTime() - zone.offset(wall.getTime() - offset) * MINUTE;
 }

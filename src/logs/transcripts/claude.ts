@@ -32,10 +32,10 @@ class ClaudeReader implements RecordReader {
     private readonly zone: string,
   ) {}
 
-  read(record: Fields, place: Point): void {
+  read(record: Fields, { at, line }: Point): void {
     const { story } = this;
     const { type, isSidechain } = record;
-    const point = { ...place, id: idOf(record.uuid) };
+    const point = { at, line, id: idOf(record.uuid) };
     if (typeof isSidechain === "boolean") this.identify(record, isSidechain);
     this.readJob(fieldsOf(record.toolUseResult), point);
     if (isSidechain === true && !this.isSubagent) story.progress(point);

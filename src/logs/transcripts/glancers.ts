@@ -80,8 +80,7 @@ export class ClaudeGlancer implements Glancer {
     if (end - this.tail <= brace || !ASSISTANT.isAt(view, end - this.tail, end)) {
       const from = Math.max(brace, end - LONGEST_TAIL);
       const found = block.subarray(from, end).lastIndexOf(ASSISTANT.bytes);
-      // No key that is usual there holds "Error", as `isApiErrorMessage` does.
-      if (found < 0 || block.subarray(from + found, end).includes("Error")) return false;
+      if (found < 0 || block.subarray(from + found, end).includes("isApiErrorMessage")) return false;
       this.tail = end - from - found;
     }
     const key = end - this.tail + ASSISTANT.length + UUID_LENGTH;

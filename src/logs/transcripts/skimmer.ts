@@ -103,7 +103,7 @@ export class Skimmer implements LineConsumer {
   }
 
   private readHeld(): void {
-    if (this.dropped) this.story.passTo({ at: this.dropped.at, line: this.dropped.line });
+    if (this.dropped) this.story.passTo(this.dropped);
     for (const { bytes, start, end, line } of this.held) this.read(bytes.toString("utf8", start, end), line);
     this.held = [];
     this.reply = this.dropped = undefined;

@@ -11,6 +11,8 @@ export interface Reply {
   endsTurn?: "yes" | "maybe";
 }
 
+const haltAt = (at: number, { line, id }: Point, cause: Cause): Halt => ({ at, line, id, cause });
+
 /** Folds what one agent did, whichever program wrote it down, into stints of work and the halts between them. */
 export class Story {
   session?: string;
@@ -20,7 +22,9 @@ export class Story {
   private readonly stints: Stint[] = [];
   private start?: Point;
   /** The halt that it would be, if nothing followed. */
-  private standing?: Halt & { isInferred?: boolean };
+  private standing?: Halt;
+  /** It is `finished` only because the last thing said was text. */
+  private isInferred = false;
   /** Lasts until a reply, however often it is tried again. */
   private failure?: { halt: Halt; lastPrompt?: Point };
   /** The stint holds a reply, or a tool's result. */
@@ -41,7 +45,7 @@ export class Story {
 
   reply(point: Point, { message, calls = [], endsTurn }: Reply): void {
     this.recover(point);
-    if (this.standing?.isInferred) this.standing.cause = "no-reply";
+    if (this.standing && this.isInferred) this.standing.cause = "no-reply";
     if (message !== this.message) this.calls.clear();
     this.message = message;
     for (const { id, asksPerson } of calls) if (!this.answered.delete(id)) this.calls.set(id, asksPerson);
@@ -99,14 +103,15 @@ export class Story {
   /** Bookkeeping shows that the turn is over. It follows errors too, and is no work. */
   confirmEnd(): void {
     const { standing } = this;
-    if (!this.failure && (standing?.cause === "no-reply" || standing?.isInferred))
-      Object.assign(standing, { cause: "finished", isInferred: false });
+    if (!this.failure && standing?.cause === "no-reply") standing.cause = "finished";
+    this.isInferred = false;
   }
 
   /** Lines were passed over, up to a reply: work went on with no silence or failure. */
   passTo(point: Point): void {
     this.calls.clear();
-    this.standing = { ...point, at: Math.max(point.at, this.standing?.at ?? 0), cause: "no-reply" };
+    this.isInferred = false;
+    this.standing = haltAt(Math.max(point.at, this.standing?.at ?? 0), point, "no-reply");
   }
 
   startJob(id: string, start: Point): void {
@@ -147,7 +152,8 @@ export class Story {
     // Time steps back in a transcript, and never in a story.
     const at = Math.max(point.at, this.standing?.at ?? 0);
     this.start ??= point;
-    this.standing = { at, line: point.line, id: point.id, cause, isInferred };
+    this.standing = haltAt(at, point, cause);
+    this.isInferred = isInferred;
     return this.standing;
   }
 
@@ -157,11 +163,8 @@ export class Story {
     this.start = next;
   }
 
-  private endStint(last: Story["standing"]): void {
-    if (this.start && last) {
-      const { isInferred, ...halt } = last;
-      this.stints.push({ start: this.start, halt, isFruitless: !this.hasWork });
-    }
+  private endStint(halt: Halt | undefined): void {
+    if (this.start && halt) this.stints.push({ start: this.start, halt, isFruitless: !this.hasWork });
     this.start = this.standing = undefined;
     this.hasWork = false;
   }
