@@ -19,10 +19,15 @@ function wholeNumber(text: string): number {
 export function analyzeCommand(): Command {
   return new Command("analyze")
     .description("date when the fleet went quiet, and tie kicks to the exits that followed")
-    .argument("[file...]", "journals, logs, gzips or folders; - is stdin (default: the configured fleet's, up to now)")
+    .argument(
+      "[file...]",
+      "journals, logs, transcripts, gzips or folders; - is stdin (default: the configured fleet's, or else 7 days of agents' transcripts)",
+    )
     .optionsGroup("Output:")
     .addOption(new Option("--json", "print the whole report as JSON").conflicts(["ndjson", "markdown"]))
-    .addOption(new Option("--ndjson", "print one JSON record for each gap, kick and exit").conflicts("markdown"))
+    .addOption(
+      new Option("--ndjson", "print one JSON record for each gap, stop, kick, exit and lost job").conflicts("markdown"),
+    )
     .option("--markdown", "print the report for a ticket")
     .option("--html <out>", "also write the report as one offline page")
     .option(

@@ -1,5 +1,6 @@
-const SPREAD_RECORD = /^[ \t]*"(?:bridge|__REALTIME_TIMESTAMP)" ?:/m;
-const ARRAY_OF_TICKS = /^\[\s{0,9}\{[^\n]{0,200}"bridge" ?:/m;
+const SPREAD_RECORD =
+  /^[ \t]*"(?:(?:bridge|__REALTIME_TIMESTAMP|isSidechain)" ?:|type": "(?:session_meta|response_item)")/m;
+const ARRAY_OF_RECORDS = /^\[\s{0,9}\{(?:[^\n]{0,200}"(?:bridge" ?:|session_meta")|[^\n]{0,9000}"isSidechain" ?:)/m;
 
 /** journalctl's `export`, `verbose`, `json-sse` and `json-seq`, and `short-monotonic`, which tells no time of day. */
 const OTHER_JOURNAL_FORM =
@@ -13,7 +14,7 @@ export function whyMisshapen(text: string): string | undefined {
   const lines = text.slice(0, 8192).split("\n", 2);
   if (lines.some((line) => OTHER_JOURNAL_FORM.test(line)))
     return "journalctl wrote it in a form that is not read; use -o json";
-  const isSpread = /^[[{]/.test(text.trimStart()) && (SPREAD_RECORD.test(text) || ARRAY_OF_TICKS.test(text));
+  const isSpread = /^[[{]/.test(text.trimStart()) && (SPREAD_RECORD.test(text) || ARRAY_OF_RECORDS.test(text));
   return isSpread
     ? "its JSON records are not one to a line; convert them with jq -c '.[]' for an array, or else jq -c ."
     : undefined;

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { text } from "../support/logs.js";
+import { runOn, text } from "../support/logs.js";
 import { sandbox } from "../support/sandbox.js";
 import { at, claudeSession, codexSession, LIMIT, uuid } from "../support/transcripts.js";
 
@@ -64,6 +64,8 @@ test.each([
   [["--markdown"]],
   [["--html", "page.html"]],
   [["--session", "aaaaaaaa"]],
+  [["--context", "50"]],
+  [["--context", "50", "--json"]],
   [["--session", "nobody"]],
   [["--json", "--format", "dated"]],
   [["--json", "--kick", "(?<session>\\w+) kicked", "--exit", "(?<session>\\w+) exited"]],
@@ -74,5 +76,16 @@ test.each([
     const output = stdout + stderr + (flags[0] === "--html" ? box.read("page.html") : "");
     expect(output).toContain("aaaaaaaa");
     expect(output).not.toContain(MARKER);
+  }
+});
+
+test.each([
+  ["spread over many lines", (records) => records.map((record) => JSON.stringify(record, null, 2)).join("\n")],
+  ["in one array", (records) => JSON.stringify(records)],
+])("a transcript that was saved %s is refused, and not quoted as a log", async (_, reshape) => {
+  for (const session of [claudeSession, codexSession]) {
+    const lines = session("aaaaaaaa", (agent) => [agent.work(0, 20), agent.work(200, 220)], { say });
+    const { code, stdout, stderr } = await runOn({ "a.json": reshape(lines.map(JSON.parse)) }, ["--context", "9"]);
+    expect([code, stdout, stderr]).toEqual([3, "", expect.stringContaining("jq -c")]);
   }
 });

@@ -1,5 +1,7 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { readdirSync, statSync, utimesSync } from "node:fs";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { claudeFleet } from "../support/claude-fleet.js";
 import { MINUTE, text } from "../support/logs.js";
 import { startProcess } from "../support/processes.js";
@@ -93,6 +95,19 @@ describe("a bare analyze with no journal", () => {
     expect((await bare(box)).findings).toBe(0);
     box.write(`.claude/sessions/${pid}.json`, { pid, procStart, sessionId: uuid("aaaaaaaa") });
     expect((await bare(box)).gaps).toMatchObject([{ cause: "tool-pending", finding: true }]);
+  });
+
+  test.runIf(process.platform === "linux")("knows that Codex is alive by the rollout that it holds open", async () => {
+    const box = sandbox();
+    const lines = codexSession("aaaaaaaa", (agent, time) => agent.call(time(0)), { start: ago(300) });
+    const rollout = box.write(`.codex/sessions/rollout-2026-08-28T00-00-00-${uuid("aaaaaaaa")}.jsonl`, text(lines));
+    save(box, "bbbbbbbb", 5, onFinish);
+    expect((await bare(box)).findings).toBe(0);
+    const standIn = box.standIn("codex-stand-in", 'exec 3>>"$1"; echo open; read line');
+    const child = spawn(standIn, [rollout]);
+    onTestFinished(() => void child.kill());
+    await once(child.stdout, "data");
+    expect((await bare(box)).gaps).toMatchObject([{ cause: "tool-pending" }]);
   });
 });
 

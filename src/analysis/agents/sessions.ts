@@ -2,7 +2,7 @@ import { CAUSES } from "../../model/causes.js";
 import type { Mark } from "../../model/event.js";
 import type { Who } from "../../model/report.js";
 import type { BackgroundJob, Halt, LiveSession, Transcript } from "../../model/transcript.js";
-import { groupBy, maxBy } from "../../util/collections.js";
+import { firstPassing, groupBy, maxBy } from "../../util/collections.js";
 import { type Members, SHORT_ID } from "./members.js";
 
 /** A stint of one agent or subagent, and when that one next worked. */
@@ -112,7 +112,7 @@ export function agentsOf(transcripts: readonly Transcript[], members: Members, o
       jobs: files.flatMap(({ file, jobs }) => jobs.filter(isNew).map((job) => ({ ...job, file }))),
     };
     const leading = own.flatMap((file) => spellsOf.get(file) ?? []);
-    agent.stops = stopsOf(agent, leading.length > 0 ? leading : all, options.minSilenceMs);
+    agent.stops = stopsOf(agent, new Set(leading.length > 0 ? leading : all), options.minSilenceMs);
     return agent;
   });
 }
@@ -154,21 +154,19 @@ function stopAt(at: number, halt: Spell["halt"], agent: Agent, to: number | null
 }
 
 /** A failure stops a session at once. Otherwise it is at work for as long as any of its subagents is. */
-function stopsOf(agent: Agent, leading: Spell[], minSilenceMs: number): AgentStop[] {
+function stopsOf(agent: Agent, own: Set<Spell>, minSilenceMs: number): AgentStop[] {
+  const leading = [...own].sort((a, b) => a.start.at - b.start.at);
   // A session can go on in another file.
   const resumptionOf = ({ halt, resumedAt }: Spell) =>
-    resumedAt ?? leading.find(({ start }) => start.at > halt.at)?.start.at ?? null;
+    resumedAt ?? leading[firstPassing(leading, ({ start }) => start.at > halt.at)]?.start.at ?? null;
   const failures = leading
     .filter(isFailure)
     .map((spell) => stopAt(spell.halt.at, spell.halt, agent, resumptionOf(spell)));
-  const helpers = agent.spells.length > leading.length ? agent.spells.filter((spell) => !leading.includes(spell)) : [];
+  const helpers = agent.spells.filter((spell) => !own.has(spell));
 
   const rests = lullsIn(agent.spells, minSilenceMs).flatMap(({ closing, until }) => {
     const { at } = closing.halt;
-    const lead = maxBy(
-      leading.filter(({ start }) => start.at <= at),
-      ({ halt }) => halt.at,
-    );
+    const lead = leading[firstPassing(leading, ({ start }) => start.at > at) - 1];
     if (lead && isFailure(lead)) return [];
     // A subagent that never went on may simply have been dropped, unless it was the last to work.
     const held = helpers.filter((spell) => spell === closing || (spell.halt.at <= at && (spell.resumedAt ?? 0) > at));

@@ -1,5 +1,5 @@
 import { CAUSES } from "../../model/causes.js";
-import { firstPassing, maxBy } from "../../util/collections.js";
+import { firstPassing, groupBy, maxBy } from "../../util/collections.js";
 import { MINUTE } from "../../util/duration.js";
 import { AGENT_SIGNS, sayHalt } from "../../wording/agents.js";
 import { type AnalysisOptions, type Extent, endOf } from "../scope.js";
@@ -24,6 +24,9 @@ export const isUnderWay = (stop: AgentStop, { now, minSilenceMs }: Pick<Analysis
   now - stop.at < minSilenceMs &&
   !isRoutine(stop) &&
   (stop.retrying === true || !CAUSES[stop.cause].failure);
+
+const lastStopBy = ({ stops }: Agent, instant: number): AgentStop | undefined =>
+  stops[firstPassing(stops, ({ at }) => at > instant) - 1];
 
 function incidentOf(stops: AgentStop[], from: number, to: number): Incident | undefined {
   // Of equals, the one that halted last.
@@ -67,8 +70,9 @@ export function draftOfAgents(agents: Agent[], label: string, extent: Extent, op
       if (stop.to !== null) return stop.to > from && stop.to >= to;
       return CAUSES[stop.cause].failure || stop.agent.isAlive || (!until && stop.agent === closing.agent);
     };
-    const ofLast = closing.agent.stops.filter(({ at }) => at <= from);
-    const held = [...new Set([...near, ...ofLast])].filter(holds);
+    // Its subagents can have worked on for long after it failed.
+    const ofLast = lastStopBy(closing.agent, from);
+    const held = [...new Set(near.concat(ofLast ?? []))].filter(holds);
     const isWorking = !until && options.now - from < minSilenceMs && near.some((stop) => isUnderWay(stop, options));
     const incident = isWorking ? undefined : incidentOf(held, from, until ? to : FOREVER);
     const isRest = incident !== undefined || (!isWorking && to - from >= minSilenceMs);
@@ -101,17 +105,15 @@ export function draftOfAgents(agents: Agent[], label: string, extent: Extent, op
 /** Names the cause of each stall that ticks saw, and moves its onset to when the last agent halted. */
 export function explainStalls({ stretches }: Draft, agents: readonly Agent[], minSilenceMs: number): Stalls {
   const stalls: Stalls = [];
+  const byId = groupBy(agents, ({ who }) => who.session);
   for (const [index, stretch] of stretches.entries()) {
     const { state, first, firstTick } = stretch;
     const ids = firstTick && liveIds(firstTick);
     if (state !== "stalled" || !first || !ids) continue;
     // After a `/clear` a session has two transcripts, and the later one tells where it stands.
     const standing = ids.flatMap((id) => {
-      const stops = agents.filter(({ who }) => who.session === id).flatMap((agent) => agent.stops);
-      const stop = maxBy(
-        stops.filter(({ at }) => at <= first.at + MINUTE),
-        ({ at }) => at,
-      );
+      const stops = (byId.get(id) ?? []).flatMap((agent) => lastStopBy(agent, first.at + MINUTE) ?? []);
+      const stop = maxBy(stops, ({ at }) => at);
       return stop && (stop.to === null || stop.to - first.at >= minSilenceMs / 2) ? stop : [];
     });
     const last = maxBy(standing, ({ at }) => at);
