@@ -5,6 +5,7 @@ import { errorCode } from "./errors.js";
 import { MIB, readBytes } from "./read-file.js";
 
 export const STDIN = "-";
+const NEWLINE = 10;
 const SAMPLE_SIZE = 64 * 1024;
 
 interface Opened {
@@ -115,7 +116,13 @@ async function* unpack(
   const inflated = on(inflater, "data", { close: ["end"], highWaterMark: 4 });
   pipeline(Readable.from(source, { highWaterMark: 2 }), inflater, () => {});
   try {
-    for await (const [chunk] of inflated) yield chunk;
+    let endsLine = true;
+    for await (const [chunk] of inflated) {
+      endsLine = chunk.at(-1) === NEWLINE;
+      yield chunk;
+    }
+    // Node raises no error for zstd data that stops early.
+    if (name === "zstd" && !endsLine) input.damage = "the zstd data ends in the middle of a line";
   } catch (error) {
     if (!errorCode(error)?.startsWith("Z")) throw error;
     input.damage = `the ${name} data is ${errorCode(error) === "Z_BUF_ERROR" ? "cut short" : "damaged"}`;

@@ -4,7 +4,7 @@ import { CAUSES, type Cause } from "../model/causes.js";
 import type { Findings, Gap, Input, LostJob, Stop, TimeLost, Who } from "../model/report.js";
 import type { Halt } from "../model/transcript.js";
 import { groupBy } from "../util/collections.js";
-import { formatDuration, MINUTE } from "../util/duration.js";
+import { formatDuration, HOUR, MINUTE } from "../util/duration.js";
 import { formatCount, plural } from "../util/text.js";
 import type { ClockFace } from "../util/time.js";
 import { sayCause } from "./evidence.js";
@@ -21,6 +21,9 @@ const AGENT_CAUSES = new Set<Cause | null>(["finished", "interrupted"]);
 /** Only an agent's stop ends with its next turn. */
 export const isAgentStop = ({ cause }: Stop): boolean =>
   cause !== null && (CAUSES[cause].endsWith === "work" || AGENT_CAUSES.has(cause));
+
+/** An agent that nobody resumed was not missed for all the time since. */
+export const missedFor = (stop: Stop): number => (isAgentStop(stop) && stop.to === null ? HOUR : stop.durationMs);
 
 const WAITS: Partial<Record<Cause, string>> = {
   question: "to ask a question",

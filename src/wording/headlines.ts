@@ -2,7 +2,7 @@ import { CAUSES } from "../model/causes.js";
 import type { EventGroup, Findings, Headline, Place, Stop, Who } from "../model/report.js";
 import { groupBy, maxBy } from "../util/collections.js";
 import { HOUR, MINUTE } from "../util/duration.js";
-import { isAgentStop } from "./agents.js";
+import { isAgentStop, missedFor } from "./agents.js";
 import { moreOfGap, outlasts, tellBridge, tellGap, tellStop } from "./gaps.js";
 import { moreOfGroup, tellGroup, tellLoop } from "./kicks.js";
 import type { Narrator } from "./narrator.js";
@@ -77,8 +77,7 @@ export function rankHeadlines(report: Findings, groups: EventGroup[], options: R
         {
           kind: "stop",
           index,
-          // An agent that others outlived, and nobody resumed, was not missed for all that time.
-          ...outage(true, stop.from, stop.to, isAgentStop(stop) && stop.to === null ? 0 : stop.durationMs),
+          ...outage(true, stop.from, stop.to, missedFor(stop)),
           place: stop,
           tell: (when) => tellStop(stop, when),
         },

@@ -19,6 +19,7 @@ import type {
 } from "../model/report.js";
 import { GAP_STATES } from "../model/state.js";
 import { groupBy } from "../util/collections.js";
+import { missedFor } from "./agents.js";
 
 /** The gap that matters most. */
 export const leadGap = ({ gaps, lead }: Findings): Gap | undefined => (lead === null ? undefined : gaps[lead]);
@@ -84,7 +85,7 @@ function heaviest<Item>(items: readonly Item[], limit: number, weightOf: (item: 
 const LONGER_THAN_ANY = 2 ** 44;
 
 /** Findings, then the longest. */
-export const outageWeight = ({ finding, durationMs }: Gap | Stop): number =>
+export const outageWeight = ({ finding, durationMs }: Pick<Gap | Stop, "finding" | "durationMs">): number =>
   Number(finding) * LONGER_THAN_ANY + durationMs;
 
 /** The same, with the leading gap above all. */
@@ -145,7 +146,7 @@ export const notableStops = ({ stops, session }: Findings): Stop[] =>
   session === null ? stops.filter(({ cause }) => cause !== "finished") : stops;
 
 export const chiefStops = (report: Findings, limit: number): Stop[] =>
-  heaviest(notableStops(report), limit, outageWeight);
+  heaviest(notableStops(report), limit, (stop) => outageWeight({ finding: stop.finding, durationMs: missedFor(stop) }));
 
 export const chiefLoops = ({ crashLoops }: Findings, limit: number): CrashLoop[] =>
   crashLoops.toSorted((a, b) => b.crashes - a.crashes).slice(0, limit);

@@ -238,6 +238,13 @@ describe("a file as people really have it", () => {
     else expect(notes).toEqual([expect.stringMatching(/rollout-0.jsonl.zst: it is compressed with zstd/)]);
   });
 
+  test.runIf(zlib.zstdCompressSync)("whose zstd data is cut short is said to be", async () => {
+    const long = claudeSession("aaaaaaaa", (agent) => agent.work(0, 5000));
+    const packed = zlib.zstdCompressSync(text(long));
+    const { unknowns } = await reportOn({ "a.jsonl.zst": packed.subarray(0, packed.length >> 1) });
+    expect(unknowns[0]).toMatch(/^What a.jsonl.zst held after line \d+: the zstd data/);
+  });
+
   test("that holds no turn is refused, and never given the all-clear", async () => {
     const { code, stderr } = await runOn({ "a.jsonl": ['{"type":"summary","summary":"x","leafUuid":"a"}'] });
     expect([code, stderr]).toEqual([3, expect.stringContaining("turn of an agent")]);

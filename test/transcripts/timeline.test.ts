@@ -82,6 +82,9 @@ describe("agents' transcripts", () => {
     const report = await reportOf([limited("aaaaaaaa", 60), ...attempts, working("bbbbbbbb", 400, 410)]);
     expect(gapsIn(report)).toEqual([["usage-limit", 60, 400]]);
     expect(report.headlines).toHaveLength(1);
+    // It was hit again after 03:00, so no time was lost after its reset.
+    expect(report.gaps[0].resetAt).toBe(minute(27 * 60));
+    expect(report.summary).not.toContain("after the limit");
   });
 
   test("let a call that was never answered hold a gap only if it is the newest activity", async () => {

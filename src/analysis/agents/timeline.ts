@@ -28,12 +28,15 @@ export const isUnderWay = (stop: AgentStop, { now, minSilenceMs }: Pick<Analysis
 const lastStopBy = ({ stops }: Agent, instant: number): AgentStop | undefined =>
   stops[firstPassing(stops, ({ at }) => at > instant) - 1];
 
-function incidentOf(stops: AgentStop[], from: number, to: number): Incident | undefined {
+/** `attempts` failed while it lasted. */
+function incidentOf(stops: AgentStop[], from: number, to: number, attempts: AgentStop[] = []): Incident | undefined {
   // Of equals, the one that halted last.
   const gravest = maxBy(stops, (stop) => gravity(stop) + stop.at / 2 ** 44);
   if (!gravest) return undefined;
   const { cause, detail } = gravest;
-  const resetAt = gravest.resetAt ?? stops.find((stop) => stop.cause === cause && stop.resetAt)?.resetAt;
+  // Work could go on only once the last limit had lifted.
+  const limited = [...stops, ...attempts].filter((stop) => stop.cause === cause);
+  const resetAt = maxBy(limited, (stop) => stop.resetAt ?? 0)?.resetAt;
   const others = stops.filter((stop) => stop !== gravest && !isRoutine(stop)).slice(0, 5);
   const evidenceOf = (stop: AgentStop) => cite(stop, sayHalt(stop.agent.who, stop));
   return {
@@ -74,7 +77,8 @@ export function draftOfAgents(agents: Agent[], label: string, extent: Extent, op
     const ofLast = lastStopBy(closing.agent, from);
     const held = [...new Set(near.concat(ofLast ?? []))].filter(holds);
     const isWorking = !until && options.now - from < minSilenceMs && near.some((stop) => isUnderWay(stop, options));
-    const incident = isWorking ? undefined : incidentOf(held, from, until ? to : FOREVER);
+    const attempts = stopsIn(from, until ? to - 1 : to);
+    const incident = isWorking ? undefined : incidentOf(held, from, until ? to : FOREVER, attempts);
     const isRest = incident !== undefined || (!isWorking && to - from >= minSilenceMs);
     const last = cite(closing.halt, AGENT_SIGNS.last);
     base.push({
@@ -87,7 +91,7 @@ export function draftOfAgents(agents: Agent[], label: string, extent: Extent, op
     if (isRest) base.push({ state: "finished", from, to });
     if (incident) {
       incidents.push(incident);
-      stalls.push({ at: from, stops: [...held, ...stopsIn(from, until ? to - 1 : to)] });
+      stalls.push({ at: from, stops: [...held, ...attempts] });
     }
   }
 

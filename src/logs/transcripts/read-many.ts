@@ -12,6 +12,9 @@ import {
   transcriptFormatOf,
 } from "./read-one.js";
 
+/** Opening a file and parsing its ends takes about as long as skimming this many bytes. */
+const COST_OF_A_FILE = 64 * 1024;
+
 /** Takes the transcripts out of a set of inputs. No flag makes one a log, whose text a report could quote. */
 export class TranscriptReader {
   readonly found: ReadTranscript[] = [];
@@ -30,7 +33,7 @@ export class TranscriptReader {
     await shareOut(
       TRANSCRIPT_WORK,
       plain.map(({ request }) => this.taskOf(request.path)),
-      { bytes: total, threads: this.options.threads },
+      { bytes: total + plain.length * COST_OF_A_FILE, threads: this.options.threads },
       ({ task, result, error }) => {
         const { request, size } = plain[task] as (typeof plain)[number];
         // One that failed is opened again with the rest, which says what is wrong.
