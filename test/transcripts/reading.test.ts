@@ -207,6 +207,7 @@ describe("a file as people really have it", () => {
     ["gzipped", zlib.gzipSync(text(lines)), 0],
     ["with a line of an unknown type", changed(5, (line) => `{"type":"new","timestamp":"${minute(200)}"}\n${line}`), 0],
     ["with two records on a line", text(lines).replace(/\n(.*rate_limit)/, "$1"), 0],
+    ["without the keys that chain its lines", text(lines).replace(/"parentUuid":[^,]*,"isSidechain":false,/g, ""), 0],
     ["still being written", text(lines) + lines[3].slice(0, 200), 0],
     ["with a line cut short", changed(6, (line) => line.slice(0, 100)), 1],
     ["with its first line cut", text(lines).slice(50), 1],

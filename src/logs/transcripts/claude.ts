@@ -10,11 +10,16 @@ const ASKING_TOOLS = ["AskUserQuestion", "ExitPlanMode"];
 const LOCAL_COMMAND = /^\s*<(?:command-name|local-command-|bash-(?:input|std))/;
 const JOB_ENDS: JobStatus[] = ["completed", "failed", "killed", "stopped"];
 
+const SIGNS = [
+  /"isSidechain": ?(?:true|false)|"(?:leafUuid|parentUuid)": ?["n]|"isApiErrorMessage":/,
+  /"type": ?"(?:file-history-snapshot|queue-operation|permission-mode|last-prompt|ai-title)"/,
+  /^\{"type": ?"(?:user|assistant)".*"(?:sessionId|role)":/,
+];
+
 /** Claude Code's sessions, and their subagents. */
 export const claudeTranscript: TranscriptFormat = {
   name: "claude-transcript",
-  signature:
-    /"isSidechain": ?(?:true|false)|"leafUuid": ?"|"type": ?"(?:file-history-snapshot|queue-operation|permission-mode|last-prompt|ai-title)"/,
+  signature: new RegExp(SIGNS.map(({ source }) => source).join("|")),
   // Any command can become a job, and only `backgroundTaskId`, deep in its result, says so.
   markers: ['TaskId"'],
   jobMarkers: [],
@@ -36,7 +41,7 @@ class ClaudeReader implements RecordReader {
     const { story } = this;
     const { type, isSidechain } = record;
     const point = { at, line, id: idOf(record.uuid) };
-    if (typeof isSidechain === "boolean") this.identify(record, isSidechain);
+    if (type === "user" || type === "assistant") this.identify(record, isSidechain === true);
     this.readJob(fieldsOf(record.toolUseResult), point);
     if (isSidechain === true && !this.isSubagent) story.progress(point);
     else if (type === "assistant") this.readAssistant(record, point);
