@@ -80,11 +80,8 @@ export function detect(samples: Buffer[], wishes: Wishes): Measured<Detected> {
 function behindPrefix(lines: string[], asked: LogFormat | undefined) {
   if (asked === dated) return undefined;
   const few = ends(lines);
-  const found = PREFIXES.filter(([pattern]) => few.some((line) => pattern.test(line))).map(([pattern, prefix]) => {
-    const inner = strip(
-      lines.filter((line) => pattern.test(line)),
-      pattern,
-    );
+  const found = PREFIXES.filter(([pattern]) => strip(few, pattern).some(isOfSomeLog)).map(([pattern, prefix]) => {
+    const inner = strip(lines, pattern);
     const format = asked ?? guessFormat(inner, lines);
     const isLog = ![dated, journal, actions].includes(format);
     return { pattern, prefix, format, fitting: isLog ? count(inner, shapeOf(format)) : 0 };
@@ -104,7 +101,11 @@ function cleaned(line: string): string {
 
 const count = (lines: string[], pattern: RegExp) => lines.reduce((sum, line) => sum + Number(pattern.test(line)), 0);
 
-const strip = (lines: string[], prefix: RegExp) => lines.map((line) => line.replace(prefix, ""));
+/** What follows the prefix, in the lines that have it. */
+const strip = (lines: string[], prefix: RegExp) =>
+  lines.filter((line) => prefix.test(line)).map((line) => line.replace(prefix, ""));
+/** Every known log begins its lines with a stamp or a record. */
+const isOfSomeLog = (line: string) => /^(?:\[?\d{4}|time=|\{|\S+ +\d+[ -]\d\d)/.test(line);
 const shapeOf = ({ shape, signature }: LogFormat) => shape ?? signature;
 const isSigned = ({ signature }: LogFormat, lines: string[]) => lines.some((line) => signature.test(line));
 
@@ -115,6 +116,7 @@ function guessFormat(lines: string[], whole: string[]): LogFormat {
   const signed = shaped.filter((format) => isSigned(format, lines));
   // Where two formats have one shape, the one with more lines of its own is likelier.
   const best =
+    (signed.length === 1 ? signed[0] : undefined) ??
     maxBy(signed, (format) => count(few, shapeOf(format)) + count(few, format.signature) / (few.length + 1)) ??
     shaped.find(({ sufficientShape }) => sufficientShape && !isSigned(dated, lines));
   if (!best) return dated;

@@ -28,6 +28,8 @@ export interface FormatRule extends Rule {
   fields?: Fields;
   /** For a format that `runsAgents`: the line is activity, as starts, kicks and exits are. */
   showsWork?: boolean;
+  /** Only a session's first such line after an event of the daemon matters, so the reader may leave out the rest. */
+  firstOnly?: boolean;
   /** For a shutdown that leaves no session alive, and gives no count. */
   stopsAll?: boolean;
 }
@@ -92,8 +94,8 @@ export interface Draft {
   /** The rule must be one of the format's. */
   setRule(row: number, rule: FormatRule): void;
   drop(row: number): void;
-  /** False if no row has this rule. */
-  mayHold(rule: FormatRule): boolean;
+  /** False if no row has such a rule. */
+  mayHold(isWanted: (rule: FormatRule) => boolean): boolean;
   /** Remembers one row for each session. Each method is about the session of the row that it is given. */
   rowBySession(): { get(row: number): number | undefined; keep(row: number): void; forget(row: number): void };
 }

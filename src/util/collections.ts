@@ -62,3 +62,12 @@ export function median(values: Float64Array): number | null {
 }
 
 export const compareText = (a: string, b: string): number => (a < b ? -1 : Number(a > b));
+
+/** The map under a key, which is added if there is none. */
+export function entryOf<Key, InnerKey, Value>(maps: Map<Key, Map<InnerKey, Value>>, key: Key): Map<InnerKey, Value> {
+  const known = maps.get(key);
+  if (known) return known;
+  const map = new Map<InnerKey, Value>();
+  maps.set(key, map);
+  return map;
+}

@@ -125,12 +125,13 @@ function firstYears(
             : { year: given + offset, source: "as given" };
         return { file, offset, ...found };
       });
+      // A file cannot be later than its place before a newer one, though it can be years earlier.
+      const newestFirst = members.toSorted((a, b) => b.file.facts.modifiedAt - a.file.facts.modifiedAt);
+      const bounds: number[] = [];
+      for (const { year, offset } of newestFirst) bounds.push(Math.min(year - offset, bounds.at(-1) ?? year));
       return members.map(({ file, offset, year, source }) => {
-        // A file cannot be later than its place before a newer one, though it can be years earlier.
-        const newer = members.filter(
-          (other) => !file.facts.header && other.file.facts.modifiedAt > file.facts.modifiedAt - DAY,
-        );
-        const latest = newer.reduce((least, other) => Math.min(least, other.year - other.offset + offset), year);
+        const newer = firstPassing(newestFirst, (other) => other.file.facts.modifiedAt <= file.facts.modifiedAt - DAY);
+        const latest = file.facts.header ? year : Math.min(year, (bounds[newer - 1] ?? year) + offset);
         return [
           file,
           { year: latest, source: latest === year ? source : "to fit the other files of its log" },

@@ -6,7 +6,7 @@ import { DISORDER } from "../time/streaks.js";
 export function orderEvents(format: LogFormat, tables: readonly [EventTable, ...EventTable[]]): EventTable {
   for (const events of tables) {
     format.settleFile?.(events);
-    events.removeDropped();
+    events.compact(true);
   }
   const [only] = tables;
   const total = tables.reduce((sum, { length }) => sum + length, 0);

@@ -59,6 +59,7 @@ function recordsOf({ parts, hosts, qualifier }: Log, files: ScannedFile[], names
   const { format } = head.file;
   const events = orderEvents(format, [head.events, ...rest.map((part) => part.events)]);
   format.settle?.(events);
+  events.compact(false);
   const traits = format.traitsOf?.(events);
   const typed = new LogEvents(events, names);
   const isDaemonRule = format.rules.map(({ kind }) => isDaemonKind(kind));

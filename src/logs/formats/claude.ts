@@ -23,7 +23,7 @@ const LOGIN_BACK: FormatRule = {
   match: ["auth: token found via keychain re-check", "auth: token refreshed", "auth: proactive refresh succeeded"],
 };
 /** It is logged all the time, and matters only while the login is lost. */
-const LOGIN_WORKS: FormatRule = { kind: "hint", match: "auth: scheduling proactive refresh" };
+const LOGIN_WORKS: FormatRule = { kind: "hint", firstOnly: true, match: "auth: scheduling proactive refresh" };
 const IDLE_EXIT = { says: "the daemon had left, having nothing to serve (idle_exit)", routine: true };
 
 const shutdown = (reason: string, rule: Partial<FormatRule>): FormatRule => ({
@@ -84,7 +84,7 @@ export const claude = textFormat({
   ],
   settle(events) {
     dropRepeatedExits(events);
-    endLoginOutages(events);
+    if (events.mayHold(({ kind }) => kind === "login-lost")) endLoginOutages(events);
   },
   samples: [
     ["daemon-start", "[2026-11-02T09:00:00.010Z] [supervisor] ─── daemon start ─── version=2.1.300 pid=41200"],

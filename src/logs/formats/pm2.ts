@@ -1,3 +1,4 @@
+import { entryOf } from "../../util/collections.js";
 import { MINUTE, SECOND } from "../../util/duration.js";
 import { type Draft, type FormatRule, SUPERVISED } from "../format.js";
 import { textFormat } from "../scan/readers.js";
@@ -14,7 +15,7 @@ const EXITS: FormatRule[] = [
   { kind: "exit", exit: "crashed", status: "exit status ", match: "{status}" },
 ];
 
-const ONLINE: FormatRule = { kind: "start", match: "online" };
+const ONLINE: FormatRule = { kind: "start", firstOnly: true, match: "online" };
 const KICK: FormatRule = { kind: "kick", match: "Stopping app:{name} id:{id}" };
 
 /** These tell why the kick that follows is given. */
@@ -94,16 +95,17 @@ export const pm2 = textFormat({
 
 // Some lines say `NAME:ID`, and others give the two apart. A reload's old process is the same session.
 function nameSessions(events: Draft): void {
-  const known = new Map<string, { session: string; name: string; id: string }>();
+  const known = new Map<string, Map<string | null, { session: string; name: string; id: string }>>();
   for (let row = 0; row < events.length; row++) {
-    const [app, ownId] = [events.field(row, "name") ?? events.field(row, "session"), events.field(row, "id")];
+    const app = events.field(row, "name") ?? events.field(row, "session");
     if (app === null || events.rule(row).kind === "hint") continue;
-    const written = ownId === null ? app : `${app}:${ownId}`;
-    let who = known.get(written);
+    const [byId, ownId] = [entryOf(known, app), events.field(row, "id")];
+    let who = byId.get(ownId);
     if (!who) {
+      const written = ownId === null ? app : `${app}:${ownId}`;
       const [, name = written, id = ""] = /^(.*):([^:]*)$/.exec(written) ?? [];
       who = { session: written.replace(`:${OLD_PROCESS}`, ":"), name, id };
-      known.set(written, who);
+      byId.set(ownId, who);
     }
     events.setField(row, "session", who.session);
     events.setField(row, "name", who.name);
@@ -112,7 +114,7 @@ function nameSessions(events: Draft): void {
 }
 
 function explainKicks(events: Draft): void {
-  const [lastEvent, lastKick] = [events.rowBySession(), events.rowBySession()];
+  const [lastEvent, lastKick, reloads] = [events.rowBySession(), events.rowBySession(), events.rowBySession()];
   /** The last line that gave a reason, by the id or the name in it. */
   const reasons = new Map<string | null | undefined, number>();
   let lastExit: number | undefined;
@@ -126,9 +128,10 @@ function explainKicks(events: Draft): void {
     // `online` matters only where the log begins after the start.
     else if (rule === ONLINE && before !== undefined) events.drop(row);
     // An old process that leaves by itself, once the new one is up, ends nothing.
-    else if (rule.kind === "exit" && isOld && !events.rule(lastKick.get(row) ?? row).overlaps) events.drop(row);
+    else if (rule.kind === "exit" && isOld && reloads.get(row) === undefined) events.drop(row);
+    else if (rule.kind === "exit" && isOld) reloads.forget(row);
     else if (rule.kind === "exit") lastExit = row;
-    else if (rule === KICK) {
+    else if (rule === KICK && (isOld || reasons.size > 0)) {
       const reason = Math.max(
         reasons.get(id?.replace(OLD_PROCESS, "")) ?? -1,
         reasons.get(events.field(row, "name")) ?? -1,
@@ -138,6 +141,7 @@ function explainKicks(events: Draft): void {
       events.setRule(row, KICKS_WITH_CAUSE.find((kick) => kick.cause === cause && kick.overlaps === isOld) ?? KICK);
       if (applies) events.setField(row, "status", events.field(reason, "status"));
       lastKick.keep(row);
+      if (isOld) reloads.keep(row);
     }
     lastEvent.keep(row);
   }

@@ -64,6 +64,11 @@ export class EventTable implements Draft {
     return row;
   }
 
+  removeLast(): void {
+    const first = --this.length * WIDTH;
+    for (let cell = first; cell < first + WIDTH; cell++) this.cells[cell] = 0;
+  }
+
   append({ at, cells, isInOrder, used }: PackedEvents): void {
     const first = this.length;
     if (first + at.length > this.at.length) this.reserve(2 * (first + at.length));
@@ -74,8 +79,8 @@ export class EventTable implements Draft {
     for (const [rule, isUsed] of used.entries()) this.used[rule] ||= isUsed;
   }
 
-  mayHold(rule: FormatRule): boolean {
-    return this.used[this.rules.indexOf(rule)] === 1;
+  mayHold(isWanted: (rule: FormatRule) => boolean): boolean {
+    return this.rules.some((rule, index) => this.used[index] === 1 && isWanted(rule));
   }
 
   time(row: number): number {
@@ -145,19 +150,20 @@ export class EventTable implements Draft {
     this.set(row, RULE, this.rules.length - 1);
   }
 
-  removeDropped(): void {
-    if (!this.mayHold(DROPPED)) return;
-    const dropped = this.rules.length - 1;
+  /** Removes the dropped rows and, if asked to, the hints. */
+  compact(keepsHints: boolean): void {
+    const goes = (rule: FormatRule) => (keepsHints ? rule === DROPPED : rule.kind === "hint");
+    if (!this.mayHold(goes)) return;
+    const [isGone, { at, cells }] = [this.rules.map(goes), this];
     let kept = 0;
     for (let row = 0; row < this.length; row++) {
-      if (this.get(row, RULE) === dropped) continue;
-      if (kept < row) {
-        this.at[kept] = this.time(row);
-        this.cells.copyWithin(kept * WIDTH, row * WIDTH, (row + 1) * WIDTH);
-      }
+      if (isGone[this.get(row, RULE)]) continue;
+      at[kept] = this.time(row);
+      for (let column = 0; kept < row && column < WIDTH; column++) cells[kept * WIDTH + column] = this.get(row, column);
       kept++;
     }
     this.length = kept;
+    for (const [rule, hasGone] of isGone.entries()) if (hasGone) this.used[rule] = 0;
   }
 
   /** Keeps only these rows, of this table or another, in this order. */

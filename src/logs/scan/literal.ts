@@ -16,7 +16,7 @@ export class Literal {
     const { length } = bytes;
     this.bytes = bytes;
     this.length = length;
-    this.first = Buffer.concat([bytes], 4).readInt32LE(0);
+    this.first = length === 0 ? 0 : bytes.readUIntLE(0, Math.min(4, length)) | 0;
     this.mask = length >= 4 ? -1 : 2 ** (8 * length) - 1;
     this.middle = new Int32Array(Math.max(0, Math.ceil(length / 4) - 2));
     for (let index = 0; index < this.middle.length; index++) this.middle[index] = bytes.readInt32LE(4 * index + 4);
@@ -85,14 +85,17 @@ const bucketOf = (word: number) => Math.imul(word, 0x9e3779b1) >>> 22;
 
 /** Finds the few items whose prefix may begin a text, from its first four bytes. Most texts have none. */
 export class PrefixIndex<Item> {
-  private readonly buckets: Item[][] = new Array(BUCKETS).fill([]);
+  private readonly buckets: Item[][];
 
   constructor(items: readonly Item[], prefixOf: (item: Item) => Literal) {
-    for (const item of items) {
-      const { bytes } = prefixOf(item);
-      const places = bytes.length < 4 ? this.buckets.keys() : [bucketOf(bytes.readInt32LE(0))];
-      for (const place of places) this.buckets[place] = [...(this.buckets[place] as Item[]), item];
-    }
+    // A prefix of under four bytes can be in any bucket.
+    const places = items
+      .map(prefixOf)
+      .map(({ bytes }) => (bytes.length < 4 ? undefined : bucketOf(bytes.readInt32LE(0))));
+    const itemsIn = (bucket?: number) =>
+      items.filter((_, index) => places[index] === undefined || places[index] === bucket);
+    this.buckets = new Array(BUCKETS).fill(itemsIn());
+    for (const bucket of new Set(places)) if (bucket !== undefined) this.buckets[bucket] = itemsIn(bucket);
   }
 
   /** In the order in which the items were given. */

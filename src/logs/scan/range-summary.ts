@@ -3,7 +3,7 @@ import type { FormatRule } from "../format.js";
 import { TickCollector } from "../journal/collector.js";
 import { StampReader } from "../time/stamp-reader.js";
 import { StreakTracker } from "../time/streaks.js";
-import { EventTable, type Fields, HOST } from "./event-table.js";
+import { EventTable, type Fields, HOST, NAME, SESSION } from "./event-table.js";
 import { Literal } from "./literal.js";
 import { type TextId, TextPool } from "./text-pool.js";
 
@@ -37,6 +37,7 @@ export class LineTimes {
 
 interface Host {
   name: TextId;
+  text: string;
   /** The name and the space after it. */
   word: Literal;
   times: LineTimes;
@@ -59,6 +60,7 @@ export class RangeSummary {
   private readonly times: LineTimes;
   private readonly hosts = new Map<TextId, Host>();
   private readonly cuts: boolean[];
+  private readonly seen = new Set<TextId>();
 
   constructor(
     readonly rules: readonly FormatRule[],
@@ -87,9 +89,11 @@ export class RangeSummary {
   }
 
   setHost(name: TextId): void {
+    if (this.seen.size > 0) this.seen.clear();
     this.host = this.hosts.get(name);
     if (this.host || name === 0 || this.hosts.size === MOST_HOSTS) return;
-    this.host = { name, word: new Literal(`${this.texts.text(name)} `), times: new LineTimes(this.longestStep) };
+    const text = this.texts.text(name);
+    this.host = { name, text, word: new Literal(`${text} `), times: new LineTimes(this.longestStep) };
     this.hosts.set(name, this.host);
   }
 
@@ -97,12 +101,7 @@ export class RangeSummary {
   event(rule: number, at = this.stamp.at): number {
     const { events, host } = this;
     // The lines on either side of a daemon's event bound it, so both must survive as the ends of streaks.
-    if (this.cuts[rule]) {
-      for (const times of [this.times, host?.times]) {
-        times?.dated.cut();
-        times?.activity.cut();
-      }
-    }
+    if (this.cuts[rule]) this.cut();
     const row = events.add(at, this.line, rule);
     if (host) events.set(row, HOST, host.name);
     return row;
@@ -111,6 +110,14 @@ export class RangeSummary {
   /** The same, for a reader that has made strings of the line's fields. */
   eventWith(rule: FormatRule, fields: Fields): void {
     this.events.setFields(this.event(this.rules.indexOf(rule)), fields);
+  }
+
+  /** Takes back the newest event if its session has had one like it since the daemon's last event. */
+  forgetIfRepeated(row: number): void {
+    const { events, seen } = this;
+    const session = events.get(row, SESSION);
+    if (!seen.has(session)) seen.add(session);
+    else if (events.get(row, NAME) === 0) events.removeLast();
   }
 
   skip(isOverlong = false): void {
@@ -123,5 +130,13 @@ export class RangeSummary {
     const hosts = [...this.hosts.values()].map(({ name, times }) => ({ name, times: times.pack() }));
     const [times, events, texts, ticks] = [this.times.pack(), this.events.pack(), this.texts.pack(), this.ticks.pack()];
     return { lines, skipped, skippedAt, overlong, hosts, times, events, texts, ticks };
+  }
+
+  private cut(): void {
+    this.seen.clear();
+    for (const times of [this.times, this.host?.times]) {
+      times?.dated.cut();
+      times?.activity.cut();
+    }
   }
 }

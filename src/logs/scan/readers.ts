@@ -1,9 +1,9 @@
 import type { FormatRule, LineReader, LogFormat, RuleTree } from "../format.js";
 import { type StampStyle, ZONED } from "../time/stamp-reader.js";
 import { CLOSE_BRACE, OPEN_BRACE, QUOTE, readDigits, seek } from "./ascii.js";
-import type { Fields } from "./event-table.js";
-import { Finder } from "./literal.js";
-import type { RangeSummary } from "./range-summary.js";
+import { type Fields, RULE } from "./event-table.js";
+import { Finder, Literal } from "./literal.js";
+import { isDaemonKind, type RangeSummary } from "./range-summary.js";
 import { flatten, lazily, Template, Templates } from "./templates.js";
 
 type Described = Omit<LogFormat, "rules" | "reader"> & { rules: RuleTree };
@@ -30,11 +30,23 @@ export function textFormat({ heads, stamps, markers = [], ...table }: TextTable)
 }
 
 class TextReader implements LineReader {
+  /** By rule, since looking into rules of many shapes is slow. */
+  private readonly showsWork: boolean[];
+  private readonly countsSessions: boolean[];
+  private readonly isFirstOnly: boolean[];
+
   constructor(
     private readonly summary: RangeSummary,
     private readonly table: { heads: Template[]; messages: Templates; markers: Templates },
-    private readonly runsAgents: boolean,
-  ) {}
+    runsAgents: boolean,
+  ) {
+    const { rules } = summary;
+    this.showsWork = rules.map(
+      ({ kind, showsWork }) => runsAgents && (showsWork ?? ["start", "kick", "exit"].includes(kind)),
+    );
+    this.countsSessions = rules.map(({ kind }) => runsAgents && isDaemonKind(kind));
+    this.isFirstOnly = rules.map(({ firstOnly }) => firstOnly === true);
+  }
 
   read(_block: Buffer, view: DataView, start: number, end: number): boolean {
     const { summary } = this;
@@ -44,8 +56,7 @@ class TextReader implements LineReader {
       const message = head.match(summary, view, start, end);
       if (message < 0) continue;
       const row = messages.apply(summary, view, message, end);
-      if (row >= 0) head.record(summary, view, row);
-      if (row >= 0 && this.runsAgents && this.showsWork(row)) summary.markActivity();
+      if (row >= 0) this.finish(head, view, row);
       summary.markDated();
       return true;
     }
@@ -54,12 +65,14 @@ class TextReader implements LineReader {
     return markers.apply(summary, view, start, end) >= 0;
   }
 
-  // A daemon's line that counts live sessions is proof of life too.
-  private showsWork(row: number): boolean {
-    const { events } = this.summary;
-    const { kind, showsWork = false } = events.rule(row);
-    if (kind === "adopt" || kind === "daemon-stop") return Boolean(events.count(row, "alive"));
-    return showsWork || kind === "start" || kind === "exit" || kind === "kick";
+  private finish(head: Template, view: DataView, row: number): void {
+    const { summary } = this;
+    const rule = summary.events.get(row, RULE);
+    head.record(summary, view, row);
+    // A daemon's line that counts live sessions is proof of life too.
+    if (this.showsWork[rule] || (this.countsSessions[rule] && summary.events.count(row, "alive")))
+      summary.markActivity();
+    if (this.isFirstOnly[rule]) summary.forgetIfRepeated(row);
   }
 }
 
@@ -102,7 +115,9 @@ const sinkOf = (summary: RangeSummary, messages: Templates): RecordSink => ({
     summary.stamp.at = at;
     summary.stamp.clock = ZONED;
   },
-  host: (name) => summary.setHost(summary.texts.idOf(name)),
+  host(name) {
+    if (name !== summary.host?.text) summary.setHost(summary.texts.idOf(name));
+  },
   event: (rule, fields) => summary.eventWith(rule, fields),
   message(text, session) {
     const message = Buffer.from(text);
@@ -113,7 +128,7 @@ const sinkOf = (summary: RangeSummary, messages: Templates): RecordSink => ({
 });
 
 class JsonReader implements LineReader, JsonRecord {
-  private readonly finders = new Map<string, Finder>();
+  private readonly keys = new Map<string, JsonKey>();
   private block: Buffer = Buffer.alloc(0);
   private view: DataView = new DataView(new ArrayBuffer(0));
   private start = 0;
@@ -134,14 +149,16 @@ class JsonReader implements LineReader, JsonRecord {
     return isRead;
   }
 
-  text(key: string): string | undefined {
-    const { view, summary } = this;
-    const at = this.startOfValue(key);
-    return at < 0 ? undefined : summary.texts.text(summary.texts.idOfBytes(view, at, seek(view, QUOTE, at, this.end)));
+  text(name: string): string | undefined {
+    const { view, end } = this;
+    const key = this.keys.get(name) ?? this.addKey(name);
+    const at = key.find(this.block, view, this.start, end);
+    const { texts } = this.summary;
+    return at < 0 ? undefined : texts.text(texts.idOfBytes(view, at, seek(view, QUOTE, at, end)));
   }
 
-  number(key: string): number {
-    const at = this.startOfValue(key);
+  number(name: string): number {
+    const at = (this.keys.get(name) ?? this.addKey(name)).find(this.block, this.view, this.start, this.end);
     return at < 0 ? Number.NaN : readDigits(this.view, at, this.end);
   }
 
@@ -149,21 +166,35 @@ class JsonReader implements LineReader, JsonRecord {
     return this.block.toString("utf8", this.start, this.end);
   }
 
-  // A key and its closing quote can occur only as a key, since a quote inside a value is escaped.
-  private startOfValue(key: string): number {
-    const { block, view, end, finders } = this;
-    const finder = finders.get(key) ?? this.addFinder(key);
-    for (let from = this.start; ; ) {
-      const found = finder.find(block, from, end);
-      if (found < 0) return -1;
-      from = found + key.length + 1;
-      if (view.getUint8(found - 1) === QUOTE) return seek(view, QUOTE, from, end) + 1;
-    }
+  private addKey(name: string): JsonKey {
+    const key = new JsonKey(name);
+    this.keys.set(name, key);
+    return key;
+  }
+}
+
+/** A key between its quotes can occur only as a key, since a quote inside a value is escaped. */
+class JsonKey {
+  private readonly written: Literal;
+  private readonly finder: Finder;
+  /** Where in its line it last stood. Neighbouring records are often laid out alike. */
+  private offset = 0;
+
+  constructor(name: string) {
+    this.written = new Literal(`"${name}"`);
+    // A search for a text that begins with a quote would stop at every quote.
+    this.finder = new Finder(`${name}"`);
   }
 
-  private addFinder(key: string): Finder {
-    const finder = new Finder(`${key}"`);
-    this.finders.set(key, finder);
-    return finder;
+  /** Where the text of its value begins, or -1. */
+  find(block: Buffer, view: DataView, start: number, end: number): number {
+    const { written } = this;
+    let at = start + this.offset;
+    for (let from = start; !written.isAt(view, at, end); from = at + 2) {
+      at = this.finder.find(block, from, end) - 1;
+      if (at < 0) return -1;
+    }
+    this.offset = at - start;
+    return seek(view, QUOTE, at + written.length, end) + 1;
   }
 }

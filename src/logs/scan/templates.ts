@@ -13,7 +13,8 @@ const BLANK = new Literal(" ");
 interface Step {
   column: number;
   until: Literal;
-  runsToEnd: boolean;
+  /** The field ends at the first `until`. Other fields know their own end, or run to the line's. */
+  isSought: boolean;
   /** Where the field lay in the last match. */
   start: number;
   end: number;
@@ -42,7 +43,7 @@ export class Template {
       const [column, until] = [FIELDS[rest[index] ?? ""], new Literal(rest[index + 1] ?? "")];
       if (column === undefined) throw new Error(`unknown field in the template ${source}`);
       const runsToEnd = until.length === 0 || (this.isAnchored && index === rest.length - 2);
-      this.steps.push({ column, until, runsToEnd, start: 0, end: 0 });
+      this.steps.push({ column, until, isSought: !runsToEnd && column !== TIME && column !== HOST, start: 0, end: 0 });
     }
   }
 
@@ -56,15 +57,18 @@ export class Template {
       const step = steps[index] as Step;
       const { column, until } = step;
       let fieldEnd: number;
-      if (column === TIME) fieldEnd = this.readStamp(summary, view, at, end);
-      else if (column !== HOST) fieldEnd = step.runsToEnd ? end - until.length : until.find(view, at, end);
-      else if (summary.host?.word.isAt(view, at, end)) fieldEnd = at + summary.host.word.length - 1;
-      else {
-        fieldEnd = seek(view, SPACE, at, end);
-        if (view.getUint8(fieldEnd - 1) === COLON) return -1;
-        newHost = step;
+      if (step.isSought) {
+        fieldEnd = until.find(view, at, end);
+        if (fieldEnd < 0) return -1;
+      } else if (column === HOST && summary.host?.word.isAt(view, at, end)) {
+        fieldEnd = at + summary.host.word.length - 1;
+        if (until.length > 1 && !until.isAt(view, fieldEnd, end)) return -1;
+      } else {
+        if (column === TIME) fieldEnd = this.readStamp(summary, view, at, end);
+        else fieldEnd = column === HOST ? endOfHost(view, at, end) : end - until.length;
+        if (fieldEnd < at || !until.isAt(view, fieldEnd, end)) return -1;
+        if (column === HOST) newHost = step;
       }
-      if (fieldEnd < at || !until.isAt(view, fieldEnd, end)) return -1;
       step.start = at;
       step.end = fieldEnd;
       at = fieldEnd + until.length;
@@ -89,7 +93,9 @@ export class Template {
 
   /** Puts the fields of the last match into an event's row. */
   record({ events, texts }: RangeSummary, view: DataView, row: number): void {
-    for (const { column, start, end } of this.steps) {
+    const { steps } = this;
+    for (let index = 0; index < steps.length; index++) {
+      const { column, start, end } = steps[index] as Step;
       if (column >= 0 && column !== HOST) events.set(row, column, texts.idOfBytes(view, start, end));
     }
   }
@@ -107,6 +113,12 @@ export class Template {
   }
 }
 
+/** A word that ends in a colon is a program's name, on a line with no host. */
+function endOfHost(view: DataView, start: number, end: number): number {
+  const wordEnd = seek(view, SPACE, start, end);
+  return view.getUint8(wordEnd - 1) === COLON ? -1 : wordEnd;
+}
+
 export const flatten = (tree: RuleTree): FormatRule[] =>
   tree.flatMap((node) => ("after" in node ? flatten(node.rules) : node.also ? [node, node.also] : node));
 
@@ -114,32 +126,43 @@ interface Branch {
   template: Template;
   /** A rule's place in its format's list, or the rules for what follows the template. */
   leadsTo: number | Templates;
+  /** The line is one event, with only the template's fields. */
+  isPlain: boolean;
 }
 
 /** Matches a message against rules, in their order. */
 export class Templates {
-  private readonly branches: Branch[];
-  private readonly index: PrefixIndex<Branch>;
+  private branches: Branch[] = [];
+  private index: PrefixIndex<Branch> | undefined = undefined;
 
   /** `all` is the format's whole list, of which `tree` may hold a part. */
-  constructor(tree: RuleTree, all: readonly FormatRule[]) {
+  constructor(
+    private readonly tree: RuleTree,
+    private readonly all: readonly FormatRule[],
+  ) {}
+
+  /** Most logs never reach most branches, so each is compiled when it is first needed. */
+  private compile(): PrefixIndex<Branch> {
+    const { tree, all } = this;
     this.branches = tree.flatMap((node) => {
       const [sources, leadsTo] =
         "after" in node ? [node.after, new Templates(node.rules, all)] : [node.match ?? [], all.indexOf(node)];
-      return [sources].flat().map((source) => ({ template: new Template(source), leadsTo }));
+      const isPlain = !("after" in node || node.also || node.fields || node.separator);
+      return [sources].flat().map((source) => ({ template: new Template(source), leadsTo, isPlain }));
     });
     this.index = new PrefixIndex(this.branches, ({ template }) => template.prefix);
+    return this.index;
   }
 
   /** Adds the event of the first rule that matches the start of the message, and returns its row, or -1. */
   apply(summary: RangeSummary, view: DataView, start: number, end: number): number {
-    const candidates = this.index.candidates(view, start);
+    const candidates = (this.index ?? this.compile()).candidates(view, start);
     for (let index = 0; index < candidates.length; index++) {
-      const { template, leadsTo } = candidates[index] as Branch;
+      const { template, leadsTo, isPlain } = candidates[index] as Branch;
       const rest = template.match(summary, view, start, end);
       if (rest < 0) continue;
-      if (typeof leadsTo === "number") return addEvents(summary, view, template, leadsTo);
-      const row = leadsTo.apply(summary, view, rest, end);
+      if (typeof leadsTo === "number" && !isPlain) return addEvents(summary, view, template, leadsTo);
+      const row = typeof leadsTo === "number" ? summary.event(leadsTo) : leadsTo.apply(summary, view, rest, end);
       if (row < 0) continue;
       template.record(summary, view, row);
       return row;
@@ -149,6 +172,7 @@ export class Templates {
 
   /** The same, for rules that may match anywhere in a line. */
   search(summary: RangeSummary, view: DataView, start: number, end: number): void {
+    if (!this.index) this.compile();
     const found = this.branches.find(({ template }) => template.search(summary, view, start, end));
     if (typeof found?.leadsTo === "number") addEvents(summary, view, found.template, found.leadsTo);
   }
@@ -157,15 +181,12 @@ export class Templates {
 function addEvents(summary: RangeSummary, view: DataView, template: Template, rule: number): number {
   const { separator, also, fields } = summary.rules[rule] as FormatRule;
   if (also) summary.eventWith(also, {});
-  if (separator === undefined) {
-    const row = summary.event(rule);
-    template.record(summary, view, row);
-    if (fields) summary.events.setFields(row, fields);
-    return row;
-  }
-  const sessions = template.firstField(view).split(separator);
+  const sessions = separator === undefined ? [] : template.firstField(view).split(separator);
   for (const session of sessions) summary.events.set(summary.event(rule), SESSION, summary.texts.idOf(session));
-  return summary.events.length - 1;
+  if (sessions.length === 0) template.record(summary, view, summary.event(rule));
+  const row = summary.events.length - 1;
+  if (fields) summary.events.setFields(row, fields);
+  return row;
 }
 
 /** Makes a value on first use, so that a run pays only for what it meets. */

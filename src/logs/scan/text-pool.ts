@@ -20,7 +20,7 @@ export class TextPool {
   /** Open addressing, in pairs of hash and id. An id of 0 is a free slot. */
   private slots = new Int32Array(64);
   private plain = "";
-  private readonly decoded = new Map<TextId, string>();
+  private readonly decoded: (string | undefined)[] = [];
   private readonly encoded = new Map<string, TextId>();
 
   /** A pool that gives back the packed texts by their numbers, and must be given no others. */
@@ -31,10 +31,8 @@ export class TextPool {
 
   idOfBytes(view: DataView, start: number, fullEnd: number): TextId {
     const end = Math.min(fullEnd, start + LONGEST_TEXT);
-    return end <= start ? 0 : this.idOfHashed(hashOf(view, start, end), view, start, end);
-  }
-
-  private idOfHashed(hash: number, view: DataView, start: number, end: number): TextId {
+    if (end <= start) return 0;
+    const hash = hashOf(view, start, end);
     const { slots } = this;
     const mask = slots.length - 2;
     let slot = hash & mask;
@@ -61,12 +59,8 @@ export class TextPool {
 
   /** For a text that recurs, such as a status. */
   text(id: TextId): string {
-    let text = this.decoded.get(id);
-    if (text === undefined) {
-      text = this.decode(id);
-      this.decoded.set(id, text);
-    }
-    return text;
+    this.decoded[id] ??= this.decode(id);
+    return this.decoded[id];
   }
 
   /** For a text that the caller keeps. */
@@ -92,14 +86,8 @@ export class TextPool {
   absorb({ bytes, ends }: PackedTexts): Int32Array {
     const view = new DataView(bytes.buffer, bytes.byteOffset);
     const ids = new Int32Array(ends.length);
-    for (let id = 1; id < ends.length; id++) ids[id] = hashOf(view, ends[id - 1] as number, ends[id] as number);
-    for (let id = 1; id < ends.length; id++) {
-      // A large table is far from the processor, so a slot that is soon needed is asked for ahead of time.
-      const soon = ids[Math.min(ends.length - 1, id + 12)] as number;
-      ids[0] = this.slots[soon & (this.slots.length - 2)] as number;
-      ids[id] = this.idOfHashed(ids[id] as number, view, ends[id - 1] as number, ends[id] as number);
-    }
-    return ids.fill(0, 0, 1);
+    for (let id = 1; id < ends.length; id++) ids[id] = this.idOfBytes(view, ends[id - 1] as number, ends[id] as number);
+    return ids;
   }
 
   holds(id: TextId, view: DataView, start: number, end: number): boolean {

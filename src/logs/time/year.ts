@@ -57,10 +57,15 @@ export function yearsIntoSet(streaksByFile: readonly Streak[][]): number[] {
   const files = streaksByFile.map((streaks) => ({ first: streaks[0]?.first ?? 0, last: streaks.at(-1)?.latest ?? 0 }));
   // Raw times lie on a circle of one year, and the set begins after the widest stretch that no file covers.
   const YEAR = 366 * DAY;
-  const around = (ms: number) => ((ms % YEAR) + YEAR) % YEAR;
-  const lengthFrom = (start: number) =>
-    files.reduce((most, { first, last }) => Math.max(most, around(first - start) + around(last - first)), 0);
-  const starts = files.map(({ first }) => first).sort((a, b) => a - b);
-  const start = maxBy(starts, (first) => -lengthFrom(first)) ?? 0;
+  const inOrder = files.toSorted((a, b) => a.first - b.first);
+  const ends = inOrder.map(({ first, last }) => (last < first ? last + YEAR : last));
+  let reach = ends.reduce((most, end) => Math.max(most, end), Number.NEGATIVE_INFINITY);
+  const lengths = inOrder.map(({ first }, index) => {
+    const length = reach - first;
+    // For every later start, this file lies in the next year.
+    reach = Math.max(reach, (ends[index] ?? 0) + YEAR);
+    return { first, length };
+  });
+  const start = maxBy(lengths, ({ length }) => -length)?.first ?? 0;
   return files.map(({ first }) => Number(first < start));
 }

@@ -7,7 +7,7 @@ const SAME_KICK = 2 * SECOND;
 const LAUNCH_TIME = 5 * SECOND;
 
 export function settleArgus(events: Draft): void {
-  if (events.mayHold(RERENDER)) dropEchoesOfRevives(events);
+  if (events.mayHold((rule) => rule === RERENDER)) dropEchoesOfRevives(events);
   const repeats = new RepeatedExits(events);
   const supervisorFiles = new Set<number>();
   /** The file of the last launch since the daemon started. Unless that is the supervisor's, the daemon ran it. */
@@ -83,7 +83,7 @@ class RepeatedExits {
 // The old grammar does not mark where a prompt ends, but the launch that it belongs to is logged next.
 // A line between the two that is not dated between them was quoted by the prompt.
 export function dropQuotedLines(events: Draft): void {
-  if (!events.mayHold(OLD_PROMPT)) return;
+  if (!events.mayHold((rule) => rule === OLD_PROMPT)) return;
   let prompt = -1;
   let between: number[] = [];
   for (let row = 0; row < events.length; row++) {

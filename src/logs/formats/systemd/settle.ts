@@ -11,8 +11,8 @@ const LONGEST_STOP = 100 * SECOND;
 
 export function settleSystemd(events: Draft): void {
   identifyUnits(events);
-  dropEchoes(events);
-  tieOomKills(events);
+  if (events.mayHold(({ kind }) => kind === "retry" || kind === "gave-up")) dropEchoes(events);
+  if (events.mayHold(({ cause }) => cause === "oom")) tieOomKills(events);
   foldExits(events);
   settleHost(events);
 }

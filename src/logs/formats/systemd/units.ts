@@ -1,5 +1,5 @@
 import type { FormatTraits } from "../../../model/event.js";
-import { maxBy } from "../../../util/collections.js";
+import { entryOf, maxBy } from "../../../util/collections.js";
 import { SECOND } from "../../../util/duration.js";
 import { type Draft, type FormatRule, SCOPE_MARK } from "../../format.js";
 import {
@@ -58,27 +58,44 @@ export const unitIn = (session: string | null): string => session?.split(SCOPE_M
 /** Gives every event its unit as the session and its description as the name. */
 export function identifyUnits(events: Draft): void {
   const lines = unitLines(events);
-  findNamesakes(events, lines);
-  const unitOf = linkDescriptions(events, lines);
+  const isOlder = lines.some(({ unit }) => unit === null);
+  if (isOlder) findNamesakes(events, lines);
+  const unitOf = isOlder ? linkDescriptions(events, lines) : new Map<string, string>();
+  // Lines repeat, so each way of naming a unit is worked out once.
+  const known = new Map<string, Map<string | null, Map<string | null, Identity>>>();
   const commands = new Map<string, number>();
-  for (const { row, manager, description, ...line } of lines) {
-    const unit = line.unit ?? unitOf.get(description ?? "");
-    if (unit && !RUNS_PROCESSES.test(unit)) {
-      events.drop(row);
-      continue;
-    }
-    // A transient unit's description is its whole command line, secrets included. Only the program is kept.
-    const program = COMMAND_LINE.exec(description ?? "")?.[1];
-    const name = program ?? (TRANSIENT.test(unit ?? "") ? null : description);
-    const isHidden = !unit && description !== null && program !== undefined;
-    if (isHidden && !commands.has(description)) commands.set(description, commands.size);
-    // Each user's manager has units of its own, under the same names as everybody else's.
-    const isShared = manager === SYSTEM_MANAGER;
-    const scope = isHidden ? `${manager} ${commands.get(description)}` : isShared ? "" : manager;
-    events.setField(row, "session", scope ? `${scope}${SCOPE_MARK}${unit ?? name}` : (unit ?? name));
-    events.setField(row, "name", name);
-    if (!isShared) events.setField(row, "group", `systemd[${manager}]`);
+  for (const line of lines) {
+    const { row, manager, unit, description } = line;
+    const named = entryOf(entryOf(known, manager), unit);
+    if (!named.has(description))
+      named.set(description, identify(line, unit ?? unitOf.get(description ?? ""), commands));
+    const identity = named.get(description);
+    if (!identity) events.drop(row);
+    events.setField(row, "session", identity?.session ?? null);
+    events.setField(row, "name", identity?.name ?? null);
+    events.setField(row, "group", identity?.group ?? null);
   }
+}
+
+/** Undefined for a unit that runs no process. */
+type Identity = Record<"session" | "name" | "group", string | null> | undefined;
+
+function identify(
+  { manager, description }: UnitLine,
+  unit: string | undefined,
+  commands: Map<string, number>,
+): Identity {
+  if (unit && !RUNS_PROCESSES.test(unit)) return undefined;
+  // A transient unit's description is its whole command line, secrets included. Only the program is kept.
+  const program = COMMAND_LINE.exec(description ?? "")?.[1];
+  const name = program ?? (TRANSIENT.test(unit ?? "") ? null : description);
+  const isHidden = !unit && description !== null && program !== undefined;
+  if (isHidden && !commands.has(description)) commands.set(description, commands.size);
+  // Each user's manager has units of its own, under the same names as everybody else's.
+  const isShared = manager === SYSTEM_MANAGER;
+  const scope = isHidden ? `${manager} ${commands.get(description)}` : isShared ? "" : manager;
+  const session = scope ? `${scope}${SCOPE_MARK}${unit ?? name}` : (unit ?? name);
+  return { session, name, group: isShared ? null : `systemd[${manager}]` };
 }
 
 function unitLines(events: Draft): UnitLine[] {
@@ -125,8 +142,8 @@ function linkDescriptions(events: Draft, lines: UnitLine[]): Map<string, string>
   const byDescription = new Map<string, Map<string, number>>();
   const byUnit = new Map<string, Map<string, number>>();
   const vote = (votes: typeof byUnit, key: string, choice: string, weight: number) => {
-    const tally = votes.get(key) ?? new Map<string, number>();
-    votes.set(key, tally.set(choice, (tally.get(choice) ?? 0) + weight));
+    const tally = entryOf(votes, key);
+    tally.set(choice, (tally.get(choice) ?? 0) + weight);
   };
   const link = (description: string, unit: string, weight: number) => {
     vote(byDescription, description, unit, weight);
