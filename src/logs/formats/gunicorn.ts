@@ -4,6 +4,7 @@ import { OPEN } from "./quoting.js";
 
 /** The worker's own last line, which does not tell how it went. */
 const LEAVING: FormatRule = { kind: "exit", exit: "ended", match: "Worker exiting (pid: {session})" };
+const THREW: FormatRule = { kind: "exit", exit: "crashed", status: "exception", match: "Exception in worker process" };
 const CANNOT_BOOT: FormatRule = { kind: "gave-up", match: "Reason: {status}.$" };
 
 const stop = (says: string, match: string[]): FormatRule => ({ kind: "daemon-stop", stopsAll: true, says, match });
@@ -23,6 +24,7 @@ export const gunicorn = textFormat({
     { kind: "start", match: "Booting worker with pid: {session}" },
     { kind: "kick", cause: "watchdog", says: "on a worker timeout", match: "WORKER TIMEOUT (pid:{session})" },
     LEAVING,
+    THREW,
     {
       after: ["Worker (pid:{session}) ", "Worker with pid {session} "],
       rules: [
@@ -75,11 +77,13 @@ export const gunicorn = textFormat({
 function foldExits(events: Draft): void {
   const exits = events.rowBySession();
   for (let row = 0; row < events.length; row++) {
-    const { kind } = events.rule(row);
+    const rule = events.rule(row);
+    const { kind } = rule;
+    if (rule === THREW) events.setField(row, "session", events.field(row, "pid"));
     if (kind === "start" || kind === "kick") exits.forget(row);
     if (kind !== "exit") continue;
     const before = exits.get(row);
-    const saysMore = before === undefined || events.rule(before) === LEAVING;
+    const saysMore = before === undefined || (rule !== LEAVING && [LEAVING, THREW].includes(events.rule(before)));
     if (before !== undefined) events.drop(saysMore ? before : row);
     if (saysMore) exits.keep(row);
   }

@@ -63,12 +63,14 @@ function foldExits(events: Draft): void {
       exits.keep(row);
       kicks.forget(row);
     } else {
-      const isClean = events.rule(first).exit === "ended" && events.rule(first) !== FINISHED;
+      const isClean = events.rule(first).exit === "ended";
       if (byResult) recast(first, byResult);
       // A unit that stops at once logs no `Stopping`.
       else if (rule === STOPPED && isClean && events.time(row) - events.time(first) <= TOGETHER) recast(first, STOPPED);
       events.drop(row);
     }
+    // A oneshot that remains after its exit is stopped later, in lines of their own.
+    if (rule === FINISHED) exits.forget(row);
   }
 }
 
