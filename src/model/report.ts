@@ -64,6 +64,8 @@ export interface EventGroup extends Pick<Kick, "cause" | "routine" | "reason">, 
   areServices: boolean;
   /** The session with the most. */
   worst: Who & { count: number };
+  /** The sessions, if there are only a few. */
+  few: Who[];
   first: Place;
   /** For a lone exit: how long the session had run, and what the daemon remarked just before. */
   ranMs?: number;

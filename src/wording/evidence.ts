@@ -3,7 +3,7 @@ import { CAUSES, type Cause } from "../model/causes.js";
 import type { DaemonEvent, Ending, EventKind, FormatTraits } from "../model/event.js";
 import type { Evidence } from "../model/report.js";
 import { formatDuration } from "../util/duration.js";
-import { plural } from "../util/text.js";
+import { formatCount, plural } from "../util/text.js";
 
 /** What a line shows by its time alone. */
 export const SIGNS = {
@@ -85,27 +85,37 @@ export const sayDeath = (format: FormatTraits): string =>
 /** `1m 4s`, or for whole-second stamps that do not differ, `under a second`. */
 export const sayLength = (ms: number): string => (ms === 0 ? "under a second" : formatDuration(ms));
 
+export const times = (count: number): string => (count === 2 ? "twice" : `${formatCount(count)} times`);
+
+/** Why an order was given, unless the name of who gave it says so already. */
+export function phraseOf({ cause, by, phrase }: Pick<Ending, "cause" | "by" | "phrase">): string {
+  return phrase ?? (cause === null || by?.toLowerCase().includes(cause) ? "" : CAUSES[cause].phrase);
+}
+
 /** Why a session went down, as a clause about `it`. */
 export function sayEnding({ cause, kind, isKick, exitKind, by, phrase, detail, streak }: Ending, it = "it"): string {
   const aside = detail ? ` (${detail})` : "";
   if (kind === "no-start") return `${it} failed to start${aside}`;
   if (kind === "gave-up") {
-    const failures = streak && plural(streak.count, streak.of, streak.of === "crash" ? "crashes" : undefined);
-    const after = failures ? ` after ${failures}${streak.count > 1 ? ` in ${sayLength(streak.ms)}` : ""}` : "";
-    return `${by} gave up${it === "it" ? "" : ` on ${it}`}${after}`;
+    const failures =
+      streak &&
+      streak.count > 1 &&
+      `${plural(streak.count, streak.of, streak.of === "crash" ? "crashes" : undefined)} in ${sayLength(streak.ms)}`;
+    return `${by} gave up${it === "it" ? "" : ` on ${it}`}${failures ? ` after ${failures}` : ""}`;
   }
-  if (by && cause) return `${by} ${CAUSES[cause].kills ? "killed" : "stopped"} ${it} ${phrase ?? CAUSES[cause].phrase}`;
+  if (by && cause)
+    return `${by} ${CAUSES[cause].kills ? "killed" : "stopped"} ${it} ${phraseOf({ cause, by, phrase })}`.trim();
   if (isKick) return `${by} stopped ${it}, and the log does not say why`;
   if (cause === "shutdown") return `${it} was stopped ${CAUSES[cause].phrase}`;
   if (exitKind === "stopped") return `${it} was stopped, and the log does not say why`;
   if (exitKind !== "crashed") return `${it} ${exitKind === "ended" ? "ended" : "exited"}${aside}`;
-  return `${it} crashed${streak && streak.count > 1 ? ` ${streak.count} times in ${sayLength(streak.ms)}` : ""}${aside}`;
+  return `${it} crashed${streak && streak.count > 1 ? ` ${times(streak.count)} in ${sayLength(streak.ms)}` : ""}${aside}`;
 }
 
-const FAILED_START = "failed to start";
+export const FAILED_START = "failed to start";
 
 export const sayFailedStart = (why: string): string =>
-  why.includes(FAILED_START) ? why : `${why}, and it ${FAILED_START}`;
+  why.includes(FAILED_START) ? why : `${why}; it then ${FAILED_START}`;
 
 const ACTIONS: Record<string, (who: string) => string> = {
   launch: (who) => `revive launched ${who}`,

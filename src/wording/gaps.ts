@@ -5,7 +5,7 @@ import { LATE } from "../model/state.js";
 import { formatDuration } from "../util/duration.js";
 import { plural } from "../util/text.js";
 import { isAgentStop, tellAgentGap, tellAgentStop, tellLateReset } from "./agents.js";
-import { sayLength } from "./evidence.js";
+import { FAILED_START, sayLength } from "./evidence.js";
 import { type Narrator, opening } from "./narrator.js";
 import { capitalise, labelOf } from "./phrases.js";
 import { shortLabel, timelineOf } from "./select.js";
@@ -117,7 +117,7 @@ function tellLatecomers(gap: Gap, { stops, gaps }: Findings): string[] {
     .map((stop) =>
       stop.to === null
         ? `${labelOf(stop)} did not come back`
-        : `${labelOf(stop)} came back ${formatDuration(stop.to - backAt)} later`,
+        : `${labelOf(stop)} ${stop.why.includes(FAILED_START) ? `${FAILED_START}, and ` : ""}came back ${formatDuration(stop.to - backAt)} later`,
     );
   const others =
     late.length > MOST_NAMED ? [`${plural(late.length - MOST_NAMED, "other was", "others were")} late too`] : [];

@@ -1,8 +1,9 @@
 import { CAUSES } from "../model/causes.js";
-import type { EventGroup, Findings, Headline, Place, Stop, Who } from "../model/report.js";
+import type { CrashLoop, EventGroup, Findings, Headline, Place, Stop, Who } from "../model/report.js";
 import { groupBy, maxBy } from "../util/collections.js";
 import { HOUR, MINUTE } from "../util/duration.js";
 import { isAgentStop, missedFor } from "./agents.js";
+import { FAILED_START } from "./evidence.js";
 import { moreOfGap, outlasts, tellBridge, tellGap, tellStop } from "./gaps.js";
 import { moreOfGroup, tellGroup, tellLoop } from "./kicks.js";
 import type { Narrator } from "./narrator.js";
@@ -52,12 +53,14 @@ export function rankHeadlines(report: Findings, groups: EventGroup[], options: R
     ({ session }) => session,
   );
   /** A stop's sentence tells of the crashes or the kick that led to it. */
-  const ledToStop = ({ session }: Who, at: number, withinMs: number) =>
-    stopsOf
-      .get(session)
-      ?.some(
-        ({ from, to }) => from >= at && from - at <= withinMs && (to === null || to - from >= options.minSilenceMs),
-      );
+  const stopAfter = ({ session }: Who, at: number, withinMs: number) =>
+    stopsOf.get(session)?.find(({ from }) => from >= at && from - at <= withinMs);
+  const isLong = (stop: Stop | undefined) => stop && (stop.to === null || stop.durationMs >= options.minSilenceMs);
+  const endOfLoop = (loop: CrashLoop) => {
+    const stop = stopAfter(loop, loop.to, MINUTE);
+    return stop?.cause === "gave-up" || stop?.cause === "crash" ? stop : undefined;
+  };
+  const loopBefore = new Map(crashLoops.map((loop) => [endOfLoop(loop), loop]));
 
   const ranked: Ranked[] = [
     ...gaps.map(
@@ -72,12 +75,15 @@ export function rankHeadlines(report: Findings, groups: EventGroup[], options: R
       }),
     ),
     ...stops.flatMap((stop, index): Ranked[] => {
-      if (!stop.finding || isToldByItsGap(stop)) return [];
+      const loop = loopBefore.get(stop);
+      if (stop.finding ? isToldByItsGap(stop) && (!loop || isLong(stop)) : !stop.why.includes(FAILED_START)) return [];
       return [
         {
           kind: "stop",
           index,
           ...outage(true, stop.from, stop.to, missedFor(stop)),
+          ...(loop && !isLong(stop) && { tier: EVENTS, weight: loop.crashes }),
+          ...(!stop.finding && { finding: false, tier: UNEXPLAINED }),
           place: stop,
           tell: (when) => tellStop(stop, when),
         },
@@ -94,7 +100,7 @@ export function rankHeadlines(report: Findings, groups: EventGroup[], options: R
     ),
     ...crashLoops.flatMap((loop, index): Ranked[] => {
       const { from, to, crashes: weight } = loop;
-      if (ledToStop(loop, to, MINUTE)) return [];
+      if (endOfLoop(loop)) return [];
       return [
         {
           kind: "crash-loop",
@@ -111,8 +117,8 @@ export function rankHeadlines(report: Findings, groups: EventGroup[], options: R
     }),
     ...groups.flatMap((group): Ranked[] => {
       const { exitKind, routine, cause, count, from, to } = group;
-      if (cause === "shutdown" || (count === 1 && ledToStop(group.worst, from, 2 * MINUTE))) return [];
-      const tier = routine ? ROUTINE : exitKind === "unclear" ? UNEXPLAINED : EVENTS;
+      if (cause === "shutdown" || (count === 1 && isLong(stopAfter(group.worst, from, 2 * MINUTE)))) return [];
+      const tier = routine ? ROUTINE : exitKind && exitKind !== "crashed" ? UNEXPLAINED : EVENTS;
       return [
         {
           kind: exitKind ? "exits" : "kicks",
@@ -129,15 +135,22 @@ export function rankHeadlines(report: Findings, groups: EventGroup[], options: R
   );
 }
 
-/** The latest outage is always among those that the summary tells. */
+/** The latest outage is always among those that the summary tells. A brief one never leads by that alone. */
 function withLatestInView(ranked: Ranked[], { leadsWithLatest }: RankingOptions): Ranked[] {
-  const latest = maxBy(
-    ranked.filter(({ tier }) => tier === OUTAGE),
-    ({ from }) => from,
-  );
-  const place = latest ? ranked.indexOf(latest) : -1;
-  const lastPlace = leadsWithLatest ? 0 : SENTENCES - 1;
-  return latest && place > lastPlace ? ranked.toSpliced(place, 1).toSpliced(lastPlace, 0, latest) : ranked;
+  const moveUp = (list: Ranked[], among: Ranked[], to: number) => {
+    const latest = maxBy(among, ({ from }) => from);
+    const place = latest ? list.indexOf(latest) : -1;
+    return latest && place > to ? list.toSpliced(place, 1).toSpliced(to, 0, latest) : list;
+  };
+  const outages = ranked.filter(({ kind, finding }) => finding && ["gap", "stop", "bridge"].includes(kind));
+  const led = leadsWithLatest
+    ? moveUp(
+        ranked,
+        outages.filter(({ tier }) => tier === OUTAGE),
+        0,
+      )
+    : ranked;
+  return moveUp(led, outages, SENTENCES - 1);
 }
 
 export const isRoutine = ({ tier }: Ranked): boolean => tier === ROUTINE;

@@ -1,38 +1,39 @@
 // The sentences about kicks, crashes and loops, without their full stops.
 
 import { CAUSES } from "../model/causes.js";
-import type { CrashLoop, EventGroup } from "../model/report.js";
+import type { CrashLoop, EventGroup, Who } from "../model/report.js";
 import { UNKNOWN } from "../model/tick.js";
 import { formatDuration } from "../util/duration.js";
 import { formatCount, plural } from "../util/text.js";
-import { sayLength } from "./evidence.js";
+import { phraseOf, sayLength, times } from "./evidence.js";
 import { type Narrator, opening } from "./narrator.js";
 import { capitalise, labelOf } from "./phrases.js";
 import { placeOf } from "./sentences.js";
 
-const times = (count: number) => (count === 2 ? "twice" : `${formatCount(count)} times`);
-
-/** `leaky` and ` 3 times in 1m from 12:31`, with `, most often docs/video (22 times)` where there were several. */
-function tellVictims({ count, sessionCount, areServices, worst, from, to }: EventGroup, when: Narrator) {
-  const noun = areServices ? "service" : "session";
-  const isNameless = worst.session === UNKNOWN && sessionCount === 1;
-  const who = isNameless
-    ? count === 1
-      ? `a ${noun}`
-      : `${noun}s`
-    : sessionCount === 1
-      ? labelOf(worst)
-      : plural(sessionCount, noun);
+/** `leaky` and ` 3 times between 12:31 and 12:32`, with `; most often docs/video (22 times)` where there were many. */
+function tellVictims(group: EventGroup, when: Narrator) {
+  const { count, sessionCount, areServices, ofAgents, worst, few, from, to } = group;
+  const noun = areServices ? "service" : ofAgents ? "session" : "worker";
+  const nameOf = (who: Who) => (/^\d+$/.test(labelOf(who)) ? `${noun} ${labelOf(who)}` : labelOf(who));
+  const areNamed = few.length === 1 || (few.length > 1 && few.every((own) => nameOf(own) === labelOf(own)));
+  let who = areNamed
+    ? few
+        .map(nameOf)
+        .join(", ")
+        .replace(/, (?=[^,]*$)/, few.length > 1 ? " and " : ", ")
+    : plural(sessionCount, noun);
+  if (worst.session === UNKNOWN && sessionCount === 1) who = count === 1 ? `a ${noun}` : `${noun}s`;
   const often = count > sessionCount ? ` ${times(count)}${sessionCount > 1 ? " in all" : ""}` : "";
   const span = to - from < 1000 ? `at ${when.at(from)}` : `between ${when.range(from, "and", to)}`;
-  const most = sessionCount > 1 && worst.count > 1 ? `; most often ${labelOf(worst)} (${times(worst.count)})` : "";
-  return { who, howOften: `${often} ${span}`, most };
+  const most = !areNamed && worst.count > 1 ? `; most often ${nameOf(worst)} (${times(worst.count)})` : "";
+  return { who, opensWithName: who.startsWith(labelOf(few[0] ?? worst)), howOften: `${often} ${span}`, most };
 }
 
-function verbOf({ cause, count, paired, restarted, ofAgents, routine, exitKind }: EventGroup): string {
+function verbOf(group: EventGroup): string {
+  const { cause, count, paired, restarted, sessionCount, ofAgents, routine, exitKind } = group;
   if (exitKind || (cause === "oom" && paired > 0)) return "killed";
   // The log can end before the last start.
-  if (restarted > 0 && restarted >= count - 1) return "restarted";
+  if (restarted > 0 && restarted >= count - Number(sessionCount === 1)) return "restarted";
   if (paired + restarted === 0) return "tried to stop";
   if (routine) return ofAgents ? "retired" : "stopped";
   if (ofAgents || (cause && CAUSES[cause].kills)) return "killed";
@@ -41,21 +42,25 @@ function verbOf({ cause, count, paired, restarted, ofAgents, routine, exitKind }
 
 export function tellGroup(group: EventGroup, exitsAreKnown: boolean, when: Narrator): string {
   const { cause, by, phrase, reason, exitKind, count, paired, restarted, routine, ranMs, sessionCount } = group;
-  const { who, howOften, most } = tellVictims(group, when);
+  const { who, opensWithName, howOften, most } = tellVictims(group, when);
   const aside = reason ? ` (${reason})` : "";
   if (!by) {
     const wasKilled = exitKind === "unclear" && reason === "killed";
-    const verb =
-      exitKind === "crashed" ? "crashed" : wasKilled ? `${sessionCount > 1 ? "were" : "was"} killed` : "exited";
+    const passive = wasKilled ? "killed" : exitKind === "stopped" ? "stopped" : undefined;
+    const verb = passive
+      ? `${sessionCount > 1 ? "were" : "was"} ${passive}`
+      : exitKind === "crashed"
+        ? "crashed"
+        : "exited";
     const age =
       ranMs === undefined ? "" : `, ${ranMs === 0 ? "within a second of" : `${formatDuration(ranMs)} after`} its start`;
-    const why = exitKind === "unclear" ? `; the log does not say ${wasKilled ? "by whom" : "why"}` : "";
-    return `${group.worst.session === UNKNOWN ? capitalise(who) : who} ${verb}${howOften}${wasKilled ? "" : aside}${age}${why}${most}`;
+    const why = exitKind !== "crashed" ? `; the log does not say ${wasKilled ? "by whom" : "why"}` : "";
+    return `${opensWithName ? who : capitalise(who)} ${verb}${howOften}${passive ? "" : aside}${exitKind === "stopped" ? "" : age}${why}${most}`;
   }
-  const because = phrase ?? (cause && CAUSES[cause].phrase);
+  const because = phraseOf({ cause, by, phrase });
   const why = because
     ? `, ${because}${cause === "watch" ? aside : ""}`
-    : aside || (routine ? "" : "; the log does not say why");
+    : aside || (routine || cause ? "" : "; the log does not say why");
   const unconfirmed = exitKind || !exitsAreKnown || restarted === count ? 0 : count - paired;
   const doubt =
     unconfirmed === 0

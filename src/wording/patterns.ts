@@ -120,7 +120,7 @@ export class Recurrences {
   /** The sentences that follow a headline. */
   after(own: Ranked, when: Narrator): string[] {
     const fresh = this.patterns.filter((pattern) => !this.told.has(pattern) && this.concerns(pattern, own));
-    return fresh.slice(0, MOST_TOLD - this.told.size).map((pattern) => {
+    return fresh.slice(0, this.told.size < MOST_TOLD ? 1 : 0).map((pattern) => {
       this.told.add(pattern);
       const isWholeGroup = (own.kind === "kicks" || own.kind === "exits") && own.weight === pattern.count;
       const isSame = isWholeGroup && own.from === pattern.from && own.to === pattern.to;

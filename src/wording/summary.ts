@@ -51,7 +51,7 @@ export function summarise(
   const otherGaps = told.some(({ kind, finding }) => kind === "gap" && !finding)
     ? report.gaps.filter(({ finding }) => !finding).length - 1 - recurring.lesserGapsTold(told)
     : 0;
-  if (untold > 0) sentences.push(`${plural(untold, "lesser finding is", "lesser findings are")} in the report`);
+  if (untold > 0) sentences.push(`There ${untold === 1 ? "is" : "are"} ${plural(untold, "lesser finding")}`);
   else if (otherGaps > 0) sentences.push(`There ${otherGaps === 1 ? "is" : "are"} ${plural(otherGaps, "other gap")}`);
   return {
     summary: [...sentences, ...tellLogsEnd(report, when, minSilenceMs)].map((sentence) => `${sentence}.`).join(" "),
@@ -75,6 +75,8 @@ function tellCalm(report: Findings, when: Narrator, minSilenceMs: number, hasNew
     if (hasNews || lastLine < window.from) return [];
     if (seen.length > 0) return [`No crash, restart or outage is logged ${span(Math.min(lastLine, window.to))}`];
   }
+  // Too short a time for any silence to show.
+  if (hasNews && window.to - window.from < minSilenceMs) return [];
   if (seen.length === 0 && timelines.some(({ basis }) => basis === "ticks")) return [`No tick is on record ${span()}`];
   if (seen.length === 0) return [`No session activity is on record ${span()}, so nothing can be said of gaps`];
   if (timelines.every(({ basis }) => basis === "transcripts")) return hasNews ? [] : tellAgentCalm(report, span());

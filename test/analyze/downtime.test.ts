@@ -288,7 +288,10 @@ describe("the summary", () => {
         "pm2 restarted shop twice between 00:01:00 and 00:01:30, for passing its memory limit.",
     );
     const { stdout } = await runOn(lines);
-    expect(stdout).toMatch(/By cause: watch.3, memory.2/);
+    expect((await reportOn(lines)).pairing.byCause).toEqual([
+      { cause: "watch", kicks: 3, paired: 3 },
+      { cause: "memory", kicks: 2, paired: 2 },
+    ]);
     expect(stdout).not.toMatch(/\b0s|chance|running jobs/);
   });
 
@@ -307,7 +310,7 @@ describe("the summary", () => {
       pm2.line(day * 24 * HOUR, "PM2 successfully stopped"),
       pm2.start((day * 24 + hours) * HOUR),
     ];
-    const { summary } = await reportOn([pm2.start(0), down(1, 9), down(2, 8), down(3, 7), down(4, 1)]);
+    const { summary } = await reportOn([pm2.start(0), down(1, 9), down(2.3, 8), down(3.9, 7), down(6.6, 1)]);
     expect([...summary.matchAll(/down for (\w+)/g)].map(([, length]) => length)).toEqual(["9h", "8h", "1h"]);
   });
 
@@ -328,7 +331,9 @@ describe("the summary", () => {
 
   test("names the OOM killer and the watchdog", async () => {
     const oom = systemd(9, "shop.service: A process of this unit has been killed by the OOM killer.");
-    expect(firstSentence(await reportOn([unit.start(0), oom, unit.killed(9)]))).toContain("the OOM killer killed it");
+    expect(firstSentence(await reportOn([unit.start(0), oom, unit.killed(9)]))).toMatch(
+      /: the OOM killer killed it\.$/,
+    );
     const watchdog = systemd(9, "shop.service: Watchdog timeout (limit 3min)!");
     expect(firstSentence(await reportOn([unit.start(0), watchdog, unit.killed(9), unit.start(10)]))).toMatch(
       /^systemd restarted shop .* watchdog/,

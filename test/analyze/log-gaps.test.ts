@@ -110,7 +110,7 @@ describe("Claude Code's daemon log alone", () => {
 
   test("ends a login outage with no closing line when a new daemon takes on a session", async () => {
     const lines = [working, claude.daemon(10, LOGIN_LOST), claude.start(20), claude.bg(25, "spawned c3 (shell)")];
-    expect((await reportOn(lines)).gaps).toMatchObject([{ state: "stalled", backAt: minute(25) }]);
+    expect((await reportOn(lines)).gaps).toMatchObject([{ cause: "login", backAt: minute(25) }]);
   });
 
   test("shows a login outage in one session's history", async () => {

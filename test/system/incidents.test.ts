@@ -123,7 +123,7 @@ test("under real gunicorn, a worker's timeout is the watchdog's, and the master'
   await log.shows("Booting worker", 2);
   const timedOut = await log.report();
   expect(timedOut).toMatchObject({ kicks: [{ cause: "watchdog", exit: expect.any(Object) }], gaps: [], stops: [] });
-  expect(timedOut.summary).toMatch(/^gunicorn killed .* on a watchdog timeout\./);
+  expect(timedOut.summary).toMatch(/^gunicorn killed .* on a worker timeout\./);
 
   const worker = Number([...log.text().matchAll(/Booting worker with pid: (\d+)/g)].at(-1)[1]);
   first.child.kill("SIGKILL");

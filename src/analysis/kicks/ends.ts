@@ -111,7 +111,7 @@ export class Ends {
     const { events } = this.log;
     const rows: number[] = [];
     const startedAgain = new Set<number>();
-    let reached = at;
+    let [reached, count] = [at, 0];
     for (let row = lastRow - 1; row >= 0 && at - events.time(row) < LONGEST_SHUTDOWN; row--) {
       const { kind, exit } = events.rule(row);
       if (kind === "reboot" || kind === "daemon-start" || kind === "daemon-stop" || kind === "host-stop") break;
@@ -119,10 +119,12 @@ export class Ends {
       const isOrdered = kind === "kick" || (kind === "exit" && exit === "stopped" && this.partner(row) === NONE);
       if (!isOrdered || startedAgain.has(events.session(row))) continue;
       const answer = kind === "kick" ? this.partner(row) : row;
-      if (answer !== NONE && events.time(answer) < reached - SHUTDOWN_PACE) continue;
       rows.push(row);
+      if (answer !== NONE && events.time(answer) < reached - SHUTDOWN_PACE) continue;
+      // One slow service holds the shutdown up, and all that was stopped meanwhile belongs to it too.
+      count = rows.length;
       reached = Math.min(reached, events.time(row));
     }
-    return rows;
+    return rows.slice(0, count);
   }
 }

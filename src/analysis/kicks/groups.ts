@@ -7,6 +7,7 @@ import type { LogSessions } from "../sessions/log-sessions.js";
 import type { Ends } from "./ends.js";
 import { NONE, RESTARTED } from "./pair.js";
 
+const MOST_NAMED = 3;
 const LEAST_IN_LOOP = 3;
 export const LONGEST_PAUSE_IN_LOOP = 5 * MINUTE;
 /** So many rows are enough to tell whether a group has one reason. */
@@ -14,7 +15,7 @@ const REASONS_SAMPLED = 200;
 
 /**
  * Finds three or more exits of one session, each within five minutes of the one before: crashes, or clean exits
- * of a service that is meant to stay up. `loneRows` are the crashes and unexplained exits that are in no loop.
+ * of a service that is meant to stay up. `loneRows` are the exits, other than clean ends, that are in no loop.
  */
 export function findLoops(exitRows: Int32Array, sessions: LogSessions, ends: Ends) {
   const { events } = sessions.log;
@@ -56,7 +57,7 @@ export function findLoops(exitRows: Int32Array, sessions: LogSessions, ends: End
     loop.status = events.status(row);
     isLooped[beforeLast] = isLooped[last] = isLooped[row] = 1;
   }
-  return { loops, loneRows: rowsWhere(exitRows, (row) => !isLooped[row] && isFailure(row)) };
+  return { loops, loneRows: rowsWhere(exitRows, (row) => !isLooped[row] && ends.exitKind(row) !== "ended") };
 }
 
 /** Groups kicks, or exits, by their cause and by who caused them. */
@@ -82,13 +83,14 @@ function groupOf(rows: Int32Array, sessions: LogSessions, ends: Ends): EventGrou
   const first = rows[0] ?? 0;
   const { kind, by, says, overlaps } = events.rule(first);
   const counts = new Int32Array(events.sessionCount);
+  const firstSessions: number[] = [];
   let [sessionCount, worst, paired, restarted] = [0, events.session(first), 0, 0];
   let [from, to] = [events.time(first), events.time(first)];
   for (const row of rows) {
     const key = events.session(row);
     const count = (counts[key] ?? 0) + 1;
     counts[key] = count;
-    if (count === 1) sessionCount++;
+    if (count === 1 && sessionCount++ < MOST_NAMED) firstSessions.push(key);
     if (count > (counts[worst] ?? 0)) worst = key;
     if (ends.partner(row) !== NONE) paired++;
     if (overlaps || ends.has(row, RESTARTED)) restarted++;
@@ -108,6 +110,7 @@ function groupOf(rows: Int32Array, sessions: LogSessions, ends: Ends): EventGrou
     ofAgents: format.runsAgents === true,
     areServices: format.serviceOf !== undefined,
     worst: { ...sessions.who(worst), count: counts[worst] ?? 0 },
+    few: sessionCount <= MOST_NAMED ? firstSessions.map((key) => sessions.who(key)) : [],
     first: { file: events.file(first), line: events.line(first) },
     ...(kind === "exit" && rows.length === 1 && surroundingsOf(first, sessions)),
   };

@@ -88,6 +88,7 @@ export function groupOfOwnKicks(kicks: Kick[]): EventGroup[] {
       ...traits,
       ...counts,
       worst: { ...worst, count: most.length },
+      few: sessions.size <= 3 ? [...sessions.values()].flatMap(([kick]) => kick ?? []) : [],
       first,
       from: first.at,
       to: last.at,

@@ -1,6 +1,6 @@
 import type { SessionKey } from "../../model/event.js";
 import type { Who } from "../../model/report.js";
-import { groupBy } from "../../util/collections.js";
+import { firstPassing, groupBy, sortByTime } from "../../util/collections.js";
 import { Failure } from "../../util/failure.js";
 import { sayEnding } from "../../wording/evidence.js";
 import { bestMatches, labelOf } from "../../wording/phrases.js";
@@ -13,6 +13,7 @@ import { overlay } from "../timeline/overlay.js";
 import { type Incident, outside, type Stretch } from "../timeline/stretch.js";
 import type { Draft, Joined } from "../timeline/timelines.js";
 import type { LogSessions, Run } from "./log-sessions.js";
+import { GIVING_UP_TIME } from "./stops.js";
 
 const SUGGESTIONS = 8;
 
@@ -64,8 +65,10 @@ export function draftsOfSessions(
     lastRecord: account.search.lastLine?.at ?? null,
     accounts: [account],
     incidents: new Incidents(shared),
-    stretches: overlay(stretchesOfRuns(runs, account, ends, extent), doubts, (_, stretches, index) =>
-      stretches[index]?.state === "live" ? stretches[index].from : undefined,
+    stretches: overlay(
+      stretchesOfRuns(runs, chains[place] ?? [], account, ends, extent),
+      doubts,
+      (_, stretches, index) => (stretches[index]?.state === "live" ? stretches[index].from : undefined),
     ),
   }));
 }
@@ -83,7 +86,9 @@ function successions(keys: readonly SessionKey[], sessions: LogSessions): Sessio
   });
 }
 
-function stretchesOfRuns(runs: Run[], { search }: LogAccount, ends: Ends, extent: Extent): Stretch[] {
+function stretchesOfRuns(runs: Run[], keys: SessionKey[], account: LogAccount, ends: Ends, extent: Extent): Stretch[] {
+  const { search } = account;
+  const stops = sortByTime(account.stops.filter(({ key }) => keys.includes(key)));
   const { events, format } = search.log;
   const end = endOf(extent);
   const firstStart = runs[0]?.start;
@@ -111,14 +116,11 @@ function stretchesOfRuns(runs: Run[], { search }: LogAccount, ends: Ends, extent
       const ending = ends.endingAt(exit);
       const routine = ending.exitKind === "ended" && !ending.isKick && !next;
       add({ state: "live", first: first ?? last, last }, last.at);
-      const incident = {
-        cause: ending.cause,
-        proves: null,
-        from: reached,
-        to: backAt,
-        says: sayEnding(ending),
-        routine,
-      };
+      // A stop also knows what followed the exit, such as the supervisor giving up.
+      const near = stops[firstPassing(stops, ({ at }) => at >= last.at)];
+      const stop = near && near.at <= Math.min(backAt, last.at + GIVING_UP_TIME) ? near : undefined;
+      const { cause, why } = stop ?? { cause: ending.cause, why: sayEnding(ending) };
+      const incident = { cause, proves: null, from: reached, to: backAt, says: why, routine };
       if (backAt > reached || !next)
         addDown(!next && format.startsCanBeMissing ? "unknown" : state, { ...incident, evidence: [last] }, backAt);
     } else if (cutOff) {

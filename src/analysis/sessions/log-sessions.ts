@@ -2,6 +2,7 @@ import type { EventKind, SessionKey } from "../../model/event.js";
 import type { LogRecords } from "../../model/records.js";
 import type { Who } from "../../model/report.js";
 import { rowsWhere } from "../../util/rows.js";
+import { MINUTE } from "../../util/duration.js";
 import type { Ends } from "../kicks/ends.js";
 import type { Incident } from "../timeline/stretch.js";
 
@@ -40,6 +41,8 @@ export class CutOffs {
   }
 }
 
+/** A failure to start comes this soon after the attempt. */
+export const LONGEST_START = 10 * MINUTE;
 const BEGINNINGS: EventKind[] = ["start", "no-start", "daemon-start", "adopt", "reboot"];
 
 /** What a whole log says of each of its sessions. */
@@ -131,8 +134,15 @@ export class LogSessions {
       if (!own || (kind === "exit" && ends.leavesItUp(row))) continue;
       const last = own.at(-1);
       const isRunning = last !== undefined && last.exit === undefined && !last.cutOff;
-      // A respawn can leave no start.
-      if ((kind === "exit" || kind === "no-start") && isRunning) last.exit = row;
+      // A start that fails does not end the time down.
+      if (
+        kind === "no-start" &&
+        own.length > 1 &&
+        last?.start !== undefined &&
+        events.time(row) - events.time(last.start) < LONGEST_START
+      )
+        own.pop();
+      else if ((kind === "exit" || kind === "no-start") && isRunning) last.exit = row;
       else if (kind === "exit") own.push({ exit: row });
       else if (kind === "start" && !isRunning) own.push({ start: row });
       else if (kind === "kick" && !last) own.push({});

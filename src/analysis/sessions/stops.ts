@@ -8,7 +8,7 @@ import { sayCause, sayEnding, sayFailedStart } from "../../wording/evidence.js";
 import { type Ends, LONGEST_SHUTDOWN } from "../kicks/ends.js";
 import { LONGEST_PAUSE_IN_LOOP } from "../kicks/groups.js";
 import type { Incident } from "../timeline/stretch.js";
-import type { LogSessions } from "./log-sessions.js";
+import { LONGEST_START, type LogSessions } from "./log-sessions.js";
 
 /** A supervisor that gives up does so this soon after the last failure. */
 export const GIVING_UP_TIME = MINUTE;
@@ -71,12 +71,27 @@ export class ServiceStops {
     if (!service) return;
     const down = this.downByName.get(service.name);
     const [namesake] = isNew && !service.stop && down ? down : [service];
-    if (service.ended && !this.isWorthKeeping(service.ended)) this.all.delete(service.ended);
+    this.confirmStart(key);
     Object.assign(service, { ended: namesake?.stop, hasFailed: false });
     if (!namesake?.stop) return;
     namesake.stop.to = at;
     namesake.stop = undefined;
     down?.delete(namesake);
+  }
+
+  /** A service that was down has exited again, so it was started at a time that is not on record. */
+  forgetStop(key: SessionKey): void {
+    const service = this.serviceOf(key);
+    if (!service?.stop || service.stop.cause === "gave-up") return;
+    this.all.delete(service.stop);
+    Object.assign(service, { stop: undefined, ended: undefined, hasFailed: false });
+  }
+
+  /** A second line about one start says that it succeeded. */
+  confirmStart(key: SessionKey): void {
+    const service = this.serviceOf(key);
+    if (service?.ended && !this.isWorthKeeping(service.ended)) this.all.delete(service.ended);
+    if (service) service.ended = undefined;
   }
 
   /** Takes an exit, a failed start or a giving up, and returns how that is to be told. */
@@ -88,7 +103,8 @@ export class ServiceStops {
     if (!service) return ending;
     ending.streak = countFailure(service, ending, at);
     const { kind, cause, detail, isKick, exitKind } = ending;
-    if (kind === "no-start" && service.ended) this.reopen(service, service.ended);
+    const { ended } = service;
+    if (kind === "no-start" && ended && at - (ended.to ?? at) < LONGEST_START) this.reopen(service, ended);
     const { stop } = service;
     if (kind === "no-start" && stop) {
       // What killed it a moment ago ended an attempt, and not a service that had been running.
@@ -139,7 +155,9 @@ export class ServiceStops {
 
   private isWorthKeeping({ at, to, cause, isShared }: LoggedStop): boolean {
     return (
-      to === null || to - at >= (isShared ? Math.min(LATE, this.minSilenceMs) : this.minSilenceMs) || isFailure(cause)
+      to === null ||
+      to - at >= (isShared ? Math.min(LATE, this.minSilenceMs) : this.minSilenceMs) ||
+      (isFailure(cause) && to > at)
     );
   }
 
@@ -189,7 +207,11 @@ export function listStops(stops: readonly LoggedStop[], { window, end, minSilenc
       const reach = isShared ? LONGEST_SHUTDOWN : GIVING_UP_TIME;
       const near = outages[firstPassing(outages, ({ gap }) => gap.from + gap.durationMs >= from)];
       const outage =
-        near && near.gap.from <= from + reach && (isShared || near.gap.from >= from - reach) ? near : undefined;
+        near &&
+        near.gap.from <= from + reach &&
+        (isShared || (near.gap.from >= from - reach && near.gap.cause === cause))
+          ? near
+          : undefined;
       const backAt = outage?.gap.backAt ?? null;
       const isLate = backAt !== null && (to === null || to - backAt >= LATE);
       const isListed = outage && isShared ? isLate : to === null || durationMs >= minSilenceMs || isFailure(cause);

@@ -98,7 +98,10 @@ class Fleet {
   }
 
   start(row: number, key: SessionKey): void {
-    if (this.states[key] === UP) return;
+    if (this.states[key] === UP) {
+      this.services.confirmStart(key);
+      return;
+    }
     this.services.start(key, this.sessions.log.events.time(row), this.states[key] === UNSEEN);
     this.closeEmptyTime(row);
     this.bringUp(key);
@@ -119,6 +122,8 @@ class Fleet {
   end(row: number, key: SessionKey): void {
     const { events, format } = this.sessions.log;
     const { kind } = events.rule(row);
+    if (kind === "exit" && this.states[key] === DOWN && this.ends.exitKind(row) === "crashed")
+      this.services.forgetStop(key);
     if (kind === "exit") this.showsLife(key);
     const wasUp = this.states[key] === UP;
     const ending = this.services.end(row);
@@ -149,16 +154,16 @@ class Fleet {
   cutOff(incidents: Incident[]): void {
     const [first] = incidents;
     if (!first) return;
-    const { events } = this.sessions.log;
+    const { events, format } = this.sessions.log;
     const cut = [...new Set(this.started)].filter((key) => this.states[key] === UP);
     // A daemon that died with no session took nothing down.
     if (first.cause === "crash" && this.running === 0 && this.hasSeenDaemonStart) {
       for (const incident of incidents) if (incident.cause === "crash") incident.proves = null;
     }
     if (first.cause === "reboot" && first.proves === "unknown" && cut.length > 0) first.says = SIGNS.uncleanBoot;
-    first.lost = cut
-      .filter((key) => !this.services.isService(key) && this.sessions.log.format.provesQuiet)
-      .map((key) => events.id(key));
+    if (format.provesQuiet && incidents.some(({ proves }) => proves === "quiet")) {
+      first.lost = cut.filter((key) => !this.services.isService(key)).map((key) => events.id(key));
+    }
     for (const key of cut) this.services.cutOff(key, first);
     for (const key of this.started) this.states[key] = UNSEEN;
     this.started = [];

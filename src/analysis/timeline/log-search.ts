@@ -82,7 +82,8 @@ export class LogSearch {
     const line = this.lastLineBefore(start);
     if (!line || line.at < start.at - PREAMBLE) return line;
     const earlier = this.dated[firstPassing(this.dated, ({ at }) => at >= start.at - PREAMBLE) - 1];
-    const row = start.row - 1;
+    let row = start.row - 1;
+    while (row >= 0 && ["hint", "label"].includes(events.rule(row).kind)) row--;
     const event = row < 0 ? undefined : { at: events.time(row), file: events.file(row), line: events.line(row) };
     return event && (!earlier || event.at >= earlier.at) ? event : earlier;
   }

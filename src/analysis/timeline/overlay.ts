@@ -52,7 +52,7 @@ function stretchOf(incident: Incident, from: number, to: number): Stretch {
 }
 
 function partBefore(stretch: Stretch, to: number, { from, lastSeen }: Incident): Stretch[] {
-  if (to === stretch.from && (from < to || stretch.state !== "live")) return [];
+  if (to === stretch.from && (from < to || stretch.state !== "live" || !stretch.first)) return [];
   if (stretch.state === "live") {
     const sightings = [stretch.last, lastSeen, stretch.first].flatMap((mark) => (mark && mark.at <= to ? mark : []));
     return [{ ...stretch, to, last: maxBy(sightings, ({ at }) => at) }];

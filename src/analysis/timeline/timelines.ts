@@ -13,6 +13,7 @@ import { logStretches } from "./from-log.js";
 import { findGaps, segmentsOf } from "./gaps.js";
 import { Incidents, type LogAccount } from "./incidents.js";
 import { outlasting } from "./joins.js";
+import type { LogSearch } from "./log-search.js";
 import { outside, type Stretch } from "./stretch.js";
 
 /** A timeline over the whole record, before it is cut to the window. */
@@ -89,7 +90,7 @@ export function draftOfJournal(
     const until = narrator ? Math.min(to, spanOfLog(narrator).to) : from;
     if (!narrator || until <= from) return outside(from, to);
     const whole = logStretches(narrator, { from: extent.record.from, to: from < end ? to : until }, minSilenceMs);
-    return [...between(whole, from, to), ...outside(whole.at(-1)?.to ?? from, to)];
+    return [...between(whole, from, to, narrator.search), ...outside(whole.at(-1)?.to ?? from, to)];
   };
   const stretches = [...told(extent.record.from, first?.at ?? end), ...watched, ...told(end, endOf(extent))];
   return {
@@ -104,16 +105,19 @@ export function draftOfJournal(
   };
 }
 
-function between(stretches: Stretch[], from: number, to: number): Stretch[] {
+/** The part of a log's timeline in one time. What was live before that time counts again from its next activity. */
+function between(stretches: Stretch[], from: number, to: number, search: LogSearch): Stretch[] {
   return stretches
-    .filter((stretch) => stretch.from < to || (stretch.from === to && stretch.incident))
-    .filter((stretch) => stretch.to >= from)
-    .map((stretch) => ({
-      ...stretch,
-      from: Math.max(stretch.from, from),
-      to: Math.min(stretch.to, to),
-      last: stretch.last && stretch.last.at > to ? stretch.first : stretch.last,
-    }));
+    .filter((stretch) => stretch.to >= from && (stretch.from < to || (stretch.from === to && stretch.incident)))
+    .flatMap((whole) => {
+      const last = whole.last && whole.last.at > to ? whole.first : whole.last;
+      const stretch = { ...whole, from: Math.max(whole.from, from), to: Math.min(whole.to, to), last };
+      if (whole.from >= from) return stretch;
+      if (whole.to === from) return [];
+      if (whole.state !== "live") return { ...stretch, first: whole.first && { ...whole.first, at: from } };
+      const first = search.firstActivity(from, stretch.to);
+      return first ? [...outside(from, first.at), { ...stretch, from: first.at, first }] : outside(from, stretch.to);
+    });
 }
 
 function draftOfLog(account: LogAccount, to: number, extent: Extent, options: AnalysisOptions): Draft {
