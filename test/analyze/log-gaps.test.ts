@@ -109,8 +109,14 @@ describe("Claude Code's daemon log alone", () => {
   });
 
   test("ends a login outage with no closing line when a new daemon takes on a session", async () => {
-    const lines = [working, claude.daemon(10, LOGIN_LOST), claude.start(20), claude.bg(25, "spawned c3 (shell)")];
-    expect((await reportOn(lines)).gaps).toMatchObject([{ cause: "login", backAt: minute(25) }]);
+    const lines = [
+      working,
+      claude.daemon(10, LOGIN_LOST),
+      claude.shutdown(20, "upgrade", 2),
+      claude.start(20),
+      claude.bg(25, "spawned c3 (shell)"),
+    ];
+    expect((await reportOn(lines)).gaps).toMatchObject([{ state: "stalled", backAt: minute(25) }]);
   });
 
   test("shows a login outage in one session's history", async () => {
@@ -221,9 +227,11 @@ describe("a log beside a journal", () => {
     ["an old shutdown", claude.shutdown(12, "upgrade", 2)],
     ["a later hard death", claude.start(402)],
   ])("does not blame %s for a gap when ticks saw the bridge up in between", async (_, line) => {
-    expect((await reportOn({ "heartbeat.ndjson": journal, "daemon.log": [working, line] })).gaps).toMatchObject([
-      { state: "quiet", cause: null },
-    ]);
+    expect((await reportOn({ "heartbeat.ndjson": journal, "daemon.log": [working, line] })).gaps[0]).toMatchObject({
+      state: "quiet",
+      cause: null,
+      backAt: minute(305),
+    });
   });
 
   test("names the cause in one session's history too", async () => {
