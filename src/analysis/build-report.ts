@@ -93,7 +93,9 @@ export function buildReport(records: Records, options: AnalysisOptions): Report 
     inputs: records.inputs,
   };
   // An exit that turned out to answer one of our own kicks was no crash.
-  const exitGroups = Object.entries(pairing.exits).some(([kind, count]) => kind !== "ended" && count > 0) ? found.flatMap((log) => log.exitGroups) : [];
+  const exitGroups = Object.entries(pairing.exits).some(([kind, count]) => kind !== "ended" && count > 0)
+    ? found.flatMap((log) => log.exitGroups)
+    : [];
   const ranked = rankHeadlines(findings, [...kickGroups, ...exitGroups], options);
   findings.lead = ranked.find(({ kind }) => kind === "gap")?.index ?? null;
   const { lost = [], lastSeen } = gaps[findings.lead ?? -1] ?? {};

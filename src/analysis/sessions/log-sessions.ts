@@ -1,8 +1,8 @@
 import type { EventKind, SessionKey } from "../../model/event.js";
 import type { LogRecords } from "../../model/records.js";
 import type { Who } from "../../model/report.js";
-import { rowsWhere } from "../../util/rows.js";
 import { MINUTE } from "../../util/duration.js";
+import { rowsWhere } from "../../util/rows.js";
 import type { Ends } from "../kicks/ends.js";
 import type { Incident } from "../timeline/stretch.js";
 
