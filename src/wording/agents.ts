@@ -59,10 +59,10 @@ function tellReset({ from, to, durationMs, resetAt }: Idleness, when: Narrator):
 /** A gap that transcripts show by themselves. */
 export function tellAgentGap(gap: Gap, report: Findings, when: Narrator): string {
   const [only, other] = report.stops.filter((stop) => report.gaps[stop.gap ?? -1] === gap && stop.cause === gap.cause);
-  const isPlural = report.session === null && report.sessionCount !== 1;
-  const subject = when.also(isPlural ? "Your agents" : only ? labelOf(only) : "Your agent");
   // An account's trouble is everyone's. Any other is one session's, and the reader will want to go there.
   const isShared = gap.cause === "usage-limit" || gap.cause === "login" || gap.cause === "billing";
+  const isPlural = report.session === null && (isShared || report.sessionCount !== 1);
+  const subject = when.also(isPlural ? "Your agents" : only ? labelOf(only) : "Your agent");
   const where = isPlural && only && !other && !isShared ? ` in ${labelOf(only)}` : "";
   const onset = `${subject} stopped at ${when.at(gap.from)} ${phraseOf(gap)}${where}`;
   return `${onset}, and ${tellIdleness({ ...gap, to: gap.backAt }, isPlural, when)}`;
