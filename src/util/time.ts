@@ -27,33 +27,45 @@ export const inZone = (at: number, zone: string): DateTime =>
 const WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
 export const MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
 
+const MOST_REMEMBERED = 100;
+
 const pad = (value: number) => String(value).padStart(2, "0");
 
 /** Writes instants for people, in one zone. */
 export class ClockFace {
+  /** Asking ICU for an offset is slow, and a row of a table asks for the same few instants many times. */
+  private readonly recent = new Map<number, DateTime>();
+
   constructor(readonly zone: string = systemZoneName()) {}
+
+  private local(at: number): DateTime {
+    if (this.recent.size > MOST_REMEMBERED) this.recent.clear();
+    const local = this.recent.get(at) ?? inZone(at, this.zone);
+    this.recent.set(at, local);
+    return local;
+  }
 
   /** `02:10`, or `02:10:33` with seconds. */
   time(at: number, seconds = false): string {
-    const local = inZone(at, this.zone);
+    const local = this.local(at);
     return `${pad(local.hour)}:${pad(local.minute)}${seconds ? `:${pad(local.second)}` : ""}`;
   }
 
   /** `28 Aug` */
   day(at: number): string {
-    const local = inZone(at, this.zone);
+    const local = this.local(at);
     return `${local.day} ${MONTHS[local.month - 1]}`;
   }
 
   /** `Fri 28 Aug 2026` */
   date(at: number): string {
-    const local = inZone(at, this.zone);
+    const local = this.local(at);
     return `${WEEKDAYS[local.weekday - 1]} ${this.day(at)} ${local.year}`;
   }
 
   /** `2026-08-28 02:10`, for tables. */
   stamp(at: number, seconds = false): string {
-    const local = inZone(at, this.zone);
+    const local = this.local(at);
     return `${local.year}-${pad(local.month)}-${pad(local.day)} ${this.time(at, seconds)}`;
   }
 
@@ -64,8 +76,8 @@ export class ClockFace {
 
   /** ` +02:00`, for an instant that is shown beside others from across a change of the clocks. Otherwise nothing. */
   offsetAmong(at: number, others: readonly number[]): string {
-    const local = inZone(at, this.zone);
-    const isShifted = others.some((other) => inZone(other, this.zone).offset !== local.offset);
+    const local = this.local(at);
+    const isShifted = others.some((other) => this.local(other).offset !== local.offset);
     return isShifted ? ` ${local.toFormat("ZZ")}` : "";
   }
 

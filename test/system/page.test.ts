@@ -167,7 +167,9 @@ test("a dark page is drawn light and at paper's width for printing, and then goe
 
 test("with scripts off the answer, the shares and every row of a table can be read", async () => {
   const page = await open(daemon, { javaScriptEnabled: false });
-  expect(await page.innerText("h1")).toBe((await reportOn({}, [sample("daemon.log")])).summary);
+  expect((await page.locator("h1, .sequel").allInnerTexts()).join(" ")).toBe(
+    (await reportOn({}, [sample("daemon.log")])).summary,
+  );
   expect(await page.innerText("#timeline")).toMatch(/has not run.*active 100%/s);
   expect(await page.locator(".controls").isVisible()).toBe(false);
   const kicks = page.locator(".part", { hasText: "Each kick" });
@@ -287,7 +289,7 @@ describe("findings", () => {
     expect(await page.locator("#findings li:visible").count()).toBe(0);
     await page.getByText("3 findings").click();
     const listed = await page.locator("#findings li:visible").allInnerTexts();
-    expect(listed).toEqual([`${headlines[0].says} input.log:62 chart`, `${headlines[1].says} input.log:66 chart`]);
+    expect(listed).toEqual([`${headlines[0].says} input.log:62 · chart`, `${headlines[1].says} input.log:66 · chart`]);
     expect(summary).toContain(headlines[0].says);
     await page.locator("#findings").getByText("input.log:66").click();
     expect(await page.innerText("#kicks tr:target")).toContain("input.log:66");

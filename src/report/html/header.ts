@@ -15,7 +15,7 @@ function findingsOf(report: Report, citations: Citations): Content {
   const cite = citerOf(report);
   const itemOf = (headline: Headline) => {
     const [place, range] = [placeIn(headline), { from: headline.from, to: headline.to ?? report.window.to }];
-    return html`<li>${headline.says} <span>${place && citations.cite(place, cite(place))} ${zoomLink(range, "chart")}</span></li>`;
+    return html`<li>${headline.says} <span>${place && html`${citations.cite(place, cite(place))} · `}${zoomLink(range, "chart")}</span></li>`;
   };
   const count = describeFindingCount(report);
   return html`<details id="findings"><summary class="findings">${plural(report.findings, "finding")}</summary>
@@ -40,8 +40,9 @@ export function headerOf(report: Report, face: ClockFace, citations: Citations):
     <p class="masthead"><b>quietgap</b>
       <span class="period">${describePeriod(report, face)}${window.to > window.from && ` · ${describeWindow(report)}`}</span></p>
     ${findingsOf(report, citations)}
-    <h1><b>${summary.slice(0, restAt)}</b><span>${summary.slice(restAt)}</span></h1>
+    <h1>${summary.slice(0, restAt)}</h1>
     ${place && html`<p class="citation">${citations.cite(place)} ${gap && keyEvidence(gap)?.says}</p>`}
+    ${restAt < summary.length && html`<p class="sequel">${summary.slice(restAt + 1)}</p>`}
     ${figures.length > 0 && html`<ul class="figures">${figures}</ul>`}
   </header>`;
 }

@@ -9,7 +9,7 @@ const TOP = 26;
 const HEIGHT = 28;
 
 const lengthOf = ({ from, to }: Range) => to - from;
-const textWidth = (text: string) => 7 * text.length + 12;
+const textWidth = (text: string) => 7.5 * text.length + 12;
 
 /** A name on a plate of its own, in the middle of a box that has room for it. */
 function plate(text: string, { left, width }: Box, y: number, className: string): SVGElement[] {
