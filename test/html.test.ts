@@ -56,7 +56,8 @@ describe("the page", () => {
 
   test("says of a journal that kicks are not known, and draws none", async () => {
     const page = await htmlOn(ticks(0, 60));
-    expect(textOf(page, "kicks")).toContain("Not known");
+    expect(textOf(page, "unknowns")).toContain("Whether sessions were kicked");
+    expect(textOf(page, "kicks")).toBe("");
     expect(page.row("kicks")).toBeUndefined();
   });
 

@@ -6,8 +6,9 @@ import { mergeByRank } from "../util/list.js";
 import { ClockFace } from "../util/time.js";
 import { agentUnknowns } from "../wording/agents.js";
 import { listUnknowns, readingNotes, unseenStalls } from "../wording/caveats.js";
-import { rankHeadlines } from "../wording/headlines.js";
+import { rankHeadlines, SENTENCES } from "../wording/headlines.js";
 import { listPatterns } from "../wording/patterns.js";
+import { stopsToldBy } from "../wording/select.js";
 import { summarise } from "../wording/summary.js";
 import { AgentAccount, timeLostTo } from "./agents/account.js";
 import { lostJobsOf } from "./agents/lost-jobs.js";
@@ -99,7 +100,8 @@ export function buildReport(records: Records, options: AnalysisOptions): Report 
   const ranked = rankHeadlines(findings, [...kickGroups, ...exitGroups], options);
   findings.lead = ranked.find(({ kind }) => kind === "gap")?.index ?? null;
   const { lost = [], lastSeen } = gaps[findings.lead ?? -1] ?? {};
-  const scope = { window, lost, lostAt: lastSeen ?? window.from, ownKicks, focus };
+  const told = stopsToldBy(ranked.slice(0, SENTENCES), findings);
+  const scope = { window, lost, lostAt: lastSeen ?? window.from, ownKicks, told, focus };
   Object.assign(findings, lanesOf(presences, agents.lanes(presences), logs, scope));
 
   const face = new ClockFace(options.zone);

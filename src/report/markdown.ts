@@ -1,8 +1,8 @@
 import type { Report } from "../model/report.js";
-import { formatCount, printable } from "../util/text.js";
+import { formatCount, plural, printable } from "../util/text.js";
 import { ClockFace } from "../util/time.js";
 import { type Passage, passagesOf } from "../wording/excerpts.js";
-import { chiefGaps } from "../wording/select.js";
+import { canTellKicks, chiefGaps } from "../wording/select.js";
 import { describeWindow, kickSentences, longJobAdvice } from "../wording/sentences.js";
 import * as tables from "../wording/tables.js";
 import { chart } from "./terminal/chart.js";
@@ -41,6 +41,9 @@ const section = (title: string, blocks: string[]) => (blocks.length > 0 ? [`### 
 const list = (items: string[]) => (items.length > 0 ? [items.map((item) => `- ${escapeText(item)}`).join("\n")] : []);
 const paragraph = (text: string | undefined) => (text ? [escapeText(text)] : []);
 
+const folded = (what: string, blocks: string[]) =>
+  blocks.length > 0 ? [`<details><summary>${what}</summary>`, ...blocks, "</details>"] : [];
+
 const sectionOf = ({ title, intro, table }: tables.Section) => section(title, [...paragraph(intro), ...tableOf(table)]);
 
 const quote = ({ file, lines }: Passage) => [
@@ -53,12 +56,14 @@ export function renderMarkdown(report: Report): string {
   const face = new ClockFace(report.zone);
   const { window } = report;
   const rows = { few: ROWS / 2, many: ROWS };
+  const [leading = [], ...others] = passagesOf(report.excerpts).map(quote);
   const blocks = [
     "## Summary",
     ...paragraph(report.summary),
     ...paragraph(
       `The window runs from ${face.range(window.from, "to", window.to)} (${describeWindow(report)}). Times are in ${face.zone}.`,
     ),
+    ...section("Log text", leading),
     ...section("Timeline", [
       ...tableOf(tables.gapTable(report, face, ROWS)),
       ...codeBlock(chart(report, face, CHART_WIDTH, PLAIN)),
@@ -66,7 +71,7 @@ export function renderMarkdown(report: Report): string {
     ]),
     ...tables.outageSections(report, face, rows).flatMap(sectionOf),
     ...section("Kicks", [
-      ...paragraph(kickSentences(report).join(" ")),
+      ...paragraph(canTellKicks(report) ? kickSentences(report).join(" ") : undefined),
       ...tables.kickTallies(report, ROWS / 2).flatMap(({ table }) => tableOf(table)),
       ...tableOf(tables.kickTable(report, face, ROWS / 2)),
       ...paragraph(longJobAdvice(report)),
@@ -77,7 +82,7 @@ export function renderMarkdown(report: Report): string {
       ...tableOf(tables.evidenceTable(chiefGaps(report, GAPS_WITH_EVIDENCE), face)),
       ...tableOf(tables.inputTable(report, ROWS)),
     ]),
-    ...section("Log text", passagesOf(report.excerpts).flatMap(quote)),
+    ...section("More log text", folded(plural(others.length, "passage"), others.flat())),
     ...section("Notes", list(report.notes)),
   ];
   return `${blocks.join("\n\n")}\n`;

@@ -13,7 +13,9 @@ const written = (pieces: string[], kept: ReadonlySet<number>): string =>
 function byWorth(own: string[], others: string[][], isBrief: boolean): number[] {
   const partings = others.flatMap((other) => {
     const parting = own.findIndex((piece, index) => piece !== other[index]);
-    return parting >= 0 ? parting : own.length < other.length ? own.length - 1 : [];
+    if (parting < 0) return own.length < other.length ? own.length - 1 : [];
+    // Where the other just ends, the next word says more than the mark before it.
+    return parting === other.length ? Math.min(parting + 1, own.length - 1) : parting;
   });
   // In a path, the last name says what it is.
   const lastName = own.includes("/") ? own.lastIndexOf("/") + 1 : undefined;

@@ -3,11 +3,13 @@ import { formatDuration, MINUTE } from "../util/duration.js";
 import type { List } from "../util/list.js";
 import { formatCount, plural } from "../util/text.js";
 import type { ClockFace } from "../util/time.js";
-import { countTranscripts, describeCost, describeFate, describeReset, isAgentStop, isTranscript } from "./agents.js";
+import { countTranscripts, describeCost, describeReset, isAgentStop, isTranscript } from "./agents.js";
 import { sayLength } from "./evidence.js";
+import { outlasts } from "./gaps.js";
 import { laneLabels, lostNamer } from "./lanes.js";
 import { labelOf } from "./phrases.js";
 import {
+  canTellKicks,
   chiefExits,
   chiefGaps,
   chiefLoops,
@@ -16,11 +18,14 @@ import {
   isPartlySeen,
   keyEvidence,
   leadGap,
+  notableStops,
+  placeIn,
   shortLabel,
+  stopsBehind,
   timelineOf,
 } from "./select.js";
 import { describeRules, exitSentence, kickSentences, longJobAdvice, stateName } from "./sentences.js";
-import { causeName, describeExit, describeKickCause, describeOutcome } from "./tables.js";
+import { causeName, describeExit, describeJob, describeKickCause, describeOutcome } from "./tables.js";
 
 /** A claim, and the line that backs it. */
 export interface Entry {
@@ -51,23 +56,20 @@ export function entriesOf(report: Report, face: ClockFace): Record<string, Entry
   const limit = report.session === null ? SEVERAL : HISTORY;
   return {
     Gaps: some(chiefGaps(report, limit), gaps.length, (gap) => gapEntry(gap, report, face)),
+    Lost: lostEntries(report),
     Stops: stopEntries(report, face, limit),
-    "Time lost": report.timeLost.map((cost) => plain(describeCost(cost))),
-    "Lost jobs": cut(report.lostJobs, limit, (job) => ({
-      text: `${face.stamp(job.endedAt, true)}  ${labelOf(job)}: ${job.job}${job.durationMs === null ? "" : `, after ${formatDuration(job.durationMs)}`}, ${describeFate(job)}`,
+    Recurs: cut(report.patterns, FEW, (pattern) => ({ text: pattern.says, place: placeIn(pattern) })),
+    "Time lost": costEntries(report),
+    "Lost jobs": cut(report.lostJobs, report.session === null ? FEW : HISTORY, (job) => ({
+      text: `${face.stamp(job.endedAt, true)}  ${labelOf(job)}: ${describeJob(job)}`,
       place: job,
     })),
     Bridge: cut(report.bridgeOutages, FEW, (outage) => ({
       text: `${period(outage, face)}  down${lasting(outage)}${outage.detail ? `: ${outage.detail}` : ""}`,
       place: outage,
     })),
-    Recurs: cut(report.patterns, FEW, ({ says, file, line }) => ({
-      text: says,
-      ...(file && line && { place: { file, line } }),
-    })),
-    Lost: lostEntries(report),
     Runs: report.session === null ? [] : runEntries(report, face),
-    Kicks: report.pairing.observable ? kickEntries(report, face) : [],
+    Kicks: canTellKicks(report) ? kickEntries(report, face) : [],
     Exits: exitEntries(report, face),
     Restarts: cut(restarts, FEW, (restart) => ({
       text: `${labelOf(restart)} was replaced between ${face.range(restart.after, "and", restart.by)}${report.pairing.observable ? ", which only the journal shows" : ""}.`,
@@ -114,23 +116,35 @@ function gapEntry(gap: Gap, report: Report, face: ClockFace): Entry {
     typeof gap.open === "number" && `${gap.open} open`,
     !gap.finding && gap.state !== "silent" && "routine",
   ];
-  const why = gap.why && !report.headlines[0]?.says.includes(gap.why) ? `: ${gap.why}` : "";
+  const isTold = gap === leadGap(report) && report.headlines[0]?.says.includes(gap.why ?? "");
+  const [only, other] = stopsBehind(gap, report);
+  const who = only && !other && report.sessionCount > 1 && report.session === null ? ` (${labelOf(only)})` : "";
+  const why = `${gap.why && !isTold ? `: ${gap.why}` : ""}${who}${describeReset(gap, face)}`;
   const text = `${period({ ...gap, to: gap.backAt }, face)}  ${[what, ...details].filter(Boolean).join(", ")}${why}`;
   return { text, place: keyEvidence(gap) };
 }
 
-/** Routine stops are only counted, unless they are part of one session's history. */
+/** Routine stops are only counted, and those that end with their gap are left to it, unless the report is one session's history. */
 function stopEntries(report: Report, face: ClockFace, limit: number): Entry[] {
-  const routine = report.session === null ? report.stops.filter(({ finding }) => !finding).length : 0;
-  const told = report.stops.length - routine;
+  const isHistory = report.session !== null;
+  const repeatsItsGap = (stop: Stop) => {
+    const gap = report.gaps[stop.gap ?? -1];
+    return gap !== undefined && gap.cause === stop.cause && !outlasts(stop, gap);
+  };
+  const stops = report.stops.filter((stop) => isHistory || (stop.finding && !repeatsItsGap(stop)));
+  const routine = isHistory ? 0 : notableStops(report).filter(({ finding }) => !finding).length;
   return [
-    ...some(chiefStops(report, Math.min(limit, told)), told, (stop) => ({
+    ...some(chiefStops({ ...report, stops }, limit), stops.length, (stop) => ({
       text: `${period(stop, face)}  ${labelOf(stop)} ${isAgentStop(stop) && stop.to === null ? "not resumed" : `down${lasting(stop)}`}: ${stop.why}${describeReset(stop, face)}`,
       place: stop,
     })),
     ...(routine > 0 ? [plain(`${plural(routine, "routine stop")} (--json has all).`)] : []),
   ];
 }
+
+/** Only where some cause has several stops is there anything to add up. */
+const costEntries = ({ timeLost }: Report): Entry[] =>
+  timeLost.some(({ stops }) => stops > 1) ? cut(timeLost, FEW, (cost) => plain(describeCost(cost))) : [];
 
 function lostEntries(report: Report): Entry[] {
   const gap = leadGap(report);

@@ -1,10 +1,11 @@
 // What the page says that the other forms do not.
 
 import type { Gap, Report, Series, TimeWindow } from "../model/report.js";
-import { formatDuration } from "../util/duration.js";
+import { formatDuration, MINUTE } from "../util/duration.js";
 import { formatCount } from "../util/text.js";
 import type { ClockFace } from "../util/time.js";
 import { abbreviate } from "./abbreviate.js";
+import { SENTENCES } from "./headlines.js";
 import { labelOf } from "./phrases.js";
 import { extentOf, HANDFUL, isPartlySeen, leadGap, timelineOf } from "./select.js";
 import { sharesOf, stateName } from "./sentences.js";
@@ -17,6 +18,11 @@ type Figure = [value: string, caption: string, range?: TimeWindow];
 
 const counted = (count: number, one: string, many: string): Figure[] =>
   count > 0 ? [[formatCount(count), count === 1 ? one : many]] : [];
+
+function resetFigures({ from, durationMs, resetAt }: Gap): Figure[] {
+  const late = { from: Math.max(from, resetAt ?? Number.POSITIVE_INFINITY), to: from + durationMs };
+  return late.to - late.from >= MINUTE ? [[formatDuration(late.to - late.from), "after the limit reset", late]] : [];
+}
 
 function gapFigures(gap: Gap, report: Report): Figure[] {
   const state = stateName(gap.state, timelineOf(gap, report), report);
@@ -33,13 +39,14 @@ function gapFigures(gap: Gap, report: Report): Figure[] {
         ];
   return [
     [length, caption, extentOf(gap, report.window)],
+    ...resetFigures(gap),
     ...open,
     ...counted(gap.lost.length, "session lost", "sessions lost"),
   ];
 }
 
 function stopFigures({ headlines, stops }: Report): Figure[] {
-  const stop = stops[headlines.find(({ kind }) => kind === "stop")?.index ?? -1];
+  const stop = stops[headlines.slice(0, SENTENCES).find(({ kind }) => kind === "stop")?.index ?? -1];
   if (!stop || stop.durationMs === 0) return [];
   const { from, to, durationMs } = stop;
   const caption = `${abbreviate([labelOf(stop)], 24)} down${to === null ? ", ongoing" : ""}`;
@@ -84,6 +91,7 @@ export function figuresOf(report: Report): Figure[] {
   const events = [kickFigures(report), counted(crashed, "crash", "crashes")];
   return [
     ...(report.headlines[0]?.kind === "stop" ? outages.reverse() : outages).flat(),
+    ...counted(report.lostJobs.length, "background job lost", "background jobs lost"),
     ...(crashed > kicks ? events.reverse() : events).flat(),
     ...(lead && !lead.finding ? gapFigures(lead, report) : []),
     ...(report.gaps.length > 1 ? counted(report.gaps.length, "gap", "gaps in all") : []),
@@ -118,6 +126,8 @@ export function readingNotes({ timelines, session, lanes }: Report): string[] {
     timelines.some(({ totals }) => totals.unobserved > 0) && "Unobserved time counts as neither up nor down.",
     lanes.length > 0 && hasTicks && "A run in a journal is dated by the ticks that saw it.",
     isBusy && "Where a count changes too often to draw, a band is its range, and grey below it means partly unknown.",
+    timelines.some(({ basis }) => basis === "transcripts") &&
+      "An agent's run is a stint of work, not the life of its process.",
     isOfActivity && "Active means only that the log shows activity.",
   ].filter((note) => note !== false);
 }

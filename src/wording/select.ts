@@ -55,12 +55,15 @@ export function citerOf(report: Findings): Cite {
   };
 }
 
-export const placeIn = ({ file, line }: Headline): Place | undefined =>
+export const placeIn = ({ file, line }: Pick<Headline, "file" | "line">): Place | undefined =>
   file === null || line === null ? undefined : { file, line };
 
 /** The line behind the summary's first sentence. */
 export const summaryPlace = ({ summary, headlines: [first] }: Report): Place | undefined =>
   first && summary.startsWith(first.says) ? placeIn(first) : undefined;
+
+/** Where no tick counts open items, the report says so in words, and question marks would add nothing. */
+export const countsOpenItems = ({ open }: Timeline): boolean => open.some(({ value }) => value !== null);
 
 /** Most of the gap may have been anything: nothing was seen of it. */
 export const isPartlySeen = ({ provenMs, durationMs }: Gap): boolean => provenMs > 0 && provenMs < durationMs / 2;
@@ -73,6 +76,9 @@ export function extentOf({ segments, firstQuiet, lastSeen }: Gap, window: TimeWi
 
 /** Up to this many kicks are better read one by one than charted or tallied. */
 export const HANDFUL = 5;
+
+/** Otherwise kicks have no section, and are among the things that are not known. */
+export const canTellKicks = ({ pairing }: Findings): boolean => pairing.observable || pairing.kicks > 0;
 
 export const hasManyKicks = ({ pairing }: Findings): boolean => pairing.kicks > HANDFUL;
 
@@ -153,6 +159,16 @@ export const notableStops = ({ stops, session }: Findings): Stop[] =>
 
 export const chiefStops = (report: Findings, limit: number): Stop[] =>
   heaviest(notableStops(report), limit, (stop) => outageWeight({ finding: stop.finding, durationMs: missedFor(stop) }));
+
+/** The stops that are their gap's own story: they began with it, for its cause. */
+export const stopsBehind = (gap: Gap | undefined, { gaps, stops }: Findings): Stop[] =>
+  stops.filter((stop) => gap && stop.finding && gaps[stop.gap ?? -1] === gap && stop.cause === gap.cause);
+
+export const stopsToldBy = (headlines: Pick<Headline, "kind" | "index">[], report: Findings): Stop[] =>
+  headlines.flatMap(({ kind, index }) => {
+    if (kind === "stop") return report.stops[index ?? -1] ?? [];
+    return kind === "gap" ? stopsBehind(report.gaps[index ?? -1], report).slice(0, HANDFUL) : [];
+  });
 
 export const chiefLoops = ({ crashLoops }: Findings, limit: number): CrashLoop[] =>
   crashLoops.toSorted((a, b) => b.crashes - a.crashes).slice(0, limit);

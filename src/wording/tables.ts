@@ -1,7 +1,7 @@
 // The tables of a report, as plain text for each form to escape and lay out.
 
 import type { Cause } from "../model/causes.js";
-import type { Exit, Gap, Kick, Place, Report, Stop, TimeWindow } from "../model/report.js";
+import type { Exit, Gap, Kick, LostJob, Place, Report, Stop, TimeWindow } from "../model/report.js";
 import type { State } from "../model/state.js";
 import { firstPassing } from "../util/collections.js";
 import { formatDuration, MINUTE, SECOND } from "../util/duration.js";
@@ -17,12 +17,14 @@ import {
   chiefKicks,
   chiefLoops,
   chiefStops,
+  countsOpenItems,
   EXIT_WEIGHTS,
   extentOf,
   hasManyKicks,
   keyEvidence,
   notableStops,
   outageWeight,
+  placeIn,
   shortLabel,
   timelineOf,
 } from "./select.js";
@@ -119,11 +121,16 @@ export function gapTable(report: Report, face: ClockFace, limit: number): Table 
       range: extentOf(gap, report.window),
     })),
     "Last seen": when(0, "never"),
-    "First quiet": when(1, ""),
+    // A log can date the onset exactly, and then one column is enough.
+    "First quiet": report.gaps.some(({ lastSeen, firstQuiet }) => firstQuiet !== lastSeen)
+      ? when(1, "")
+      : text(() => ""),
     Back: when(2, "ongoing"),
-    Length: amount(({ durationMs }) => lasting(durationMs)),
-    Open: amount(({ open }) => (typeof open === "number" ? counted(open) : open)),
-    Why: text(({ why }) => why),
+    Length: amount(({ durationMs }) => (durationMs > 0 ? lasting(durationMs) : "")),
+    Open: amount(({ open }) =>
+      typeof open === "number" ? counted(open) : report.timelines.some(countsOpenItems) ? open : "",
+    ),
+    Why: text((gap) => gap.why && `${gap.why}${describeReset(gap, face)}`),
     Lost: text(lostNamer(report, MOST_NAMED)),
     Evidence: code((gap) => cited(keyEvidence(gap))),
   };
@@ -150,6 +157,10 @@ export const describeKickCause = ({ cause, reason }: Kick): string =>
 /** `signal SIGKILL (oom)` */
 export const describeExit = ({ status, kind, cause }: Exit): string =>
   `${status ?? kind}${cause && cause !== "crash" ? ` (${cause})` : ""}`;
+
+/** `b7x2, after 28s, killed` */
+export const describeJob = (job: LostJob): string =>
+  `${job.job}${job.durationMs === null ? "" : `, after ${formatDuration(job.durationMs)}`}, ${describeFate(job)}`;
 
 export function describeOutcome({ at, exit, escalated, noOp }: Kick): string {
   if (!exit) return noOp ? "found nothing to stop" : "unconfirmed";
@@ -184,7 +195,8 @@ function nameOfBand(from: number | undefined, to: number | undefined): string {
 /** The kicks by how long their exit took, from the quickest band to the slowest. */
 function delayTable({ kicks, pairing }: Report): Table {
   const isPrompt = (pairing.slowestDelayMs ?? 0) < (FINE_EDGES.at(-1) as number);
-  const edges = isPrompt ? FINE_EDGES : WIDE_EDGES;
+  // No band is finer than the stamps are.
+  const edges = (isPrompt ? FINE_EDGES : WIDE_EDGES).filter((edge) => edge % pairing.resolutionMs === 0);
   const counts = new Array<number>(edges.length + 1).fill(0);
   let unconfirmed = 0;
   for (const { at, exit, noOp } of kicks) {
@@ -264,9 +276,9 @@ export const outageSections = (report: Report, face: ClockFace, rows: RowLimits)
     title: "What recurs",
     table: table(report.patterns.slice(0, rows.few), report.patterns.length, {
       Pattern: text(({ says }) => says),
-      First: stamp(({ from }) => face.stamp(from)),
-      Last: stamp(({ to }) => face.stamp(to)),
-      Evidence: code(({ file, line }) => (file && line ? placeOf({ file, line }) : "")),
+      First: stamp(({ from, to }) => ({ ...moment(from, face), range: { from, to } })),
+      Last: stamp(({ to }) => moment(to, face)),
+      Evidence: code((pattern) => cited(placeIn(pattern))),
     }),
   },
   {
@@ -290,7 +302,7 @@ export const outageSections = (report: Report, face: ClockFace, rows: RowLimits)
     table: table(report.timeLost, report.timeLost.length, {
       Cause: text(({ cause }) => cause),
       Stops: amount(({ stops }) => counted(stops)),
-      "No agent at work": amount(({ stalledMs }) => lasting(stalledMs)),
+      "No agent at work": tally(({ stalledMs }) => lasting(stalledMs)),
       "Sessions' time": amount(({ stoppedMs }) => lasting(stoppedMs)),
     }),
   },
@@ -298,9 +310,12 @@ export const outageSections = (report: Report, face: ClockFace, rows: RowLimits)
     id: "lost-jobs",
     title: "Background jobs that were lost",
     table: table(report.lostJobs.slice(0, rows.many), report.lostJobs.length, {
-      "Lost at": stamp(({ endedAt }) => moment(endedAt, face)),
+      "Lost at": stamp(({ startedAt, endedAt }) => ({
+        ...moment(endedAt, face),
+        range: { from: startedAt ?? endedAt, to: endedAt },
+      })),
       Who: text(labelOf),
-      Job: code(({ job }) => job),
+      Job: text(({ job }) => job),
       "Had run": amount(({ durationMs }) => (durationMs === null ? "?" : lasting(durationMs))),
       How: text(describeFate),
       Evidence: code(cited),

@@ -1,5 +1,5 @@
 import type { SessionKey } from "../../model/event.js";
-import type { Kick, Lane, TimeWindow, Who } from "../../model/report.js";
+import type { Kick, Lane, Stop, TimeWindow, Who } from "../../model/report.js";
 import { groupBy, highest } from "../../util/collections.js";
 import { laneFinder } from "../../wording/select.js";
 import type { ReadLog } from "../lay-out.js";
@@ -17,13 +17,15 @@ export interface LaneScope {
   /** When they were last seen. They keep their lanes even if that was before the window. */
   lostAt: number;
   ownKicks: readonly Kick[];
+  /** The stops that the summary tells of, the gravest first. Their sessions come after those lost. */
+  told: readonly Stop[];
   /** The sessions that the report is about, if not all. */
   focus?: ReadonlySet<string>;
 }
 
 /** The sessions that matter most, and how many there are in all. */
 export function lanesOf(presences: Presence[], agents: SessionRuns[], logs: ReadLog[], scope: LaneScope) {
-  const { window, lost, lostAt, ownKicks, focus } = scope;
+  const { window, lost, lostAt, ownKicks, told, focus } = scope;
   const idsIn = ({ sessions }: ReadLog) => Array.from(sessions.keys, (key) => sessions.log.events.id(key));
   const logged = presences.length > 0 ? logs.flatMap(idsIn) : [];
   const named = focus ?? [...lost, ...ownKicks.map(({ session }) => session), ...logged];
@@ -54,13 +56,15 @@ export function lanesOf(presences: Presence[], agents: SessionRuns[], logs: Read
 
   const kickedByUs = groupBy(ownKicks, ({ session }) => session);
   for (const lane of lanes) lane.kicks += kickedByUs.get(lane.session)?.length ?? 0;
+  const stopped = told.map(laneFinder(lanes)).reverse();
   const ranked = lanes.map((lane) => ({
     lane,
     lost: Number(wasLost.has(lane.session)),
+    stopped: stopped.lastIndexOf(lane),
     trouble: lane.kicks + lane.crashes,
     life: lane.runs.reduce((sum, { from, to }) => sum + (from === null ? 0 : (to ?? window.to) - from), 0),
   }));
-  ranked.sort((a, b) => b.lost - a.lost || b.trouble - a.trouble || b.life - a.life);
+  ranked.sort((a, b) => b.lost - a.lost || b.stopped - a.stopped || b.trouble - a.trouble || b.life - a.life);
   return { lanes: ranked.slice(0, MOST_LANES).map(({ lane }) => lane), sessionCount };
 }
 

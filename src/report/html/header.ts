@@ -7,6 +7,7 @@ import { describeFindingCount, describePeriod, figuresOf } from "../../wording/p
 import { citerOf, keyEvidence, placeIn, summaryPlace } from "../../wording/select.js";
 import { describeWindow } from "../../wording/sentences.js";
 import { type Citations, zoomLink } from "./links.js";
+import { leadingText } from "./log-text.js";
 import { type Content, html, type Markup } from "./markup.js";
 
 /** The badge, which unfolds into a sentence for each finding. */
@@ -38,10 +39,11 @@ export function headerOf(report: Report, face: ClockFace, citations: Citations):
   );
   return html`<header>
     <p class="masthead"><b>quietgap</b>
-      <span class="period">${describePeriod(report, face)}${window.to > window.from && ` · ${describeWindow(report)}`}</span></p>
+      <span class="period">${describePeriod(report, face)}${window.to > window.from && ` · ${describeWindow(report)}`}${report.excerpts.length > 0 && html` · <a href="#log-text">holds log text</a>`}</span></p>
     ${findingsOf(report, citations)}
     <h1>${summary.slice(0, restAt)}</h1>
     ${place && html`<p class="citation">${citations.cite(place)} ${gap && keyEvidence(gap)?.says}</p>`}
+    ${place && leadingText(report, place)}
     ${restAt < summary.length && html`<p class="sequel">${summary.slice(restAt + 1)}</p>`}
     ${figures.length > 0 && html`<ul class="figures">${figures}</ul>`}
   </header>`;

@@ -9,12 +9,15 @@ import { type Content, html, type Markup } from "./markup.js";
 export const zoomLink = (range: TimeWindow, content: Content): Markup =>
   html`<a href="${addressOf(framed(range))}" title="Show in the timeline">${content}</a>`;
 
-/** Ties each line that a headline cites to the first row of a table that shows it. */
+/** Ties each line that a headline cites to the first row of a table that shows it, and any cited line to its text. */
 export class Citations {
   private readonly ranks = new Map<string, number>();
   private readonly claimed = new Set<number>();
 
-  constructor({ headlines }: Report) {
+  private readonly quotations: Map<string, string>;
+
+  constructor({ headlines, excerpts }: Report) {
+    this.quotations = new Map(excerpts.map((excerpt, index) => [placeOf(excerpt), `text-${index + 1}`]));
     for (const [index, { file, line }] of [...headlines.entries()].reverse())
       if (file !== null && line !== null) this.ranks.set(placeOf({ file, line }), index + 1);
   }
@@ -25,6 +28,11 @@ export class Citations {
     if (rank === undefined || this.claimed.has(rank)) return undefined;
     this.claimed.add(rank);
     return rank;
+  }
+
+  /** The id of the line's own text, if the page quotes it. */
+  quotationOf(place: Place): string | undefined {
+    return this.quotations.get(placeOf(place));
   }
 
   /** A link, if a row has claimed the line. */

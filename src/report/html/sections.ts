@@ -3,12 +3,12 @@
 import type { Report } from "../../model/report.js";
 import { formatCount } from "../../util/text.js";
 import type { ClockFace } from "../../util/time.js";
-import { type Passage, passagesOf } from "../../wording/excerpts.js";
 import { describeCut } from "../../wording/page.js";
-import { chiefGaps, gapWeigher } from "../../wording/select.js";
+import { canTellKicks, chiefGaps, gapWeigher } from "../../wording/select.js";
 import { kickSentences, longJobAdvice } from "../../wording/sentences.js";
 import * as tables from "../../wording/tables.js";
 import type { Citations } from "./links.js";
+import { logText } from "./log-text.js";
 import { type Content, html } from "./markup.js";
 import { tableWriter } from "./table.js";
 
@@ -41,12 +41,6 @@ function kickParts(report: Report, face: ClockFace, tableOf: (table: tables.Tabl
     ${part({ title: "Each kick", table: tables.kickTable(report, face, MOST_ROWS) })}`;
 }
 
-const quote = ({ file, lines }: Passage) =>
-  html`<h3>${file}</h3><div class="excerpt">${lines.map(
-    ({ margin, text, isCited }) =>
-      html`<div${isCited && html` class="cited"`}><span>${margin}</span><span>${text}</span></div>`,
-  )}</div>`;
-
 export function sectionsOf(report: Report, face: ClockFace, citations: Citations): Content {
   const tableOf = tableWriter(report, citations);
   const weigh = gapWeigher(report);
@@ -60,11 +54,11 @@ export function sectionsOf(report: Report, face: ClockFace, citations: Citations
   return [
     section("gaps", "Gaps", tableOf(tables.gapTable(report, face, MOST_ROWS))),
     tables.outageSections(report, face, rows).map(sectionOf),
-    section("kicks", "Kicks", kickParts(report, face, tableOf)),
+    section("kicks", "Kicks", canTellKicks(report) && kickParts(report, face, tableOf)),
     tables.tableSections(report, face, rows).map(sectionOf),
     section("unknowns", "Not known", list(report.unknowns)),
     section("evidence", "Evidence", paragraph(whose), evidence),
-    section("log-text", "Log text", passagesOf(report.excerpts).map(quote)),
+    section("log-text", "Log text", logText(report, citations)),
     section("inputs", "Inputs", tableOf(tables.inputTable(report, MOST_LISTED))),
     section("notes", "Notes", list(report.notes)),
   ];

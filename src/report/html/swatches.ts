@@ -1,5 +1,5 @@
 import { STATES, type State } from "../../model/state.js";
-import { type DownKind, GLYPHS, type MarkKind } from "./chart/data.js";
+import { classOf, type DownKind, GLYPHS, type MarkKind } from "./chart/data.js";
 import { html, type Markup } from "./markup.js";
 
 /** Each state has a texture as well as a colour, on a tile of 8 by 8. */
@@ -30,8 +30,11 @@ const swatch = (shape: Markup) => html`<svg class="swatch" viewBox="0 0 16 14" a
 export const stateSwatch = (state: State): Markup =>
   swatch(html`<rect class="state ${state}" x=".5" y=".5" width="15" height="13" rx="2"/>`);
 
+/** These glyphs stand above or below a lane. */
+const SWATCH_MIDDLES: Partial<Record<MarkKind, number>> = { kick: 14, "lost job": 0 };
+
 export const markSwatch = (kind: MarkKind): Markup =>
-  swatch(html`<path class="mark ${kind}" d="M8 ${kind === "kick" ? 14 : 7}${GLYPHS[kind]}"/>`);
+  swatch(html`<path class="${classOf(kind)}" d="M8 ${SWATCH_MIDDLES[kind] ?? 7}${GLYPHS[kind]}"/>`);
 
 export const runSwatch = (): Markup => swatch(html`<path class="run" d="M0 4h16v6H0z"/>`);
 

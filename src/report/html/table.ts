@@ -12,8 +12,16 @@ import { stateSwatch } from "./swatches.js";
 const MOST_UNPACKED = 200;
 const LONGEST_CELL = 300;
 
+const LONGEST_WORD = 28;
+const LONG_RUN = new RegExp(`(\\S{${LONGEST_WORD}}(?=\\S))`, "u");
+
+/** A name is broken only if it is too long for a cell. */
+const breakable = (text: string): Content =>
+  text.split(LONG_RUN).map((piece, index) => (index % 2 === 1 ? html`${piece}<wbr>` : piece));
+
 /** Lets a long path wrap at its last slash, before it has to break inside a name. */
 function wrappable(path: string): Content {
+  if (path.length <= LONGEST_WORD) return html`<span class="whole">${path}</span>`;
   const cut = path.lastIndexOf("/") + 1;
   return cut > 0 ? html`${path.slice(0, cut)}<wbr>${path.slice(cut)}` : path;
 }
@@ -23,11 +31,13 @@ function withBar(text: string, share: number): Content {
   return html`<span class="bar"><svg aria-hidden="true"><rect width="${width}%" height="100%" rx="2"/></svg><span>${text}</span></span>`;
 }
 
-function contentOf({ type, cells }: Column, cell: Cell, cite: Cite): Content {
+function contentOf({ type, cells }: Column, cell: Cell, cite: Cite, citations: Citations): Content {
   const text = plain(cell.place ? cite(cell.place) : cell.text, LONGEST_CELL);
+  const quotation = cell.place && citations.quotationOf(cell.place);
+  if (quotation) return html`<a href="#${quotation}">${wrappable(text)}</a>`;
   if (type === "code") return wrappable(text);
   if (type === "tally") return withBar(text, (cell.key ?? 0) / Math.max(...cells.map(({ key = 0 }) => key)));
-  return cell.range ? zoomLink(cell.range, [cell.state && stateSwatch(cell.state), text]) : text;
+  return cell.range ? zoomLink(cell.range, [cell.state && stateSwatch(cell.state), text]) : breakable(text);
 }
 
 function rowsOf({ columns, rowCount, weights }: Table, cite: Cite, citations: Citations) {
@@ -40,7 +50,7 @@ function rowsOf({ columns, rowCount, weights }: Table, cite: Cite, citations: Ci
     const isPinned = rank !== undefined && rank <= SENTENCES;
     const markup = html`<tr${rank && html` id="cited-${rank}"`}${isPinned && html` class="pinned"`}>${cells.map(
       ({ column, cell }) =>
-        html`<td class="${column.type}" data-header="${column.header}"${cell.key !== undefined && html` data-key="${cell.key}"`}>${contentOf(column, cell, cite)}</td>`,
+        html`<td class="${column.type}" data-header="${column.header}"${cell.key !== undefined && html` data-key="${cell.key}"`}>${contentOf(column, cell, cite, citations)}</td>`,
     )}</tr>`;
     return { markup, isCited: rank !== undefined, isPinned };
   });

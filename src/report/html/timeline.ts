@@ -7,7 +7,7 @@ import { abbreviate } from "../../wording/abbreviate.js";
 import { readingNotes } from "../../wording/page.js";
 import { sharesOf, stateName } from "../../wording/sentences.js";
 import type { Chart } from "./chart/chart.js";
-import { DOWN_KINDS, MARK_KINDS, type RowData, type SessionLane, type Strip } from "./chart/data.js";
+import { MARK_KINDS, type RowData, type SessionLane, type Strip } from "./chart/data.js";
 import { type Content, fold, html, type Markup, splitAtFold } from "./markup.js";
 import { downSwatch, markSwatch, runSwatch, stateSwatch, unstartedSwatch } from "./swatches.js";
 
@@ -48,12 +48,14 @@ function stripRow(strip: Strip, label: string | undefined, report: Report): Mark
   );
 }
 
-const DOWN_NAMES = { down: "down", lost: "lost in a gap", stopped: "routine stop" };
+const DOWN_NAMES = { down: "down", lost: "lost in a gap" };
 
 function laneRows(lanes: SessionLane[]): Content {
   if (lanes.length === 0) return undefined;
   const kinds = MARK_KINDS.filter((kind) => lanes.some(({ marks }) => marks.some((own) => own.kind === kind)));
-  const downKinds = DOWN_KINDS.filter((kind) => lanes.some(({ downs }) => downs.some((own) => own.kind === kind)));
+  const downKinds = (["down", "lost"] as const).filter((kind) =>
+    lanes.some(({ downs }) => downs.some((own) => own.kind === kind)),
+  );
   const labels = shortLabels(lanes, LANE_LABEL_WIDTH);
   const [first, rest] = splitAtFold(lanes.map((lane) => rowOf(lane, labels.get(lane))));
   return html`<div class="lanes"><div class="lanes-head"><h3>Sessions</h3><ul class="key">

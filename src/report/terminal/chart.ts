@@ -74,7 +74,8 @@ export function chart(report: Report, face: ClockFace, width: number, style: Sty
     return plotted(`kicks per ${formatDuration(interval)}`, columns.tally(kicks, midnight, interval), 4, "yellow");
   };
 
-  const main = report.timelines[leadGap(report)?.timeline ?? 0];
+  const lead = report.timelines[leadGap(report)?.timeline ?? 0];
+  const main = [lead, ...timelines].find((timeline) => timeline?.basis === "ticks");
   const where = timelines.length > 1 ? ` on ${main && shortLabel(main, report)}` : "";
   const { rule, labels } = axis(columns, face);
   const strips = new Map(timelines.map((timeline) => [timeline, columns.states(timeline.segments)]));
@@ -89,7 +90,7 @@ export function chart(report: Report, face: ClockFace, width: number, style: Sty
     row("", " ", style("dim", labels)),
     ...legend(report, strips, drawn)
       .flatMap((text) => wrap(text, width))
-      .map((line) => style("dim", line.replaceAll("\u00a0", " "))),
+      .map((line) => style("dim", line.replaceAll("\u00a0", " ").trim())),
   ];
 }
 

@@ -11,6 +11,7 @@ import {
   chiefGaps,
   chiefTimelines,
   citerOf,
+  countsOpenItems,
   extentOf,
   hasManyKicks,
   keyEvidence,
@@ -130,7 +131,5 @@ function countsOf({ timelines }: Report, timeline: Timeline, budget: Budget<Leve
     timeline: index,
     levels: budget.track(timeline[kind]),
   });
-  // Where no tick counts open items, the report says so in words, and a row of question marks would add nothing.
-  const isCounted = timeline.open.some(({ value }) => value !== null);
-  return [rowOf("sessions", "Live sessions"), ...(isCounted ? [rowOf("open", "Open items")] : [])];
+  return [rowOf("sessions", "Live sessions"), ...(countsOpenItems(timeline) ? [rowOf("open", "Open items")] : [])];
 }

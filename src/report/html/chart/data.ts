@@ -36,10 +36,10 @@ export interface Track<Item> {
   grain: number;
 }
 
-export const MARK_KINDS = ["start", "exit", "restart", "crash", "kick", "loss"] as const;
+export const MARK_KINDS = ["start", "exit", "restart", "crash", "kick", "lost job", "loss"] as const;
 export type MarkKind = (typeof MARK_KINDS)[number];
 
-/** A stop that is a finding, the time after a gap lost the session, and a routine stop. The first one is read first. */
+/** A stop that is a finding, the time after a gap lost the session, and a routine stop, which is not drawn. The first one is read first. */
 export const DOWN_KINDS = ["down", "lost", "stopped"] as const;
 export type DownKind = (typeof DOWN_KINDS)[number];
 
@@ -95,6 +95,8 @@ export interface ChartData {
   rows: RowData[];
 }
 
+export const classOf = (kind: MarkKind): string => `mark ${kind.replace(" ", "-")}`;
+
 export const LANE_HEIGHT = 22;
 
 /** SVG paths for the legend and the lanes, each relative to the middle of a lane at the event's time. */
@@ -104,5 +106,6 @@ export const GLYPHS: Record<MarkKind, string> = {
   restart: "m0-5.5l5.5 5.5l-5.5 5.5l-5.5-5.5z",
   crash: "m-4-4l8 8m0-8l-8 8",
   kick: "m0-3l-4-7h8z",
+  "lost job": "m0 3l-4 7h8z",
   loss: "m-4-4h8v8h-8zl8 8",
 };

@@ -1,10 +1,12 @@
 import type { Lane, Report } from "../../../model/report.js";
 import { groupBy, sortByTime } from "../../../util/collections.js";
 import { formatDuration } from "../../../util/duration.js";
+import { ClockFace } from "../../../util/time.js";
+import { describeReset } from "../../../wording/agents.js";
 import { type Downtimes, downtimesOf, laneLabels } from "../../../wording/lanes.js";
 import { capitalise } from "../../../wording/phrases.js";
 import { type Cite, citerOf, keyEvidence, laneFinder } from "../../../wording/select.js";
-import { describeExit, describeKickCause, describeOutcome } from "../../../wording/tables.js";
+import { describeExit, describeJob, describeKickCause, describeOutcome } from "../../../wording/tables.js";
 import { plain } from "../markup.js";
 import {
   DOWN_KINDS,
@@ -25,7 +27,7 @@ const LONGEST_REMARK = 300;
 type LaneEvent = { kind: MarkKind; at: number; describe?: () => string };
 
 /** The kicks, exits and restarts of the sessions that have a lane. */
-function eventsOf({ lanes, kicks, exits, restarts }: Report, cite: Cite): Map<Lane | undefined, LaneEvent[]> {
+function eventsOf({ lanes, kicks, exits, restarts, lostJobs }: Report, cite: Cite): Map<Lane | undefined, LaneEvent[]> {
   const events = new Map<Lane | undefined, LaneEvent[]>(lanes.map((lane) => [lane, []]));
   const laneOf = laneFinder(lanes);
   for (const kick of kicks) {
@@ -51,6 +53,10 @@ function eventsOf({ lanes, kicks, exits, restarts }: Report, cite: Cite): Map<La
       describe: () => `within the ${formatDuration(restart.by - restart.after)} before (${cite(restart)})`,
     });
   }
+  for (const job of lostJobs)
+    events
+      .get(laneOf(job))
+      ?.push({ kind: "lost job", at: job.endedAt, describe: () => `${describeJob(job)} (${cite(job)})` });
   return events;
 }
 
@@ -74,11 +80,15 @@ function firstSightings({ timelines }: Report): Set<number> {
   );
 }
 
-function downsOf({ stops, losses }: Downtimes, cite: Cite): Record<DownKind, Span[]> {
+function downsOf({ stops, losses }: Downtimes, cite: Cite, face: ClockFace): Record<DownKind, Span[]> {
   const stopSpans = (isFinding: boolean) =>
     stops
       .filter(({ stop }) => stop.finding === isFinding)
-      .map(({ from, to, stop }) => ({ from, to, says: plain(`${capitalise(stop.why)} (${cite(stop)})`) }));
+      .map(({ from, to, stop }) => ({
+        from,
+        to,
+        says: plain(`${capitalise(stop.why)}${describeReset(stop, face)} (${cite(stop)})`),
+      }));
   const lost = losses.map(({ from, to, gap }) => {
     const evidence = keyEvidence(gap);
     return { from, to, says: plain(`${capitalise(gap.why ?? "in a gap")}${evidence ? ` (${cite(evidence)})` : ""}`) };
@@ -88,15 +98,17 @@ function downsOf({ stops, losses }: Downtimes, cite: Cite): Record<DownKind, Spa
 
 /** `describe` gives each mark its outcome and line. It is called after the budget is fitted, to skip those that were counted. */
 export function lanesOf(report: Report, spanBudget: Budget<Span>, markBudget: Budget<Mark>) {
-  const cite = citerOf(report);
+  const [cite, face] = [citerOf(report), new ClockFace(report.zone)];
   const [events, downtimes] = [eventsOf(report, cite), downtimesOf(report, report.lanes)];
   const labels = laneLabels(report.lanes);
   const sightings = firstSightings(report);
-  const isStart = (at: number) => at >= report.window.from && !sightings.has(at);
+  // An agent's stint of work is no start of a process.
+  const hasStarts = report.timelines.some(({ basis }) => basis !== "transcripts");
+  const isStart = (at: number) => hasStarts && at >= report.window.from && !sightings.has(at);
   const tracked: { track: Track<Mark>; events: LaneEvent[] }[] = [];
   const rows = report.lanes.map((lane, index): SessionLane => {
     const { started, unstarted } = spansOf(lane, report.window);
-    const downs = downsOf(downtimes.get(lane) as Downtimes, cite);
+    const downs = downsOf(downtimes.get(lane) as Downtimes, cite, face);
     const byKind = groupBy(
       sortByTime<LaneEvent>([
         ...started.filter(({ from }) => isStart(from)).map(({ from }): LaneEvent => ({ kind: "start", at: from })),

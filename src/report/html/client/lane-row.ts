@@ -1,6 +1,7 @@
 import { formatDuration } from "../../../util/duration.js";
 import { plural } from "../../../util/text.js";
 import {
+  classOf,
   type DownKind,
   GLYPHS,
   LANE_HEIGHT,
@@ -26,6 +27,7 @@ const HAIRLINES: Record<MarkKind, [number, number]> = {
   exit: [0, 3],
   restart: [-5, 10],
   crash: [4, 3],
+  "lost job": [7, 3],
   loss: [-5, 10],
 };
 
@@ -50,7 +52,7 @@ function drawMarks(kind: MarkKind, pixels: number[], scale: Scale): SVGElement {
   const isCrowded = pixels.length * PIXELS_TO_A_GLYPH > scale.width;
   const [top, length] = HAIRLINES[kind];
   return path(
-    `mark ${kind}${isCrowded ? " hairline" : ""}`,
+    `${classOf(kind)}${isCrowded ? " hairline" : ""}`,
     pixels.map((x) => (isCrowded ? `M${x} ${MIDDLE + top}h1v${length}h-1z` : `M${x} ${MIDDLE}${GLYPHS[kind]}`)),
   );
 }
@@ -60,7 +62,7 @@ function drawCounted(kind: MarkKind, marks: Track<Mark>, scale: Scale): SVGEleme
   const [top, length] = HAIRLINES[kind];
   const grains = marksIn(marks, scale).map(({ at }) => ({ from: at, to: at + marks.grain }));
   return path(
-    `mark ${kind} hairline`,
+    `${classOf(kind)} hairline`,
     scale.boxes(grains).map((box) => rectangle(box, MIDDLE + top, length)),
   );
 }
@@ -98,16 +100,18 @@ export function laneRow(track: HTMLElement, lane: SessionLane, { face }: Setting
           "unstarted",
           scale.boxes(lane.unstarted.items).map(({ left, width }) => `M${left} ${MIDDLE}h${width}`),
         ),
-        ...lane.downs.map(({ kind, spans }) =>
-          path(
-            `downtime ${kind}`,
-            scale.boxes(spans.items).map(({ left, width }) => `M${left} ${MIDDLE}h${width}`),
-          ),
-        ),
         path(
           "run",
           scale.boxes(lane.runs.items).map((box) => rectangle(box, MIDDLE - 3, 6)),
         ),
+        ...lane.downs
+          .filter(({ kind }) => kind !== "stopped")
+          .map(({ kind, spans }) =>
+            path(
+              `downtime ${kind}`,
+              scale.boxes(spans.items).map(({ left, width }) => `M${left} ${MIDDLE}h${width}`),
+            ),
+          ),
         ...counted.map(({ kind, marks }) => drawCounted(kind, marks, scale)),
         ...[...pixelsOf(placed, scale)].map(([kind, pixels]) => drawMarks(kind, [...pixels], scale)),
       );

@@ -40,11 +40,13 @@ const drawFlag = ({ gap, pole, left, width }: Flag): SVGElement[] => [
   shape("text", { class: "flag", x: left + width / 2, y: TOP - 19 }, gap.length),
 ];
 
-function bracket(gap: ChartGap, scale: Scale): SVGElement[] {
+function bracket(gap: ChartGap, scale: Scale, flag: Flag | undefined): SVGElement[] {
   const box = scale.box(gap, 0);
+  const fromFlag = flag ? Math.abs(box.left + box.width / 2 - flag.left - flag.width / 2) : Number.POSITIVE_INFINITY;
+  const hasRoom = 2 * fromFlag > textWidth(gap.length) + (flag?.width ?? 0);
   return [
     path("bracket", [`M${box.left} ${TOP - 3}v-7h${box.width}v7`]),
-    ...plate(gap.length, box, TOP - 10, "length"),
+    ...(hasRoom ? plate(gap.length, box, TOP - 10, "length") : []),
   ];
 }
 
@@ -80,7 +82,7 @@ export function stripRow(track: HTMLElement, strip: Strip, { face }: Setting): R
             .filter((box) => box.width > textWidth(name) && isClear(box))
             .flatMap((box) => plate(name, box, TOP + HEIGHT / 2, "name")),
         ),
-        ...gaps.flatMap((gap) => bracket(gap, scale)),
+        ...gaps.flatMap((gap) => bracket(gap, scale, flag)),
         ...(flag ? drawFlag(flag) : []),
       );
     },
