@@ -2,8 +2,8 @@ import type { Report } from "../model/report.js";
 import { formatCount, plural, printable } from "../util/text.js";
 import { ClockFace } from "../util/time.js";
 import { type Passage, passagesOf } from "../wording/excerpts.js";
-import { canTellKicks, chiefGaps } from "../wording/select.js";
-import { describeWindow, kickSentences, longJobAdvice } from "../wording/sentences.js";
+import { type Cite, canTellKicks, chiefGaps, citerOf, hasManyKicks, summaryPlace } from "../wording/select.js";
+import { describeWindow, kickSentences, longJobAdvice, placeOf } from "../wording/sentences.js";
 import * as tables from "../wording/tables.js";
 import { chart } from "./terminal/chart.js";
 import { PLAIN } from "./terminal/layout.js";
@@ -22,10 +22,11 @@ function escapeText(text: string): string {
     .replace(/(?<!\w)[@#](?=\w)|:(?=\/\/)|(?<=\bwww)\./gi, "$&&#8203;");
 }
 
-function tableOf({ columns, rowCount, omitted }: tables.Table): string[] {
+function writeTable({ columns, rowCount, omitted }: tables.Table, cite: Cite): string[] {
   if (rowCount === 0) return [];
   const line = (cells: string[]) => `| ${cells.map(escapeText).join(" | ")} |`;
-  const rows = Array.from({ length: rowCount }, (_, row) => line(columns.map(({ cells }) => cells[row]?.text ?? "")));
+  const textOf = (cell: tables.Cell | undefined) => (cell?.place ? cite(cell.place) : (cell?.text ?? ""));
+  const rows = Array.from({ length: rowCount }, (_, row) => line(columns.map(({ cells }) => textOf(cells[row]))));
   const body = [line(columns.map(({ header }) => header)), `|${" --- |".repeat(columns.length)}`, ...rows].join("\n");
   return omitted > 0 ? [body, `${formatCount(omitted)} more not shown; \`--json\` has all.`] : [body];
 }
@@ -44,8 +45,6 @@ const paragraph = (text: string | undefined) => (text ? [escapeText(text)] : [])
 const folded = (what: string, blocks: string[]) =>
   blocks.length > 0 ? [`<details><summary>${what}</summary>`, ...blocks, "</details>"] : [];
 
-const sectionOf = ({ title, intro, table }: tables.Section) => section(title, [...paragraph(intro), ...tableOf(table)]);
-
 const quote = ({ file, lines }: Passage) => [
   ...paragraph(file),
   ...codeBlock(lines.map(({ margin, text }) => margin + printable(text))),
@@ -55,13 +54,22 @@ const quote = ({ file, lines }: Passage) => [
 export function renderMarkdown(report: Report): string {
   const face = new ClockFace(report.zone);
   const { window } = report;
+  const cite = citerOf(report);
+  const tableOf = (table: tables.Table) => writeTable(table, cite);
+  const sectionOf = ({ title, intro, table }: tables.Section) =>
+    section(title, [...paragraph(intro), ...tableOf(table)]);
+  const place = summaryPlace(report);
   const rows = { few: ROWS / 2, many: ROWS };
   const [leading = [], ...others] = passagesOf(report.excerpts).map(quote);
+  const kickTables = [
+    ...tables.kickTallies(report, ROWS / 2),
+    { table: tables.kickTable(report, face, ROWS / 2) },
+  ].flatMap(({ table }) => tableOf(table));
   const blocks = [
     "## Summary",
     ...paragraph(report.summary),
     ...paragraph(
-      `The window runs from ${face.range(window.from, "to", window.to)} (${describeWindow(report)}). Times are in ${face.zone}.`,
+      `The window runs from ${face.range(window.from, "to", window.to)} (${describeWindow(report)}). Times are in ${face.zone}.${place ? ` The first sentence rests on ${placeOf(place)}.` : ""}`,
     ),
     ...section("Log text", leading),
     ...section("Timeline", [
@@ -72,14 +80,13 @@ export function renderMarkdown(report: Report): string {
     ...tables.outageSections(report, face, rows).flatMap(sectionOf),
     ...section("Kicks", [
       ...paragraph(canTellKicks(report) ? kickSentences(report).join(" ") : undefined),
-      ...tables.kickTallies(report, ROWS / 2).flatMap(({ table }) => tableOf(table)),
-      ...tableOf(tables.kickTable(report, face, ROWS / 2)),
+      ...(hasManyKicks(report) ? folded("The kicks, counted and one by one", kickTables) : kickTables),
       ...paragraph(longJobAdvice(report)),
     ]),
     ...tables.tableSections(report, face, rows).flatMap(sectionOf),
     ...section("Not known", list(report.unknowns)),
     ...section("Evidence", [
-      ...tableOf(tables.evidenceTable(chiefGaps(report, GAPS_WITH_EVIDENCE), face)),
+      ...writeTable(tables.evidenceTable(chiefGaps(report, GAPS_WITH_EVIDENCE), face), placeOf),
       ...tableOf(tables.inputTable(report, ROWS)),
     ]),
     ...section("More log text", folded(plural(others.length, "passage"), others.flat())),

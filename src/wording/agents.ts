@@ -138,8 +138,8 @@ export const describeCost = ({ cause, stops, stalledMs, stoppedMs }: TimeLost): 
     .filter(Boolean)
     .join("; ")}`;
 
-export const describeReset = ({ resetAt }: Pick<Stop, "resetAt">, face: ClockFace): string =>
-  resetAt === null ? "" : `; reset at ${face.stamp(resetAt)}`;
+export const describeReset = ({ from, resetAt }: Pick<Stop, "from" | "resetAt">, face: ClockFace): string =>
+  resetAt === null ? "" : `; reset at ${face.stamps([from, resetAt])[1]}`;
 
 /** A week can hold thousands of transcripts, so a terminal counts them. */
 export function countTranscripts(inputs: readonly Input[]): string[] {

@@ -377,3 +377,48 @@ test("a gap across a change of the clocks is given with offsets", async () => {
   expect((await rowsOf(page, "#gaps"))[0]).toMatch(/01:33:20 \+01:00 01:26:40 \+00:00 53m 20s/);
   expect(await page.innerText(".period")).toContain("01:30:00 +01:00 to 01:30:00 +00:00");
 });
+
+describe("the agents sample", () => {
+  let agents;
+  beforeAll(async () => {
+    agents = await htmlOn({}, [sample("agents")]);
+  });
+
+  async function readLane(label, from, to) {
+    const page = await open({ ...agents, hash: `#from=${from}Z&to=${to}Z` });
+    await page.locator(".lane-row", { hasText: label }).locator(".track").hover();
+    return readoutOf(page);
+  }
+
+  test("has a stop on its lane, with its cause, its reset and its line", async () => {
+    expect(await readLane("api/", "2026-08-28T02:00", "2026-08-28T04:00")).toMatch(
+      /down, 7h 2m 2026-08-28 01:12:00 to 08:14:00 A usage limit was reached; reset at 03:00 \(a41c9e07\S+:20\)/,
+    );
+  });
+
+  test("has a lost job on its lane, beside the kick that killed it", async () => {
+    expect(await readLane("etl/", "2026-08-27T22:34", "2026-08-27T23:34")).toMatch(
+      /23:04:01 lost job: b7k2m9x4q, after 1h 2m, killed.* 23:04:00 kick: idle/,
+    );
+  });
+
+  test("has its summary and all of its chart on a laptop's first screen, and fits a phone", async () => {
+    const { y, height } = await (await open(agents)).locator("#stage").boundingBox();
+    expect(y + height).toBeLessThan(760);
+    const phone = await open(agents, PHONE);
+    expect(await phone.evaluate(() => document.documentElement.scrollWidth)).toBe(PHONE.viewport.width);
+  });
+});
+
+test("quoted lines: the summary's is under it, and a citation leads to one that is folded away", async () => {
+  const lines = [0, 1, 2, 3, 4, 5].flatMap((night) =>
+    [0, 5, 10, 15, 20].map(
+      (at) => `${minute(100 * night - night * night + at)} ${at < 20 ? "served" : `FATAL <b>${night}`}`,
+    ),
+  );
+  const page = await open(await htmlOn(lines, ["--context", "1"]));
+  expect(await page.innerText("header")).toMatch(/holds log text.*> 5\s+\S+ FATAL <b>0/s);
+  expect(await page.locator(".passage:visible").count()).toBe(3);
+  await page.locator("#gaps").getByText("input.log:25").click();
+  expect(await page.locator("#log-text :target:visible").innerText()).toContain("FATAL <b>4");
+});

@@ -18,6 +18,8 @@ import { nearest, rectangle, type Scale, within } from "./scale.js";
 
 const MIDDLE = LANE_HEIGHT / 2;
 const PIXELS_TO_A_GLYPH = 12;
+/** In pixels. A lane is thin, so a run or a stop needs more width than a state to be seen. */
+const NARROWEST = 3;
 const MOST_LISTED = 2;
 
 /** Where glyphs would run together, each kind is a hairline at a height of its own: the top, and the length. */
@@ -102,14 +104,14 @@ export function laneRow(track: HTMLElement, lane: SessionLane, { face }: Setting
         ),
         path(
           "run",
-          scale.boxes(lane.runs.items).map((box) => rectangle(box, MIDDLE - 3, 6)),
+          scale.boxes(lane.runs.items, NARROWEST).map((box) => rectangle(box, MIDDLE - 3, 6)),
         ),
         ...lane.downs
           .filter(({ kind }) => kind !== "stopped")
           .map(({ kind, spans }) =>
             path(
               `downtime ${kind}`,
-              scale.boxes(spans.items).map(({ left, width }) => `M${left} ${MIDDLE}h${width}`),
+              scale.boxes(spans.items, NARROWEST).map(({ left, width }) => `M${left} ${MIDDLE}h${width}`),
             ),
           ),
         ...counted.map(({ kind, marks }) => drawCounted(kind, marks, scale)),

@@ -46,8 +46,8 @@ export class Scale implements Range {
   }
 
   /** The spans in view, of which those less than a pixel apart share a box. */
-  boxes(spans: readonly Range[]): Box[] {
-    return joinSpans(touching(spans, this), { grain: this.msPerPixel }).map((span) => this.box(span));
+  boxes(spans: readonly Range[], least?: number): Box[] {
+    return joinSpans(touching(spans, this), { grain: this.msPerPixel }).map((span) => this.box(span, least));
   }
 }
 
