@@ -34,7 +34,8 @@ describe("--context", () => {
   test("shows the text in every form, with each line once", async () => {
     const [terminal, markdown, page, ...data] = await formsOf(await reportWith(PLAIN, { context: 3 }));
     for (const form of [terminal, markdown, page]) {
-      expect(form.split(FATAL)).toHaveLength(2);
+      // The page repeats the summary's own line in its header.
+      expect(form.replace(/<header>.*<\/header>/s, "").split(FATAL)).toHaveLength(2);
       expect(form).toContain("This report holds log text");
     }
     for (const form of data) expect(form).toContain(FATAL);

@@ -41,10 +41,10 @@ export function headerOf(report: Report, face: ClockFace, citations: Citations):
     <p class="masthead"><b>quietgap</b>
       <span class="period">${describePeriod(report, face)}${window.to > window.from && ` · ${describeWindow(report)}`}${report.excerpts.length > 0 && html` · <a href="#log-text">holds log text</a>`}</span></p>
     ${findingsOf(report, citations)}
-    <h1>${summary.slice(0, restAt)}</h1>
-    ${place && html`<p class="citation">${citations.cite(place)} ${gap && keyEvidence(gap)?.says}</p>`}
-    ${place && leadingText(report, place)}
+    <div class="answer"><h1>${summary.slice(0, restAt)}</h1>
     ${restAt < summary.length && html`<p class="sequel">${summary.slice(restAt + 1)}</p>`}
+    ${place && html`<p class="citation">${citations.cite(place)} ${gap && keyEvidence(gap)?.says}</p>`}
+    ${place && leadingText(report, place)}</div>
     ${figures.length > 0 && html`<ul class="figures">${figures}</ul>`}
   </header>`;
 }

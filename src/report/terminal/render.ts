@@ -1,4 +1,5 @@
 import type { Report } from "../../model/report.js";
+import { groupBy } from "../../util/collections.js";
 import { ClockFace } from "../../util/time.js";
 import { type Entry, entriesOf } from "../../wording/entries.js";
 import { excerptsAt, type Passage, passagesOf } from "../../wording/excerpts.js";
@@ -35,8 +36,9 @@ export function renderTerminal(report: Report, options: TerminalOptions = {}): s
     return painted;
   }
 
-  const quote = ({ file, lines }: Passage) => [
-    ...wrap(`Log text of ${file}`, width).map((line) => style("bold", line)),
+  /** One passage of a file, or several in the order of its lines. Only the first has a heading. */
+  const quote = ({ file, lines }: Passage, index: number) => [
+    ...(index === 0 ? wrap(`Log text of ${file}`, width).map((line) => style("bold", line)) : []),
     ...lines.flatMap(({ margin, text }) =>
       wrap(
         text.replace(/^ +/, (indent) => "\u00a0".repeat(indent.length)),
@@ -50,7 +52,9 @@ export function renderTerminal(report: Report, options: TerminalOptions = {}): s
 
   const titled = Object.entries(entriesOf(report, face));
   const places = [summaryPlace(report), ...titled.flatMap(([, entries]) => entries.map(({ place }) => place))];
-  const quoted = passagesOf(excerptsAt(report, places)).map(quote);
+  const passages = passagesOf(excerptsAt(report, places));
+  const inLineOrder = (a: Passage, b: Passage) => (a.lines[0]?.line ?? 0) - (b.lines[0]?.line ?? 0);
+  const later = [...groupBy(passages.slice(1), ({ file }) => file).values()];
   const answer = layOut({ text: report.summary, place: summaryPlace(report) }, width, (line) => style("bold", line));
   const sections = titled.flatMap(([title, entries]) =>
     entries
@@ -59,10 +63,10 @@ export function renderTerminal(report: Report, options: TerminalOptions = {}): s
   );
   const blocks = [
     answer,
-    ...quoted.slice(0, 1),
+    ...passages.slice(0, 1).map(quote),
     chart(report, face, width, style),
     sections,
-    ...quoted.slice(1),
+    ...later.flatMap((own) => own.sort(inLineOrder).map(quote)),
   ].filter(({ length }) => length > 0);
   return `${blocks.map((lines) => lines.join("\n")).join("\n\n")}\n`;
 }
