@@ -45,9 +45,10 @@ export const supervisord = textFormat({
     RELOADED,
   ],
   settle(events) {
+    if (events.mayHold(({ kind }) => kind === "no-start")) nameFailedStarts(events);
+    if (!events.mayHold(({ kind }) => kind === "daemon-start" || kind === "daemon-stop")) return;
     findReloads(events);
     dropSecondDaemons(events);
-    nameFailedStarts(events);
   },
   samples: [
     ["daemon-start", "2026-11-02 09:00:00,123 INFO supervisord started with pid 400"],
