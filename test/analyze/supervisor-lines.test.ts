@@ -88,7 +88,7 @@ describe("systemd", () => {
       ["2 job.service ended"]],
     ["a oneshot that remains after its exit can be stopped later",
       ["0 Starting job.service - Job...", "1 Finished job.service - Job.", "60 job.service: Succeeded.", "60 Stopped job.service - Job.", "60 Stopping job.service - Job..."],
-      ["5>3 job.service", "2 job.service ended"]],
+      ["5>3 job.service", "2 job.service ended"], { stops: [] }],
     ["a user's logout is a shutdown of that user's units, and not of the host",
       ["0 Stopping job.service - Job...", "0 systemd[900]: Stopping a.service - A...", "1 systemd[900]: Stopped a.service - A.", "1 systemd[900]: Reached target shutdown.target - Shutdown.", "1 Stopped job.service - Job."],
       ["1>5 job.service", "2>3 a.service shutdown routine"], counted({ "host stop": 0 })],

@@ -52,11 +52,8 @@ function foldExits(events: Draft): void {
     const [first, isKicked] = [exits.get(row), kicks.get(row) !== undefined];
     const byResult = rule === RESULT && !isKicked ? rules.EXIT_BY_RESULT.get(events.field(row, "status")) : undefined;
     const isRepeat = first !== undefined && rule !== STOPPED && rule === events.rule(first);
-    // A oneshot can remain active after its process has finished, until it is stopped.
-    const hasRemained =
-      first !== undefined && events.rule(first) === FINISHED && events.time(row) - events.time(first) > TOGETHER;
-    if (first === undefined || isRepeat || hasRemained || MAIN_EXITS.includes(rule)) {
-      if (first !== undefined && !hasRemained) kicks.forget(row);
+    if (first === undefined || isRepeat || MAIN_EXITS.includes(rule)) {
+      if (first !== undefined) kicks.forget(row);
       if (byResult) recast(row, byResult);
       exits.keep(row);
     } else if (rule === STOPPED && isKicked) {

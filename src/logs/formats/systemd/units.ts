@@ -39,15 +39,21 @@ interface UnitLine {
 
 /** A unit that an older system never tied to its description starts unseen, so nothing shows for how long it was down. */
 export function servicesIn(events: Draft): Pick<FormatTraits, "serviceOf"> {
-  const started = new Set<string | null>();
-  for (let row = 0; row < events.length; row++)
-    if (events.rule(row).kind === "start") started.add(events.field(row, "session"));
-  const seen = new Set([...started].map(unitIn));
+  const [started, finished] = [new Set<string | null>(), new Set<string | null>()];
+  for (let row = 0; row < events.length; row++) {
+    const rule = events.rule(row);
+    if (rule.kind === "start" || rule === FINISHED)
+      (rule === FINISHED ? finished : started).add(events.field(row, "session"));
+  }
+  const [seen, oneshots] = [new Set([...started].map(unitIn)), new Set([...finished].map(unitIn))];
   const hasLooseStarts = [...seen].some((id) => !RUNS_PROCESSES.test(id) && !PASSING.test(id));
   return {
     serviceOf({ session, name }) {
       const isPassing = [PASSING, TRANSIENT, LOGIN].some((pattern) => pattern.test(session)) || name?.startsWith("/");
-      return isPassing || (hasLooseStarts && name === null && !seen.has(session)) ? undefined : session;
+      // A oneshot has done its work, so it is not down when it is stopped.
+      return isPassing || oneshots.has(session) || (hasLooseStarts && name === null && !seen.has(session))
+        ? undefined
+        : session;
     },
   };
 }
