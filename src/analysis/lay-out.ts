@@ -1,4 +1,5 @@
 import type { JournalRecords, LogRecords, Records } from "../model/records.js";
+import { indexBy } from "../util/collections.js";
 import { shortLabel } from "../wording/select.js";
 import type { AgentAccount } from "./agents/account.js";
 import { Ends } from "./kicks/ends.js";
@@ -38,10 +39,11 @@ export function layOut(
   const isJoined = homes.some(({ length }) => length > 0);
   const seen = isJoined || options.session !== undefined ? presences.flatMap((presence) => presence.everyone()) : [];
   const names = new Map(isJoined ? seen.map(({ session, name }) => [session, name]) : []);
+  const logsOfHost = indexBy(logs, ({ hosts }) => new Set(hosts));
   const groupOf = (index: number) => {
     const log = logs[index] as LogRecords;
     const host = log.hosts.at(-1);
-    const isOwnHost = host !== undefined && logs.every((other) => other === log || !other.hosts.includes(host));
+    const isOwnHost = host !== undefined && logsOfHost.get(host)?.length === 1;
     const home = journals.length > 1 ? homes[index]?.[0] : undefined;
     return home?.label ?? (isOwnHost ? host : shortLabel(log, { inputs }));
   };
@@ -54,12 +56,14 @@ export function layOut(
     ];
     return { own, sessions, ends, account: accountOf(sessions, ends, options.minSilenceMs) };
   });
-  const accountsOf = (test: (own: JournalRecords[]) => boolean) =>
-    read.filter(({ own }) => test(own)).map(({ account }) => account);
-  const joined = journals.map((journal) => ({ journal, accounts: accountsOf((own) => own.includes(journal)) }));
+  const logsOfJournal = indexBy(read, ({ own }): (JournalRecords | undefined)[] =>
+    own.length > 0 ? own : [undefined],
+  );
+  const accountsOf = (journal?: JournalRecords) => logsOfJournal.get(journal)?.map(({ account }) => account) ?? [];
+  const joined = journals.map((journal) => ({ journal, accounts: accountsOf(journal) }));
   const withKicks = () => read.map((log) => ({ ...log, found: new LogKicks(log.sessions, log.ends, extent.window) }));
   if (options.session === undefined) {
-    const lone = accountsOf(({ length }) => length === 0);
+    const lone = accountsOf();
     return {
       logs: withKicks(),
       drafts: agents.withTimeline(draftTimelines(joined, lone, extent, options)),

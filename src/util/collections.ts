@@ -9,6 +9,13 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
   return groups;
 }
 
+/** The same, where an item has any number of keys. */
+export function indexBy<Item, Key>(items: Iterable<Item>, keysOf: (item: Item) => Iterable<Key>): Map<Key, Item[]> {
+  const index = new Map<Key, Item[]>();
+  for (const item of items) for (const key of keysOf(item)) index.get(key)?.push(item) ?? index.set(key, [item]);
+  return index;
+}
+
 /** The index of the first item that passes, or the length. Every later item must pass too. */
 export function firstPassing<Item>(items: ArrayLike<Item>, passes: (item: Item) => boolean): number {
   let low = 0;

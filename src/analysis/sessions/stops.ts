@@ -42,6 +42,8 @@ export class ServiceStops {
   private readonly services = new Map<SessionKey, Service | undefined>();
   /** The services that are down, by the name under which each would come back. */
   private readonly downByName = new Map<string, Set<Service>>();
+  /** Some of these may have come back since. */
+  private readonly harmed = new Set<Service>();
 
   constructor(
     private readonly sessions: LogSessions,
@@ -54,7 +56,11 @@ export class ServiceStops {
   }
 
   get isAnyHarmed(): boolean {
-    return [...this.downByName.values()].some((down) => [...down].some(({ stop }) => stop?.isHarmful));
+    for (const service of this.harmed) {
+      if (service.stop?.isHarmful) return true;
+      this.harmed.delete(service);
+    }
+    return false;
   }
 
   list(): LoggedStop[] {
@@ -145,6 +151,7 @@ export class ServiceStops {
     stop.to = null;
     service.stop = stop;
     this.all.add(stop);
+    if (stop.isHarmful) this.harmed.add(service);
     this.downByName.set(service.name, (this.downByName.get(service.name) ?? new Set()).add(service));
   }
 

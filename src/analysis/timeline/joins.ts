@@ -2,7 +2,7 @@ import type { Events, SessionKey } from "../../model/event.js";
 import type { JournalRecords, LogRecords } from "../../model/records.js";
 import type { TimeWindow } from "../../model/report.js";
 import { hostKey } from "../../model/tick.js";
-import { firstPassing, groupBy } from "../../util/collections.js";
+import { firstPassing, indexBy } from "../../util/collections.js";
 import { type AnalysisOptions, isSameFleet } from "../scope.js";
 import { everLive } from "../ticks/roster.js";
 
@@ -17,35 +17,53 @@ export function journalsOfLogs(
   { fleet }: AnalysisOptions,
 ): JournalRecords[][] {
   if (journals.length === 0 || logs.length === 0) return logs.map(() => []);
-  const idsOf = new Map(journals.map((journal) => [journal, sessionIdsIn(journal)]));
-  const isOn = ({ hosts }: LogRecords, { host }: JournalRecords) =>
-    host !== null && hosts.some((name) => shortName(name) === shortName(host));
-  const hasLogOfItsHost = new Set(journals.filter((journal) => logs.some((log) => isOn(log, journal))));
+  const ofSession = indexBy(journals, (journal) => sessionIdsIn(journal).keys());
+  const ofHost = indexBy(journals, ({ host }) => (host === null ? [] : [shortName(host)]));
+  const ofFolder = indexBy(journals, ({ ticks }) => [folderOf(ticks[0]?.file ?? "")]);
+  const onHostOf = ({ hosts }: LogRecords) => [...new Set(hosts.flatMap((host) => ofHost.get(shortName(host)) ?? []))];
+  const hasLogOfItsHost = new Set(logs.flatMap(onHostOf));
+  const places = new Map(journals.map((journal, place) => [journal, place]));
+
+  /** The journals that the log may belong to, each with how closely it is tied. */
+  function tiesOf(log: LogRecords): [JournalRecords, number][] {
+    const { events, files, format, hosts } = log;
+    if (fleet) {
+      const owners = [{ fleet: fleet.fleet }, fleet];
+      return journals.map((journal) => [journal, owners.filter((owner) => isSameFleet(journal, owner)).length]);
+    }
+    const onHost = onHostOf(log);
+    const ties = new Map(onHost.map((journal) => [journal, 1]));
+    const add = (journal: JournalRecords) => ties.set(journal, (ties.get(journal) ?? 0) + 1);
+    // Two hosts can run services of one name.
+    const isFree = (journal: JournalRecords) => hosts.length === 0 || !hasLogOfItsHost.has(journal);
+    for (let key = 1; key < events.sessionCount; key++) {
+      const id = events.id(key);
+      if (onHost.length > 0) onHost.filter((journal) => sessionIdsIn(journal).has(id)).forEach(add);
+      else ofSession.get(id)?.filter(isFree).forEach(add);
+    }
+    const namesNothing = events.sessionCount === 1 && hosts.length === 0 && !format.rulesMayNotFit;
+    if (namesNothing) ofFolder.get(folderOf(files[0] ?? ""))?.forEach(add);
+    return [...ties];
+  }
 
   return logs.map((log) => {
-    const { events, files, format, hosts } = log;
-    const tie = (journal: JournalRecords): number => {
-      if (fleet) return Number(isSameFleet(journal, { fleet: fleet.fleet })) + Number(isSameFleet(journal, fleet));
-      const ids = idsOf.get(journal);
-      let shared = 0;
-      for (let key = 1; key < events.sessionCount; key++) shared += Number(ids?.has(events.id(key)));
-      if (isOn(log, journal)) return events.sessionCount + shared;
-      // Two hosts can run services of one name.
-      if (hosts.length > 0 && hasLogOfItsHost.has(journal)) return 0;
-      const namesNothing = events.sessionCount === 1 && hosts.length === 0 && !format.rulesMayNotFit;
-      return shared || Number(namesNothing && folderOf(journal.ticks[0]?.file ?? "") === folderOf(files[0] ?? ""));
-    };
-    const byTie = groupBy(journals, tie);
-    const best = Math.max(...byTie.keys());
-    const found = best > 0 ? (byTie.get(best) ?? []) : [];
+    const ties = tiesOf(log);
+    const best = ties.reduce((most, [, tie]) => Math.max(most, tie), 1);
+    const found = ties.filter(([, tie]) => tie === best).map(([journal]) => journal);
+    found.sort((a, b) => (places.get(a) ?? 0) - (places.get(b) ?? 0));
     const isOneHost = found.every((journal) => isSameFleet({ host: journal.host }, { host: found[0]?.host }));
     return isOneHost ? found : [];
   });
 }
 
+const idsOfJournals = new WeakMap<JournalRecords, Map<string, string>>();
+
 /** A journal's sessions, by their ids and by the bare names that a log has for those called `group:name`. */
-function sessionIdsIn({ ticks }: JournalRecords): Map<string, string> {
-  const ids = new Map(everLive(ticks).map(({ id }) => [id, id]));
+function sessionIdsIn(journal: JournalRecords): Map<string, string> {
+  const known = idsOfJournals.get(journal);
+  if (known) return known;
+  const ids = new Map(everLive(journal.ticks).map(({ id }) => [id, id]));
+  idsOfJournals.set(journal, ids);
   for (const id of [...ids.keys()]) {
     const name = /^[^:]+:(\D.*)/.exec(id)?.[1];
     if (name && !ids.has(name)) ids.set(name, id);
@@ -55,9 +73,14 @@ function sessionIdsIn({ ticks }: JournalRecords): Map<string, string> {
 
 /** The log with its sessions under the ids that its journal has for them. */
 export function withIdsOf(journal: JournalRecords | undefined, log: LogRecords): LogRecords {
-  const renamed = new Map(journal && [...sessionIdsIn(journal)].filter(([name, id]) => name !== id));
+  if (!journal) return log;
+  const [{ events }, ids] = [log, sessionIdsIn(journal)];
+  const renamed = new Map<string, string>();
+  for (let key = 1; key < events.sessionCount; key++) {
+    const [name, id] = [events.id(key), ids.get(events.id(key))];
+    if (id !== undefined && id !== name) renamed.set(name, id);
+  }
   if (renamed.size === 0) return log;
-  const { events } = log;
   const id = (key: SessionKey) => renamed.get(events.id(key)) ?? events.id(key);
   const nameOf = (key: SessionKey, own: string | null) => own ?? (renamed.has(events.id(key)) ? events.id(key) : null);
   const changes: Partial<Events> = {
