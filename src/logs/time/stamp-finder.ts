@@ -1,7 +1,7 @@
 import type { Rule } from "../../model/event.js";
 import * as ascii from "../scan/ascii.js";
 import { Literal } from "../scan/literal.js";
-import { type Habits, readSpelled } from "./spellings.js";
+import { type Habits, SpelledStamps } from "./spellings.js";
 import { type StampReader, textAt } from "./stamp-reader.js";
 
 const { BACKSLASH, COLON, DOT, isDigit, isLetter, OPEN_BRACE, OPEN_BRACKET, QUOTE, SPACE, seek } = ascii;
@@ -38,12 +38,14 @@ export class StampFinder {
   start = 0;
   words = 0;
   private readonly keys: Literal[];
+  private readonly spelled: SpelledStamps;
 
   constructor(
     private readonly layout: StampLayout,
     private readonly stamp: StampReader,
   ) {
     this.keys = "keys" in layout.place ? layout.place.keys.map((key) => new Literal(key)) : [];
+    this.spelled = new SpelledStamps(stamp, layout);
     stamp.readsZoneNames = layout.namesZone;
   }
 
@@ -104,7 +106,7 @@ export class StampFinder {
   private read(view: DataView, at: number, end: number, inAnySpelling: boolean): number {
     const { stamp, layout } = this;
     let stampEnd: number;
-    if (inAnySpelling) stampEnd = readSpelled(stamp, view, at, end, layout);
+    if (inAnySpelling) stampEnd = this.spelled.read(view, at, end);
     else stampEnd = isDigit(view.getUint8(at)) ? stamp.iso(view, at, end) : stamp.syslog(view, at, end);
     if (stampEnd >= 0 || !layout.epoch) return stampEnd;
     stampEnd = stamp.epoch(view, at, end);

@@ -238,7 +238,7 @@ export class StampReader {
   }
 
   /** `:MM:SS`, and a fraction if there is one. */
-  private readPastHour(view: DataView, colon: number, end: number, hour: number): number {
+  readPastHour(view: DataView, colon: number, end: number, hour: number): number {
     const minutes = twoDigits(view, colon + 1);
     const seconds = twoDigits(view, colon + 4);
     const hasColons = view.getUint8(colon) === COLON && view.getUint8(colon + 3) === COLON;
