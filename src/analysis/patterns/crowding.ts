@@ -26,7 +26,7 @@ export interface Scan {
  * Finds the window of sorted values that chance explains worst. It is compared with its denser side, and not with
  * the whole, so that neither a busy stretch, such as office hours, nor the edge of one passes for a crowd.
  */
-export function findCrowd(values: ArrayLike<number>, { width, side, least, most }: Scan): Crowd | undefined {
+export function findCrowd(values: Float64Array, { width, side, least, most }: Scan): Crowd | undefined {
   const { length } = values;
   const share = (UNEVENNESS * width) / (UNEVENNESS * width + side);
   let best: Crowd | undefined;

@@ -26,19 +26,20 @@ export function findPatterns(report: Findings, logs: readonly ReadLog[]): Recurr
   const forSession = ALLOWED / 2 / all.reduce((sum, { tried }) => sum + tried, 0);
   const timeOfDay = timesOfDay(report.zone);
 
-  const found = all.flatMap(({ series, sessions }) => {
-    const search = (items: Int32Array, allowed: number, isOneSession: boolean) => {
-      const burstMs = series.of === "kicks" && isOneSession ? KICK_BURST : LONGEST_PAUSE_IN_LOOP;
-      const times = new Float64Array(items.length).map((_, place) => series.time(items[place] as number));
+  const found = all.flatMap(({ series, parts }) => {
+    /** `among` are the places of one session's items, if not all are searched. */
+    const search = (allowed: number, among?: number[]) => {
+      const burstMs = series.of === "kicks" && among ? KICK_BURST : LONGEST_PAUSE_IN_LOOP;
+      const times = among ? new Float64Array(among.map((place) => series.times[place] as number)) : series.times;
       return findRhythms(times, { allowed, burstMs, grainMs: series.grainMs, timeOfDay }).map((rhythm) => ({
         rhythm,
-        among: items,
-        items: rhythm.members.map((member) => items[member] as number),
+        places: among ? rhythm.members.map((member) => among[member] as number) : rhythm.members,
+        outOf: among?.length,
       }));
     };
-    const isOneSession = sessions[0]?.length === series.items.length;
-    const own = sessions.flatMap((items) => search(items, isOneSession ? forWhole : forSession, true));
-    const shared = isOneSession ? [] : search(series.items, forWhole, false);
+    const isOneSession = parts[0]?.length === series.items.length;
+    const own = parts.flatMap((places) => search(isOneSession ? forWhole : forSession, places));
+    const shared = isOneSession ? [] : search(forWhole);
     return withoutEchoes(shared, own).map((one) => describe(one, series));
   });
   return found.sort((a, b) => b.occurrences - a.occurrences || a.from - b.from);
@@ -46,8 +47,9 @@ export function findPatterns(report: Findings, logs: readonly ReadLog[]): Recurr
 
 interface Found {
   rhythm: Rhythm;
-  items: number[];
-  among: Int32Array;
+  places: number[];
+  /** How many items its session has, where that was searched alone. */
+  outOf: number | undefined;
 }
 
 /** One session's pattern shows among all sessions too, and one that all share shows in each. */
@@ -55,29 +57,30 @@ function withoutEchoes(shared: Found[], own: Found[]): Found[] {
   const kept: Found[] = [];
   let rest = own;
   for (const whole of shared) {
-    const items = new Set(rest.length > 0 ? whole.items : []);
-    const common = new Map(rest.map((one) => [one, one.items.filter((item) => items.has(item)).length]));
-    if ((maxBy(common.values(), (count) => count) ?? 0) >= MOSTLY * whole.items.length) continue;
+    const places = new Set(rest.length > 0 ? whole.places : []);
+    const common = new Map(rest.map((one) => [one, one.places.filter((place) => places.has(place)).length]));
+    if ((maxBy(common.values(), (count) => count) ?? 0) >= MOSTLY * whole.places.length) continue;
     kept.push(whole);
-    rest = rest.filter((one) => (common.get(one) ?? 0) < MOSTLY * one.items.length);
+    rest = rest.filter((one) => (common.get(one) ?? 0) < MOSTLY * one.places.length);
   }
   return [...kept, ...rest];
 }
 
-function describe({ rhythm, items, among }: Found, series: Series): Recurrence {
-  const { of, cause, files, sessionOf, time } = series;
-  const [first, last] = [items[0] as number, items.at(-1) as number];
-  const [from, to] = [time(first), time(last)];
-  const session = sessionOf(first);
-  const isOneSession = session !== 0 && items.every((item) => sessionOf(item) === session);
+function describe({ rhythm, places, outOf }: Found, series: Series): Recurrence {
+  const { of, cause, files, items, times, sessions } = series;
+  const [first, last] = [places[0] as number, places.at(-1) as number];
+  const [from, to] = [times[first] as number, times[last] as number];
+  const session = sessions[first] as number;
+  const isOneSession = session !== 0 && places.every((place) => sessions[place] === session);
+  const gaps = of === "gaps" ? places.map((place) => items[place] as number) : [];
   const { everyMs, occurrences, timeOfDay } = rhythm;
-  const { file = null, line = null } = series.place(last) ?? {};
+  const { file = null, line = null } = series.place(items[last] as number) ?? {};
   return {
     ...{ of, kind: timeOfDay ? "daily" : "interval", cause },
     ...(isOneSession ? series.who(session) : { session: null, name: null, group: null }),
-    count: items.length,
-    outOf: isOneSession ? among.filter((item) => sessionOf(item) === session).length : among.length,
-    ...{ occurrences, from, to, everyMs, timeOfDay, file, line, files, gaps: of === "gaps" ? items : [] },
+    count: places.length,
+    outOf: outOf ?? (isOneSession ? sessions.filter((key) => key === session) : sessions).length,
+    ...{ occurrences, from, to, everyMs, timeOfDay, file, line, files, gaps },
     stopped: hasStopped(rhythm, to - from, series.watchedSince(to)),
   };
 }
@@ -99,9 +102,14 @@ function timesOfDay(name: string): (at: number) => number {
     }
     return offset;
   };
+  let day = Number.NaN;
+  let allDay: number | undefined;
   return (at) => {
-    const midnight = Math.floor(at / DAY) * QUARTERS_A_DAY;
-    const offset = offsetIn(midnight);
-    return wrap(at + (offset === offsetIn(midnight + QUARTERS_A_DAY) ? offset : offsetIn(Math.floor(at / QUARTER))));
+    if (Math.floor(at / DAY) !== day) {
+      day = Math.floor(at / DAY);
+      const offset = offsetIn(day * QUARTERS_A_DAY);
+      allDay = offset === offsetIn((day + 1) * QUARTERS_A_DAY) ? offset : undefined;
+    }
+    return wrap(at + (allDay ?? offsetIn(Math.floor(at / QUARTER))));
   };
 }

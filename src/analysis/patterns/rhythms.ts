@@ -1,6 +1,6 @@
 // Finds what recurs in a series of instants: at one time of day, or at a steady interval.
 
-import { median } from "../../util/collections.js";
+import { firstPassing, median } from "../../util/collections.js";
 import { DAY, HOUR, MINUTE, SECOND } from "../../util/duration.js";
 import { findCrowd, rarest } from "./crowding.js";
 
@@ -72,26 +72,13 @@ export const wrap = (ms: number): number => ms - Math.floor(ms / DAY) * DAY;
 function findDaily(times: Float64Array, { allowed, grainMs, timeOfDay }: Search): Rhythm | undefined {
   const spanMs = (times.at(-1) as number) - (times[0] as number);
   if (spanMs < (LEAST_OCCURRENCES - 1) * DAY - 2 * HOUR) return undefined;
+  const inDay = new Int32Array(times.length);
+  for (let place = 0; place < times.length; place++) inDay[place] = timeOfDay(times[place] as number);
   const crowds = DAILY_WIDTHS.filter((width) => width >= grainMs).map((width) => {
-    // One instant to a width, so that a burst counts once in its window.
-    const thinned: number[] = [];
-    for (let place = 0, next = Number.NEGATIVE_INFINITY; place < times.length; place++) {
-      const at = times[place] as number;
-      if (at < next) continue;
-      thinned.push(at);
-      next = at + width;
-    }
+    const thinned = oneToAWidth(times, inDay, width);
     // Where half of all windows have one, none can stand out.
     if (thinned.length * width > spanMs / 2) return undefined;
-    const kept: number[] = [];
-    for (const at of thinned) {
-      const own = timeOfDay(at);
-      kept.push(own);
-      // Those near midnight stand on both sides of it.
-      if (own < DAILY_SIDE + width) kept.push(own + DAY);
-      else if (own >= DAY - DAILY_SIDE) kept.push(own - DAY);
-    }
-    return findCrowd(new Int32Array(kept).sort(), { width, side: DAILY_SIDE, least: 0, most: DAY });
+    return findCrowd(aroundMidnight(thinned.sort(), width), { width, side: DAILY_SIDE, least: 0, most: DAY });
   });
   const crowd = rarest(crowds, allowed / 2);
   if (!crowd) return undefined;
@@ -102,7 +89,7 @@ function findDaily(times: Float64Array, { allowed, grainMs, timeOfDay }: Search)
   const members: number[] = [];
   let [earliest, latest, occurrences, last] = [length, 0, 0, Number.NEGATIVE_INFINITY];
   for (const [place, at] of times.entries()) {
-    const offset = wrap(timeOfDay(at) - start);
+    const offset = wrap((inDay[place] as number) - start);
     if (offset >= length) continue;
     members.push(place);
     [earliest, latest] = [Math.min(earliest, offset), Math.max(latest, offset)];
@@ -111,6 +98,30 @@ function findDaily(times: Float64Array, { allowed, grainMs, timeOfDay }: Search)
   }
   const bounds = { from: wrap(start + earliest), to: wrap(start + latest) };
   return occurrences >= LEAST_OCCURRENCES ? { members, occurrences, everyMs: DAY, timeOfDay: bounds } : undefined;
+}
+
+/** The times of day of one instant to a width, so that a burst counts once in its window. */
+function oneToAWidth(times: Float64Array, inDay: Int32Array, width: number): Int32Array {
+  const kept = new Int32Array(times.length);
+  let count = 0;
+  for (let place = 0, next = Number.NEGATIVE_INFINITY; place < times.length; place++) {
+    if ((times[place] as number) < next) continue;
+    kept[count++] = inDay[place] as number;
+    next = (times[place] as number) + width;
+  }
+  return kept.subarray(0, count);
+}
+
+/** Sorted times of day, of which those near midnight stand on both sides of it. */
+function aroundMidnight(sorted: Int32Array, width: number): Float64Array {
+  const early = firstPassing(sorted, (own) => own >= DAILY_SIDE + width);
+  const late = firstPassing(sorted, (own) => own >= DAY - DAILY_SIDE);
+  const all = new Float64Array(2 * sorted.length - late + early);
+  for (let place = late; place < late + all.length; place++) {
+    const days = Math.floor(place / sorted.length);
+    all[place - late] = (sorted[place - days * sorted.length] as number) + (days - 1) * DAY;
+  }
+  return all;
 }
 
 function findInterval(times: Float64Array, { allowed, grainMs, burstMs }: Search): Rhythm | undefined {

@@ -14,11 +14,11 @@ const MOST_SEARCHED = 30_000;
 /** Things of one kind, in time order. An item is a row of a log's events, or an index into the gaps. */
 export interface Series extends Pick<Recurrence, "of" | "cause" | "files"> {
   items: Int32Array;
+  /** For each of the items. A session of 0 is not known. */
+  times: Float64Array;
+  sessions: Int32Array;
   grainMs: number;
-  /** 0 where it is not known. */
-  sessionOf(item: number): number;
   who(session: number): Who;
-  time(item: number): number;
   place(item: number): Place | undefined;
   /** For how long after this instant the records could have shown another. */
   watchedSince(at: number): number;
@@ -38,9 +38,9 @@ export function gapSeries({ gaps, timelines, window, session }: Findings): Serie
       ...{ of: "gaps", files: [], grainMs: everyMs ?? SECOND },
       cause: items.every((index) => gapAt(index).cause === cause) ? cause : null,
       items: Int32Array.from(items.sort((a, b) => gapAt(a).from - gapAt(b).from)),
-      sessionOf: () => (session === null ? 0 : 1),
+      times: Float64Array.from(items, (index) => gapAt(index).from),
+      sessions: new Int32Array(items.length).fill(session === null ? 0 : 1),
       who: () => ({ session: session ?? "", name: null, group: null }),
-      time: (index) => gapAt(index).from,
       place: (index) => gapAt(index).evidence.find(({ key }) => key),
       // No gap can begin inside another.
       watchedSince: (at) =>
@@ -55,16 +55,21 @@ export function gapSeries({ gaps, timelines, window, session }: Findings): Serie
 export function eventSeries({ sessions, ends, found }: ReadLog, window: TimeWindow): Series[] {
   const { events, files, dated } = sessions.log;
   const end = Math.min(window.to, maxBy(dated, ({ last }) => last.at)?.last.at ?? window.to);
-  const time = (row: number) => events.time(row);
-  const seriesOf = (of: Series["of"], cause: Cause | null, rows: Int32Array): Series => ({
-    ...{ of, cause, files, time },
-    items: events.isInOrder ? rows : rows.toSorted((a, b) => time(a) - time(b)),
-    grainMs: rows.every((row) => time(row) % MINUTE === 0) ? MINUTE : SECOND,
-    sessionOf: (row) => events.session(row),
-    who: (key) => sessions.who(key),
-    place: (row) => ({ file: events.file(row), line: events.line(row) }),
-    watchedSince: (at) => end - at,
-  });
+  const seriesOf = (of: Series["of"], cause: Cause | null, rows: Int32Array): Series => {
+    const items = events.isInOrder ? rows : rows.toSorted((a, b) => events.time(a) - events.time(b));
+    const [times, keys] = [new Float64Array(items.length), new Int32Array(items.length)];
+    for (let place = 0; place < items.length; place++) {
+      times[place] = events.time(items[place] as number);
+      keys[place] = events.session(items[place] as number);
+    }
+    return {
+      ...{ of, cause, files, items, times, sessions: keys },
+      grainMs: times.every((at) => at % MINUTE === 0) ? MINUTE : SECOND,
+      who: (key) => sessions.who(key),
+      place: (row) => ({ file: events.file(row), line: events.line(row) }),
+      watchedSince: (at) => end - at,
+    };
+  };
   const crashes = rowsWhere(found.exitRows, (row) => ends.exitKind(row) === "crashed");
   return [
     ...[...groupRows(found.kickRows, (row) => ends.cause(row))].flatMap(([cause, rows]) =>
@@ -75,26 +80,13 @@ export function eventSeries({ sessions, ends, found }: ReadLog, window: TimeWind
 }
 
 /**
- * The items of each session that has enough. Where they are too many to search, one pass picks the sessions that
- * look most regular. `tried` counts the others too, since chance had as many tries.
+ * The places in the series of each session that has enough. Where they are too many to search, one pass picks the
+ * sessions that look most regular. `tried` counts the others too, since chance had as many tries.
  */
-export function splitBySession({ items, sessionOf, time }: Series): { sessions: Int32Array[]; tried: number } {
-  const size = items.reduce((most, item) => Math.max(most, sessionOf(item)), 0) + 1;
-  const [counts, regular] = [new Int32Array(size), new Int32Array(size)];
-  const [lastTimes, lastSteps] = [new Float64Array(size), new Float64Array(size)];
-  for (const item of items) (counts[sessionOf(item)] as number)++;
-  const isEnough = (key: number) => key !== 0 && (counts[key] as number) >= LEAST_OCCURRENCES;
-  const candidates = rowsWhere(items, (item) => isEnough(sessionOf(item)));
-  for (const item of candidates) {
-    const key = sessionOf(item);
-    const at = time(item);
-    const step = at - (lastTimes[key] as number);
-    const isLikeLast = Math.abs(step - (lastSteps[key] as number)) < step / 10;
-    if (isLikeLast || (step > DAY / 2 && wrap(step + HOUR / 2) < HOUR)) (regular[key] as number)++;
-    lastTimes[key] = at;
-    lastSteps[key] = step;
-  }
-  const enough = rowsWhere(size, isEnough);
+export function splitBySession({ times, sessions }: Series): { parts: number[][]; tried: number } {
+  const counts = countsOf(sessions);
+  const regular = regularSteps(times, sessions, counts);
+  const enough = rowsWhere(counts.length, (key) => key !== 0 && (counts[key] as number) >= LEAST_OCCURRENCES);
   const regularity = (key: number) => (regular[key] as number) / ((counts[key] as number) + LEAST_OCCURRENCES);
   const chosen = new Map<number, number[]>();
   let searched = 0;
@@ -103,7 +95,29 @@ export function splitBySession({ items, sessionOf, time }: Series): { sessions: 
     searched += counts[key] as number;
     chosen.set(key, []);
   }
-  for (const item of candidates) chosen.get(sessionOf(item))?.push(item);
-  const sessions = [...chosen].sort(([a], [b]) => a - b).map(([, own]) => new Int32Array(own));
-  return { sessions, tried: enough.length };
+  for (let place = 0; searched > 0 && place < sessions.length; place++)
+    chosen.get(sessions[place] as number)?.push(place);
+  return { parts: [...chosen].sort(([a], [b]) => a - b).map(([, places]) => places), tried: enough.length };
+}
+
+function countsOf(keys: Int32Array): Int32Array {
+  const counts = new Int32Array(keys.reduce((most, key) => Math.max(most, key), 0) + 1);
+  for (let place = 0; place < keys.length; place++) (counts[keys[place] as number] as number)++;
+  return counts;
+}
+
+/** By session: how many of its steps were like the one before, or came to about whole days. */
+function regularSteps(times: Float64Array, sessions: Int32Array, counts: Int32Array): Int32Array {
+  const regular = new Int32Array(counts.length);
+  const [lastTimes, lastSteps] = [new Float64Array(counts.length), new Float64Array(counts.length)];
+  for (let place = 0; place < times.length; place++) {
+    const key = sessions[place] as number;
+    if ((counts[key] as number) < LEAST_OCCURRENCES) continue;
+    const step = (times[place] as number) - (lastTimes[key] as number);
+    const isLikeLast = Math.abs(step - (lastSteps[key] as number)) < step / 10;
+    if (isLikeLast || (step > DAY / 2 && wrap(step + HOUR / 2) < HOUR)) (regular[key] as number)++;
+    lastTimes[key] = times[place] as number;
+    lastSteps[key] = step;
+  }
+  return regular;
 }

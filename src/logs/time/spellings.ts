@@ -25,7 +25,9 @@ const JOINT = String.raw`(?:[Tt_:@-]|\.?,?[ \u00a0]{1,2}(?:at |- |@ )?|"?[,;\t|]
 const SECONDS = String.raw`(?<second>\d\d)(?:(?:[.:]|,(?=\d{3}))(?<fraction>\d+))?`;
 const TIME = String.raw`${JOINT}(?:(?<early>[上下]午|午[前後]|오[전후]) ?)?(?<hour>\d\d?):(?<minute>\d\d)(?::${SECONDS}|(?![:\d]))`;
 const HALF = /^\s?[ap](?:\.\s?m\.?|m)/i;
-const MAY_GO_ON = Uint8Array.from({ length: 256 }, (_, byte) => Number(byte > 127 || /[ap:\t-\r]/i.test(String.fromCharCode(byte))));
+const MAY_GO_ON = Uint8Array.from({ length: 256 }, (_, byte) =>
+  Number(byte > 127 || /[ap:\t-\r]/i.test(String.fromCharCode(byte))),
+);
 
 const SPELLINGS = [
   String.raw`${YEAR}[-/.年] ?(?<month>\d\d?|${MONTH_NAME})[-/.月] ?${DAY}日?${TIME}`,
