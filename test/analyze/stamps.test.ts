@@ -98,6 +98,11 @@ describe("a line's time is its own stamp", () => {
     expect(await gapsIn(["id,message,born,logged", rows])).toMatchObject(SILENCE);
   });
 
+  test("a log in which every line has an at and a network's bridge is no journal", async () => {
+    const { inputs } = await reportOn(logOf(({ iso }) => JSON.stringify({ at: iso, bridge: "br0" })));
+    expect(inputs).toMatchObject([{ format: "dated", skipped: 0 }]);
+  });
+
   test("one line with an at and a bridge does not make a journal", async () => {
     const lines = logOf(({ iso, at }) => JSON.stringify({ at: iso, bridge: at === 790 ? "br0" : undefined }));
     for (const flags of [[], ["--kick", "restarting", "--exit", "died"]])

@@ -11,7 +11,7 @@ export const journal: LogFormat = {
   name: "journal",
   rules: [],
   pairing: { beforeMs: 0, afterMs: 0, supervised: false },
-  signature: /^\{(?=.*"at"\s*:)(?=.*"bridge"\s*:)/,
+  signature: /^\{(?=.*"at"\s*:)(?=.*"bridge"\s*:)(?=.*"(?:sessions"\s*:|bridge"\s*:\s*"(?:up|idle|down|\?)"))/,
   isOneFamily: true,
   faultOf: faultOfTick,
   reader: (summary, dialect) => new JournalReader(summary, dialect),
