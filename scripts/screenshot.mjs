@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { chartIsDrawn, launchChromium } from "../test/support/browsers.mjs";
 
-const WIDTH = 1100;
+const WIDTH = 1200;
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 const browser = await launchChromium();
