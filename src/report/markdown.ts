@@ -1,7 +1,9 @@
 import type { Report } from "../model/report.js";
 import { formatCount, plural, printable } from "../util/text.js";
 import { ClockFace } from "../util/time.js";
+import type { Cell, Section, Table } from "../wording/cells.js";
 import { type Passage, passagesOf } from "../wording/excerpts.js";
+import { kickTable, kickTallies } from "../wording/kick-tables.js";
 import { type Cite, canTellKicks, chiefGaps, citerOf, hasManyKicks, summaryPlace } from "../wording/select.js";
 import { describeWindow, kickSentences, longJobAdvice, placeOf } from "../wording/sentences.js";
 import * as tables from "../wording/tables.js";
@@ -22,10 +24,10 @@ function escapeText(text: string): string {
     .replace(/(?<!\w)[@#](?=\w)|:(?=\/\/)|(?<=\bwww)\./gi, "$&&#8203;");
 }
 
-function writeTable({ columns, rowCount, omitted }: tables.Table, cite: Cite): string[] {
+function writeTable({ columns, rowCount, omitted }: Table, cite: Cite): string[] {
   if (rowCount === 0) return [];
   const line = (cells: string[]) => `| ${cells.map(escapeText).join(" | ")} |`;
-  const textOf = (cell: tables.Cell | undefined) => (cell?.place ? cite(cell.place) : (cell?.text ?? ""));
+  const textOf = (cell: Cell | undefined) => (cell?.place ? cite(cell.place) : (cell?.text ?? ""));
   const rows = Array.from({ length: rowCount }, (_, row) => line(columns.map(({ cells }) => textOf(cells[row]))));
   const body = [line(columns.map(({ header }) => header)), `|${" --- |".repeat(columns.length)}`, ...rows].join("\n");
   return omitted > 0 ? [body, `${formatCount(omitted)} more not shown; \`--json\` has all.`] : [body];
@@ -55,16 +57,14 @@ export function renderMarkdown(report: Report): string {
   const face = new ClockFace(report.zone);
   const { window } = report;
   const cite = citerOf(report);
-  const tableOf = (table: tables.Table) => writeTable(table, cite);
-  const sectionOf = ({ title, intro, table }: tables.Section) =>
-    section(title, [...paragraph(intro), ...tableOf(table)]);
+  const tableOf = (table: Table) => writeTable(table, cite);
+  const sectionOf = ({ title, intro, table }: Section) => section(title, [...paragraph(intro), ...tableOf(table)]);
   const place = summaryPlace(report);
   const rows = { few: ROWS / 2, many: ROWS };
   const [leading = [], ...others] = passagesOf(report.excerpts).map(quote);
-  const kickTables = [
-    ...tables.kickTallies(report, ROWS / 2),
-    { table: tables.kickTable(report, face, ROWS / 2) },
-  ].flatMap(({ table }) => tableOf(table));
+  const kickTables = [...kickTallies(report, ROWS / 2), { table: kickTable(report, face, ROWS / 2) }].flatMap(
+    ({ table }) => tableOf(table),
+  );
   const blocks = [
     "## Summary",
     ...paragraph(report.summary),

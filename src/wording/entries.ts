@@ -6,6 +6,7 @@ import type { ClockFace } from "../util/time.js";
 import { countTranscripts, describeCost, describeReset, isAgentStop, isTranscript } from "./agents.js";
 import { sayLength } from "./evidence.js";
 import { outlasts } from "./gaps.js";
+import { causeName, describeExit, describeJob, describeKickCause, describeOutcome } from "./kick-tables.js";
 import { laneLabels, lostNamer } from "./lanes.js";
 import { labelOf } from "./phrases.js";
 import {
@@ -15,9 +16,9 @@ import {
   chiefLoops,
   chiefStops,
   HANDFUL,
-  isPartlySeen,
   keyEvidence,
   leadGap,
+  lengthOfGap,
   notableStops,
   placeIn,
   shortLabel,
@@ -25,7 +26,6 @@ import {
   timelineOf,
 } from "./select.js";
 import { describeRules, exitSentence, kickSentences, longJobAdvice, stateName } from "./sentences.js";
-import { causeName, describeExit, describeJob, describeKickCause, describeOutcome } from "./tables.js";
 
 /** A claim, and the line that backs it. */
 export interface Entry {
@@ -111,7 +111,7 @@ const lasting = ({ durationMs }: { durationMs: number }) =>
 function gapEntry(gap: Gap, report: Report, face: ClockFace): Entry {
   const timeline = timelineOf(gap, report);
   const where = report.timelines.length > 1 ? ` on ${shortLabel(timeline, report)}` : "";
-  const what = `${stateName(gap.state, timeline, report)}${lasting(gap).replace("for", isPartlySeen(gap) ? "for up to" : "for")}${where}`;
+  const what = `${stateName(gap.state, timeline, report)}${gap.durationMs > 0 ? ` for ${lengthOfGap(gap)}` : ""}${where}`;
   const details = [
     typeof gap.open === "number" && `${gap.open} open`,
     !gap.finding && gap.state !== "silent" && "routine",

@@ -7,7 +7,7 @@ import type { ClockFace } from "../util/time.js";
 import { abbreviate } from "./abbreviate.js";
 import { SENTENCES } from "./headlines.js";
 import { labelOf } from "./phrases.js";
-import { extentOf, HANDFUL, isPartlySeen, leadGap, timelineOf } from "./select.js";
+import { extentOf, HANDFUL, leadGap, lengthOfGap, timelineOf } from "./select.js";
 import { sharesOf, stateName } from "./sentences.js";
 import { MOST_HEADLINES } from "./summary.js";
 
@@ -33,10 +33,7 @@ function gapFigures(gap: Gap, report: Report): Figure[] {
   const [length, caption] =
     gap.backAt === null && gap.durationMs === 0
       ? ["ongoing", `gap (${state})`]
-      : [
-          `${isPartlySeen(gap) ? "up to " : ""}${formatDuration(gap.durationMs)}`,
-          `gap (${state}${gap.backAt === null ? ", ongoing" : ""})`,
-        ];
+      : [lengthOfGap(gap) || "0s", `gap (${state}${gap.backAt === null ? ", ongoing" : ""})`];
   return [
     [length, caption, extentOf(gap, report.window)],
     ...resetFigures(gap),

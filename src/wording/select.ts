@@ -19,6 +19,7 @@ import type {
 } from "../model/report.js";
 import { GAP_STATES } from "../model/state.js";
 import { groupBy } from "../util/collections.js";
+import { formatDuration } from "../util/duration.js";
 import { missedFor } from "./agents.js";
 
 /** The gap that matters most. */
@@ -66,7 +67,11 @@ export const summaryPlace = ({ summary, headlines: [first] }: Report): Place | u
 export const countsOpenItems = ({ open }: Timeline): boolean => open.some(({ value }) => value !== null);
 
 /** Most of the gap may have been anything: nothing was seen of it. */
-export const isPartlySeen = ({ provenMs, durationMs }: Gap): boolean => provenMs > 0 && provenMs < durationMs / 2;
+const isPartlySeen = ({ provenMs, durationMs }: Gap): boolean => provenMs > 0 && provenMs < durationMs / 2;
+
+/** `12h 36m`, or `up to 1m 21s`. An outage that begins where the record ends has no length. */
+export const lengthOfGap = (gap: Gap): string =>
+  gap.durationMs > 0 ? `${isPartlySeen(gap) ? "up to " : ""}${formatDuration(gap.durationMs)}` : "";
 
 /** The part of a gap that lies in the window. */
 export function extentOf({ segments, firstQuiet, lastSeen }: Gap, window: TimeWindow): TimeWindow {

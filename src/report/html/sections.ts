@@ -3,6 +3,8 @@
 import type { Report } from "../../model/report.js";
 import { formatCount } from "../../util/text.js";
 import type { ClockFace } from "../../util/time.js";
+import type { Section, Table } from "../../wording/cells.js";
+import { kickTable, kickTallies } from "../../wording/kick-tables.js";
 import { describeCut } from "../../wording/page.js";
 import { canTellKicks, chiefGaps, gapWeigher } from "../../wording/select.js";
 import { kickSentences, longJobAdvice } from "../../wording/sentences.js";
@@ -31,14 +33,14 @@ function list(sentences: readonly string[]): Content {
     ${rest > 0 && html`<li>This list is cut: <code>analyze --json</code> has ${formatCount(rest)} more.</li>`}</ul>`;
 }
 
-function kickParts(report: Report, face: ClockFace, tableOf: (table: tables.Table) => Content): Content {
+function kickParts(report: Report, face: ClockFace, tableOf: (table: Table) => Content): Content {
   const sentences = kickSentences(report);
   if (report.kicks.length === 0) return sentences.map(paragraph);
-  const part = ({ title, table }: Pick<tables.Section, "title" | "table">) =>
+  const part = ({ title, table }: Pick<Section, "title" | "table">) =>
     html`<div class="part"><h3>${title}</h3>${tableOf(table)}</div>`;
   return html`${paragraph(sentences.join(" "))}${paragraph(longJobAdvice(report))}
-    <div class="columns">${tables.kickTallies(report, MOST_LISTED).map(part)}</div>
-    ${part({ title: "Each kick", table: tables.kickTable(report, face, MOST_ROWS) })}`;
+    <div class="columns">${kickTallies(report, MOST_LISTED).map(part)}</div>
+    ${part({ title: "Each kick", table: kickTable(report, face, MOST_ROWS) })}`;
 }
 
 export function sectionsOf(report: Report, face: ClockFace, citations: Citations): Content {
@@ -49,8 +51,7 @@ export function sectionsOf(report: Report, face: ClockFace, citations: Citations
   // It is written first, since it is the best row for a citation to lead to.
   const evidence = tableOf(tables.evidenceTable(evidenced, face, 2 * MOST_LISTED), { wholePaths: true });
   const rows = { few: MOST_ROWS, many: MOST_ROWS };
-  const sectionOf = ({ id, title, intro, table }: tables.Section) =>
-    section(id, title, paragraph(intro), tableOf(table));
+  const sectionOf = ({ id, title, intro, table }: Section) => section(id, title, paragraph(intro), tableOf(table));
   return [
     section("gaps", "Gaps", tableOf(tables.gapTable(report, face, MOST_ROWS))),
     tables.outageSections(report, face, rows).map(sectionOf),

@@ -1,9 +1,9 @@
 import type { Report } from "../../model/report.js";
 import { formatCount, plural } from "../../util/text.js";
+import type { Cell, Column, Table } from "../../wording/cells.js";
 import { SENTENCES } from "../../wording/headlines.js";
 import { type Cite, citerOf } from "../../wording/select.js";
 import { placeOf } from "../../wording/sentences.js";
-import type { Cell, Column, Table } from "../../wording/tables.js";
 import { type Citations, zoomLink } from "./links.js";
 import { type Content, fold, html, packed, plain, splitAtFold } from "./markup.js";
 import { stateSwatch } from "./swatches.js";

@@ -2,7 +2,6 @@ import { CAUSES } from "../../../model/causes.js";
 import type { Gap, Report, Segment, Timeline } from "../../../model/report.js";
 import { GAP_STATES, isGapState, STATES } from "../../../model/state.js";
 import { firstPassing, groupBy } from "../../../util/collections.js";
-import { formatDuration } from "../../../util/duration.js";
 import { inZone } from "../../../util/time.js";
 import { lostNamer } from "../../../wording/lanes.js";
 import { describeCut, describeMerge, HOW_TO_SEE_MORE } from "../../../wording/page.js";
@@ -17,6 +16,7 @@ import {
   keyEvidence,
   laneFinder,
   leadGap,
+  lengthOfGap,
   shortLabel,
 } from "../../../wording/select.js";
 import { stateName } from "../../../wording/sentences.js";
@@ -115,7 +115,7 @@ function stripOf(report: Report, timeline: Timeline, gaps: readonly Gap[], budge
     ].flatMap((detail) => (detail ? plain(detail) : []));
   const chartGap = (gap: Gap): ChartGap => ({
     ...extentOf(gap, report.window),
-    length: `${formatDuration(gap.durationMs)}${gap.backAt === null ? ", ongoing" : ""}`,
+    length: [lengthOfGap(gap), gap.backAt === null && "ongoing"].filter(Boolean).join(", ") || "0s",
     details: detailsOf(gap),
     isLead: gap === leadGap(report),
   });

@@ -3,10 +3,10 @@ import { groupBy, sortByTime } from "../../../util/collections.js";
 import { formatDuration } from "../../../util/duration.js";
 import { ClockFace } from "../../../util/time.js";
 import { describeReset } from "../../../wording/agents.js";
+import { describeExit, describeJob, describeKickCause, describeOutcome } from "../../../wording/kick-tables.js";
 import { type Downtimes, downtimesOf, laneLabels } from "../../../wording/lanes.js";
 import { capitalise } from "../../../wording/phrases.js";
 import { type Cite, citerOf, keyEvidence, laneFinder } from "../../../wording/select.js";
-import { describeExit, describeJob, describeKickCause, describeOutcome } from "../../../wording/tables.js";
 import { plain } from "../markup.js";
 import {
   DOWN_KINDS,
