@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { analyze as analyzeLazily } from "./app/analyze.js";
+import { analyze as analyzeLazily, toData } from "./app/analyze.js";
 import { recordTick } from "./app/record.js";
 import type { ConfigFile } from "./config/load.js";
 import { loadConfig, resolveConfig, validateConfig } from "./config/load.js";
@@ -35,12 +35,7 @@ export { renderTerminal, type TerminalOptions } from "./report/terminal/render.j
 export { Failure, type Outcome } from "./util/failure.js";
 
 /** Reads journals and logs, and makes the report. A problem that the user can mend is thrown as a Failure. */
-export async function analyze(options?: AnalyzeOptions): Promise<ReportData> {
-  const report = await analyzeLazily(options);
-  const { kicks, exits, pairing } = report;
-  const bySession = pairing.bySession.slice();
-  return { ...report, kicks: kicks.slice(), exits: exits.slice(), pairing: { ...pairing, bySession } };
-}
+export const analyze = async (options?: AnalyzeOptions): Promise<ReportData> => toData(await analyzeLazily(options));
 
 export interface RecordOptions {
   /** A config file's path, or its contents as an object. The default is found as `heartbeat` finds it. */

@@ -1,6 +1,6 @@
 import { CAUSES } from "../model/causes.js";
 import type { CrashLoop, EventGroup, Findings, Headline, Place, Stop, Who } from "../model/report.js";
-import { groupBy, maxBy } from "../util/collections.js";
+import { firstPassing, groupBy, maxBy } from "../util/collections.js";
 import { HOUR, MINUTE } from "../util/duration.js";
 import { isAgentStop, missedFor } from "./agents.js";
 import { FAILED_START } from "./evidence.js";
@@ -53,8 +53,11 @@ export function rankHeadlines(report: Findings, groups: EventGroup[], options: R
     ({ session }) => session,
   );
   /** A stop's sentence tells of the crashes or the kick that led to it. */
-  const stopAfter = ({ session }: Who, at: number, withinMs: number) =>
-    stopsOf.get(session)?.find(({ from }) => from >= at && from - at <= withinMs);
+  const stopAfter = ({ session }: Who, at: number, withinMs: number) => {
+    const own = stopsOf.get(session) ?? [];
+    const next = own[firstPassing(own, ({ from }) => from >= at)];
+    return next && next.from - at <= withinMs ? next : undefined;
+  };
   const isLong = (stop: Stop | undefined) => stop && (stop.to === null || stop.durationMs >= options.minSilenceMs);
   const endOfLoop = (loop: CrashLoop) => {
     const stop = stopAfter(loop, loop.to, MINUTE);

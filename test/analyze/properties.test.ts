@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { GENERATORS, generate } from "../../bench/generators/index.mjs";
 import { buildReport } from "../../src/analysis/build-report.js";
+import { toData } from "../../src/app/analyze.js";
 import { readFiles } from "../../src/logs/read-files.js";
 import { toJson } from "../../src/report/json.js";
 import { renderMarkdown } from "../../src/report/markdown.js";
@@ -30,7 +31,7 @@ async function analyze(files, options = {}) {
   // Writing over a file makes ext4 flush it to disk, which costs more than the analysis.
   for (const name of Object.keys(files)) rmSync(box.path(name), { force: true });
   const requests = Object.entries(files).map(([name, content]) => ({ path: box.write(name, content), named: true }));
-  return buildReport(await readFiles(requests, { ...OPTIONS, ...options }), { ...OPTIONS, ...options });
+  return toData(buildReport(await readFiles(requests, { ...OPTIONS, ...options }), { ...OPTIONS, ...options }));
 }
 
 /** Lines from a list of makers, at times that advance by the given steps. */

@@ -1,4 +1,6 @@
 import type { DaemonEventOf, Ending, SessionKey } from "../../model/event.js";
+import { IntList } from "../../util/int-list.js";
+import { rowsWhere } from "../../util/rows.js";
 import { SIGNS, sayEnding } from "../../wording/evidence.js";
 import { labelOf } from "../../wording/phrases.js";
 import type { Ends } from "../kicks/ends.js";
@@ -58,7 +60,7 @@ class Fleet {
   private readonly services: ServiceStops;
   private readonly states: Uint8Array;
   /** The sessions that have run under this daemon. */
-  private started: SessionKey[] = [];
+  private readonly started = new IntList();
   private running = 0;
   /** Sessions that a daemon adopted, and that no line has named yet. */
   private unnamed = 0;
@@ -155,7 +157,8 @@ class Fleet {
     const [first] = incidents;
     if (!first) return;
     const { events, format } = this.sessions.log;
-    const cut = [...new Set(this.started)].filter((key) => this.states[key] === UP);
+    const started = this.started.pack();
+    const cut = [...rowsWhere(started, (key) => this.states[key] === UP)];
     // A daemon that died with no session took nothing down.
     if (first.cause === "crash" && this.running === 0 && this.hasSeenDaemonStart) {
       for (const incident of incidents) if (incident.cause === "crash") incident.proves = null;
@@ -165,8 +168,8 @@ class Fleet {
       first.lost = cut.filter((key) => !this.services.isService(key)).map((key) => events.id(key));
     }
     for (const key of cut) this.services.cutOff(key, first);
-    for (const key of this.started) this.states[key] = UNSEEN;
-    this.started = [];
+    for (const key of started) this.states[key] = UNSEEN;
+    this.started.length = 0;
     this.running = this.unnamed = 0;
     this.settled = this.emptyTimes.length;
   }

@@ -3,8 +3,30 @@ import type { Who } from "../../model/report.js";
 import { UNKNOWN } from "../../model/tick.js";
 import { parseDuration, SECOND } from "../../util/duration.js";
 import { SCOPE_MARK } from "../format.js";
-import { type EventTable, GROUP, LINE, NAME, SESSION, STATUS } from "../scan/event-table.js";
+import { type EventTable, GROUP, LINE, NAME, RULE, SESSION, STATUS } from "../scan/event-table.js";
 import type { TextId, TextPool } from "../scan/text-pool.js";
+
+/** A log with more sessions than this names each only a few times. */
+const IDS_KEPT = 2 ** 16;
+
+/** The analysis reads a rule for each row, which is several times faster if all have the same properties. */
+function inOneShape(rule: Rule): Rule {
+  const { name, kind, cause, by, overlaps, exit, status, neverAnswers, routine, says, handsOver, daemon } = rule;
+  return {
+    name,
+    kind,
+    cause,
+    by,
+    overlaps,
+    exit,
+    status,
+    neverAnswers,
+    routine,
+    says,
+    handsOver,
+    daemon,
+  } satisfies Record<keyof Rule, unknown>;
+}
 
 /** The typed face of a log's columns. It takes the table over, and numbers the sessions afresh. */
 export class LogEvents implements Events {
@@ -13,9 +35,10 @@ export class LogEvents implements Events {
   readonly isInOrder: boolean;
   private readonly texts: TextPool;
   /** By key. */
-  private readonly idTexts: TextId[] = [0];
-  private readonly nameTexts: TextId[] = [0];
-  private readonly groupTexts: TextId[] = [0];
+  private readonly idTexts: Int32Array;
+  private readonly nameTexts: Int32Array;
+  private readonly groupTexts: Int32Array;
+  private readonly rules: Rule[];
   private readonly ids: (string | undefined)[];
   private readonly statuses = new Map<Rule, Map<TextId, string>>();
 
@@ -23,26 +46,18 @@ export class LogEvents implements Events {
     private readonly table: EventTable,
     private readonly files: readonly string[],
   ) {
-    const { idTexts, nameTexts, groupTexts } = this;
-    const keyOfText = new Int32Array(table.texts.size);
-    for (let row = 0; row < table.length; row++) {
-      const text = table.get(row, SESSION);
-      if (text === 0) continue;
-      keyOfText[text] ||= idTexts.push(text) - 1;
-      const key = keyOfText[text];
-      table.set(row, SESSION, key);
-      nameTexts[key] = table.get(row, NAME) || (nameTexts[key] ?? 0);
-      groupTexts[key] = table.get(row, GROUP) || (groupTexts[key] ?? 0);
-    }
+    const byKey = () => new Int32Array(Math.min(table.texts.size, table.length + 1));
+    [this.idTexts, this.nameTexts, this.groupTexts] = [byKey(), byKey(), byKey()];
+    this.sessionCount = this.numberSessions();
+    this.rules = table.rules.map(inOneShape);
     this.texts = table.texts;
     this.length = table.length;
     this.isInOrder = table.isInOrder;
-    this.sessionCount = idTexts.length;
-    this.ids = new Array(idTexts.length);
+    this.ids = new Array(Math.min(this.sessionCount, IDS_KEPT));
   }
 
   rule(row: number): Rule {
-    return this.table.rule(row);
+    return this.rules[this.table.get(row, RULE)] as Rule;
   }
 
   time(row: number): number {
@@ -78,11 +93,12 @@ export class LogEvents implements Events {
   }
 
   id(session: SessionKey): string {
-    if (this.ids[session] === undefined) {
-      const text = this.texts.decode(this.idTexts[session] ?? 0);
-      this.ids[session] = text.slice(text.indexOf(SCOPE_MARK) + 1) || UNKNOWN;
-    }
-    return this.ids[session];
+    const known = this.ids[session];
+    if (known !== undefined) return known;
+    const text = this.texts.decode(this.idTexts[session] ?? 0);
+    const id = text.slice(text.indexOf(SCOPE_MARK) + 1) || UNKNOWN;
+    if (session < IDS_KEPT) this.ids[session] = id;
+    return id;
   }
 
   who(session: SessionKey): Who {
@@ -125,6 +141,24 @@ export class LogEvents implements Events {
       default:
         return undefined;
     }
+  }
+
+  /** Returns one more than the highest key. */
+  private numberSessions(): number {
+    const { table, idTexts, nameTexts, groupTexts } = this;
+    const keyOfText = new Int32Array(table.texts.size);
+    let count = 1;
+    for (let row = 0; row < table.length; row++) {
+      const text = table.get(row, SESSION);
+      if (text === 0) continue;
+      keyOfText[text] ||= count++;
+      const key = keyOfText[text];
+      table.set(row, SESSION, key);
+      idTexts[key] = text;
+      if (table.get(row, NAME)) nameTexts[key] = table.get(row, NAME);
+      if (table.get(row, GROUP)) groupTexts[key] = table.get(row, GROUP);
+    }
+    return count;
   }
 
   private text(id: TextId | undefined): string | null {

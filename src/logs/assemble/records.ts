@@ -1,4 +1,4 @@
-import type { DaemonEvent, EventKind } from "../../model/event.js";
+import type { DaemonEvent, EventKind, Events } from "../../model/event.js";
 import type { LogRecords, Records, Span } from "../../model/records.js";
 import { LONGEST_LINE } from "../../system/line-splitter.js";
 import { MIB } from "../../system/read-file.js";
@@ -6,7 +6,7 @@ import { maxBy, sortByTime } from "../../util/collections.js";
 import { formatCount, plural } from "../../util/text.js";
 import { actionsOf } from "../formats/actions.js";
 import { journalRecordsOf } from "../journal/records.js";
-import { type EventTable, RULE, SESSION } from "../scan/event-table.js";
+import { RULE } from "../scan/event-table.js";
 import { isDaemonKind } from "../scan/range-summary.js";
 import { dateFiles, type TimeOptions } from "./date-files.js";
 import { LogEvents } from "./log-events.js";
@@ -35,7 +35,7 @@ export function mergeFiles(files: ScannedFile[], options: TimeOptions, notes: No
   );
   const names = inputs.map(({ file }) => file);
   const logs = logsOf(logFiles).flatMap((log) => recordsOf(log, files, names) ?? []);
-  for (const texts of new Set(files.map(({ events }) => events.texts))) texts.decodeAll();
+  for (const texts of new Set(files.map(({ events }) => events.texts))) texts.close();
   return {
     inputs,
     logs,
@@ -92,15 +92,15 @@ function recordsOf({ parts, hosts, qualifier }: Log, files: ScannedFile[], names
     daemonEvents: sortByTime(daemonEvents),
     activity: byStart(parts.flatMap(({ activity }) => activity)),
     dated: byStart(parts.flatMap(({ dated }) => dated)),
-    keyless: lacksKeys(events, "kick") || lacksKeys(events, "exit"),
+    keyless: lacksKeys(typed, "kick") || lacksKeys(typed, "exit"),
   };
 }
 
-function lacksKeys(events: EventTable, kind: "kick" | "exit"): boolean {
+function lacksKeys(events: Events, kind: "kick" | "exit"): boolean {
   let found = false;
   for (let row = 0; row < events.length; row++) {
     if (events.rule(row).kind !== kind) continue;
-    if (events.get(row, SESSION) !== 0) return false;
+    if (events.session(row) !== 0) return false;
     found = true;
   }
   return found;

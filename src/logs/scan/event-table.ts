@@ -23,28 +23,34 @@ export type Fields = Partial<Record<Field, string>>;
 
 export interface PackedEvents {
   at: Float64Array;
-  cells: Int32Array;
+  /** Null for a column that holds only 0. */
+  columns: (Int32Array | null)[];
   isInOrder: boolean;
   used: Uint8Array;
 }
 
 const DROPPED: FormatRule = { kind: "hint" };
 
-/** Events as rows of numbers: small enough to hold by the million, and free to pass between threads. */
+/**
+ * Events as numbers: small enough to hold by the million, and free to pass between threads.
+ * They lie column after column, so that one which a log never fills costs no memory.
+ */
 export class EventTable implements Draft {
   length = 0;
   at: Float64Array;
-  cells: Int32Array;
+  private cells: Int32Array;
+  /** A bit for each column that may hold more than 0. */
+  private filled = (1 << LINE) | (1 << RULE);
   /** True only if no row is dated before the one above it. It and `mayHold` let whole passes be skipped. */
   isInOrder = true;
-  private readonly rules: readonly FormatRule[];
+  readonly rules: readonly FormatRule[];
   /** For each rule, whether a row has ever had it. */
   private readonly used: Uint8Array;
 
   constructor(
     rules: readonly FormatRule[],
     readonly texts: TextPool,
-    capacity: number,
+    private capacity: number,
   ) {
     this.rules = [...rules, DROPPED];
     this.used = new Uint8Array(this.rules.length);
@@ -54,26 +60,26 @@ export class EventTable implements Draft {
 
   /** Adds a row with its other columns at 0, and returns its index. */
   add(at: number, line: number, rule: number): number {
-    if (this.length === this.at.length) this.reserve(2 * this.length + 1);
+    if (this.length === this.capacity) this.reserve(2 * this.length + 1);
     const row = this.length++;
     if (!(at >= (row > 0 ? this.time(row - 1) : at))) this.isInOrder = false;
     this.used[rule] = 1;
     this.at[row] = at;
-    this.cells[row * WIDTH + LINE] = line;
-    this.cells[row * WIDTH + RULE] = rule;
+    this.cells[LINE * this.capacity + row] = line;
+    this.cells[RULE * this.capacity + row] = rule;
     return row;
   }
 
   removeLast(): void {
-    const first = --this.length * WIDTH;
-    for (let cell = first; cell < first + WIDTH; cell++) this.cells[cell] = 0;
+    this.length--;
+    for (let column = 0; column < WIDTH; column++) this.set(this.length, column, 0);
   }
 
-  append({ at, cells, isInOrder, used }: PackedEvents): void {
+  append({ at, columns, isInOrder, used }: PackedEvents): void {
     const first = this.length;
-    if (first + at.length > this.at.length) this.reserve(2 * (first + at.length));
+    if (first + at.length > this.capacity) this.reserve(2 * (first + at.length));
     this.at.set(at, first);
-    this.cells.set(cells, first * WIDTH);
+    this.fillFrom(first, columns);
     this.length += at.length;
     this.isInOrder &&= isInOrder && (first === 0 || at.length === 0 || this.time(first - 1) <= this.time(first));
     for (const [rule, isUsed] of used.entries()) this.used[rule] ||= isUsed;
@@ -88,11 +94,12 @@ export class EventTable implements Draft {
   }
 
   get(row: number, column: number): number {
-    return this.cells[row * WIDTH + column] as number;
+    return this.cells[column * this.capacity + row] as number;
   }
 
   set(row: number, column: number, value: number): void {
-    this.cells[row * WIDTH + column] = value;
+    if (value !== 0) this.filled |= 1 << column;
+    if (this.filled & (1 << column)) this.cells[column * this.capacity + row] = value;
   }
 
   field(row: number, field: Field): string | null {
@@ -154,51 +161,70 @@ export class EventTable implements Draft {
   compact(keepsHints: boolean): void {
     const goes = (rule: FormatRule) => (keepsHints ? rule === DROPPED : rule.kind === "hint");
     if (!this.mayHold(goes)) return;
-    const [isGone, { at, cells }] = [this.rules.map(goes), this];
-    let kept = 0;
-    for (let row = 0; row < this.length; row++) {
-      if (isGone[this.get(row, RULE)]) continue;
-      at[kept] = this.time(row);
-      for (let column = 0; kept < row && column < WIDTH; column++) cells[kept * WIDTH + column] = this.get(row, column);
-      kept++;
-    }
-    this.length = kept;
+    const isGone = this.rules.map(goes);
+    const { at, columns } = this.pack();
+    const rules = columns[RULE] as Int32Array;
+    // The rules go last, since they tell which rows stay.
+    for (const values of [at, ...columns.filter((column) => column !== rules), rules])
+      if (values) this.length = squeeze(values, rules, isGone);
     for (const [rule, hasGone] of isGone.entries()) if (hasGone) this.used[rule] = 0;
   }
 
   /** Keeps only these rows, of this table or another, in this order. */
-  reorder(rows: ArrayLike<number>, { at, cells, used }: EventTable = this): void {
+  reorder(rows: ArrayLike<number>, source: EventTable = this): void {
+    const { at, columns, used } = source.pack();
     this.used.set(used);
+    this.length = 0;
+    this.reserve(rows.length);
     this.length = rows.length;
     this.isInOrder = false;
-    this.at = new Float64Array(rows.length);
-    this.cells = new Int32Array(rows.length * WIDTH);
-    for (let to = 0; to < rows.length; to++) {
-      const from = rows[to] as number;
-      this.at[to] = at[from] as number;
-      for (let column = 0; column < WIDTH; column++) this.set(to, column, cells[from * WIDTH + column] as number);
-    }
+    for (let to = 0; to < rows.length; to++) this.at[to] = at[rows[to] as number] as number;
+    for (const [column, values] of columns.entries())
+      for (let to = 0; values && to < rows.length; to++) this.set(to, column, values[rows[to] as number] as number);
   }
 
   pack(): PackedEvents {
-    const { length, isInOrder, used } = this;
-    return { at: this.at.subarray(0, length), cells: this.cells.subarray(0, length * WIDTH), isInOrder, used };
+    const { length, capacity, isInOrder, used } = this;
+    const columns: PackedEvents["columns"] = [];
+    for (let column = 0; column < WIDTH; column++)
+      columns.push(
+        this.filled & (1 << column) ? this.cells.subarray(column * capacity, column * capacity + length) : null,
+      );
+    return { at: this.at.subarray(0, length), columns, isInOrder, used };
   }
 
   /** Room that is never filled costs no memory. */
   reserve(capacity: number): void {
-    const { at, cells } = this.pack();
+    const { at, columns } = this.pack();
+    this.capacity = capacity;
     this.at = new Float64Array(capacity);
     this.cells = new Int32Array(capacity * WIDTH);
     this.at.set(at);
-    this.cells.set(cells);
+    this.fillFrom(0, columns);
+  }
+
+  private fillFrom(row: number, columns: PackedEvents["columns"]): void {
+    for (const [column, values] of columns.entries()) {
+      if (!values) continue;
+      this.cells.set(values, column * this.capacity + row);
+      this.filled |= 1 << column;
+    }
   }
 }
 
+/** Moves the values of the rows that stay to the front, and returns how many there are. */
+function squeeze(values: Int32Array | Float64Array, rules: Int32Array, isGone: boolean[]): number {
+  let kept = 0;
+  for (let row = 0; row < values.length; row++)
+    if (!isGone[rules[row] as number]) values[kept++] = values[row] as number;
+  values.fill(0, kept);
+  return kept;
+}
+
 /** Fits a range's rows to its file, in which `linesBefore` lines precede it, and to the texts of the whole run. */
-export function rebase({ cells }: PackedEvents, linesBefore: number, textIds: Int32Array): void {
-  for (let row = 0; row < cells.length; row += WIDTH) {
-    cells[row + LINE] = (cells[row + LINE] as number) + linesBefore;
-    for (let cell = row + SESSION; cell < row + WIDTH; cell++) cells[cell] = textIds[cells[cell] as number] as number;
-  }
+export function rebase({ columns }: PackedEvents, linesBefore: number, textIds: Int32Array): void {
+  const lines = columns[LINE] as Int32Array;
+  for (let row = 0; row < lines.length; row++) (lines[row] as number) += linesBefore;
+  for (const ids of columns.slice(SESSION))
+    for (let row = 0; ids && row < ids.length; row++) ids[row] = textIds[ids[row] as number] as number;
 }

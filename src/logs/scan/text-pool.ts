@@ -36,7 +36,7 @@ export class TextPool {
     const { slots } = this;
     const mask = slots.length - 2;
     let slot = hash & mask;
-    for (let id = slots[slot + 1] as number; id !== 0; id = slots[slot + 1] as number) {
+    for (let id = slots[slot + 1] as number; id > 0; id = slots[slot + 1] as number) {
       if (slots[slot] === hash && this.holds(id, view, start, end)) return id;
       slot = (slot + 2) & mask;
     }
@@ -71,11 +71,14 @@ export class TextPool {
     return end <= this.plain.length ? this.plain.slice(start, end) : this.bytes.toString(undefined, start, end);
   }
 
-  /** Makes `decode` cheap for the texts so far. In plain ASCII, bytes and characters line up, so one string serves all. */
-  decodeAll(): void {
+  /** From now on the pool is only read. In plain ASCII, bytes and characters line up, so one string serves for all. */
+  close(): void {
     const used = this.ends[this.size - 1] as number;
     const all = used < LONGEST_STRING ? this.bytes.toString(undefined, 0, used) : "";
     this.plain = all.length === used && !all.includes("\uFFFD") ? all : "";
+    if (this.plain) this.bytes = Buffer.alloc(0);
+    this.view = new DataView(new ArrayBuffer(0));
+    this.slots = new Int32Array(0);
   }
 
   pack(): PackedTexts {

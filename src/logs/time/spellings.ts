@@ -1,5 +1,5 @@
 import { HOUR, MINUTE, SECOND } from "../../util/duration.js";
-import { DOT, isDigit, isLetter, SPACE, skipDigits } from "../scan/ascii.js";
+import { DOT, isDigit, SPACE, skipDigits } from "../scan/ascii.js";
 import { Literal } from "../scan/literal.js";
 import { MONTH_NAME, monthNumber } from "./names.js";
 import { type Clock, calendarDay, LEAP_YEAR, LOCAL, type StampReader, textAt, YEARLESS } from "./stamp-reader.js";
@@ -25,9 +25,9 @@ const JOINT = String.raw`(?:[Tt_:@-]|\.?,?[ \u00a0]{1,2}(?:at |- |@ )?|"?[,;\t|]
 const SECONDS = String.raw`(?<second>\d\d)(?:(?:[.:]|,(?=\d{3}))(?<fraction>\d+))?`;
 const TIME = String.raw`${JOINT}(?:(?<early>[上下]午|午[前後]|오[전후]) ?)?(?<hour>\d\d?):(?<minute>\d\d)(?::${SECONDS}|(?![:\d]))`;
 const HALF = /^\s?[ap](?:\.\s?m\.?|m)/i;
-const MAY_GO_ON = Uint8Array.from({ length: 256 }, (_, byte) =>
-  Number(byte > 127 || /[ap:\t-\r]/i.test(String.fromCharCode(byte))),
-);
+const bytesLike = (pattern: RegExp) =>
+  Array.from({ length: 256 }, (_, byte) => pattern.test(String.fromCharCode(byte)));
+const [MAY_GO_ON, IN_WORD] = [bytesLike(/[ap:\t-\r\x80-\xff]/i), bytesLike(/\w/)];
 
 const SPELLINGS = [
   String.raw`${YEAR}[-/.年] ?(?<month>\d\d?|${MONTH_NAME})[-/.月] ?${DAY}日?${TIME}`,
@@ -76,7 +76,7 @@ export class SpelledStamps {
     // Whatever might go on with the stamp is for the patterns to judge: a fraction, AM or PM, or a longer number.
     const after = timeEnd + last.tail.length;
     const next = view.getUint8(view.getUint8(after) === SPACE && after === timeEnd ? after + 1 : after);
-    if (after < end && (after === timeEnd ? MAY_GO_ON[next] : isDigit(next) || isLetter(next))) return -1;
+    if (after < end && (after === timeEnd ? MAY_GO_ON[next] : IN_WORD[next])) return -1;
     stamp.clock = last.clock;
     return timeEnd;
   }

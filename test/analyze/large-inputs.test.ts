@@ -1,0 +1,95 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { generate } from "../../bench/generators/index.mjs";
+import { MULTITUDES, writeMultitude } from "../../bench/generators/multitudes.mjs";
+import { analyze, renderJson, renderMarkdown, renderNdjson, toJson } from "../../src/index.js";
+import { SpelledStamps } from "../../src/logs/time/spellings.js";
+import { StampReader } from "../../src/logs/time/stamp-reader.js";
+import { mergeByRank } from "../../src/util/list.js";
+import { sandbox } from "../support/sandbox.js";
+
+describe("the library's report", () => {
+  test("is plain data, and a copy of it prints what the command prints from its lazy lists", async () => {
+    const box = sandbox();
+    const files = ["claude", "supervisord"].map((format) => {
+      generate(format, box.path(`${format}.log`), { bytes: 3e5, eventShare: 0.5 });
+      return box.path(`${format}.log`);
+    });
+    const report = await analyze({ files, tz: "UTC" });
+    expect([report.kicks, report.exits, report.pairing.bySession].every(Array.isArray)).toBe(true);
+    expect(report.kicks.length).toBeGreaterThan(1000);
+    expect(report.kicks.map(({ at }) => at)).toEqual(report.kicks.map(({ at }) => at).sort((a, b) => a - b));
+
+    const printed = async (form) => (await box.run(["analyze", ...files, "--tz", "UTC", form])).stdout;
+    const [json, ndjson, markdown] = [await printed("--json"), await printed("--ndjson"), await printed("--markdown")];
+    expect(JSON.parse(json)).toEqual(toJson(report));
+    for (const copy of [{ ...report }, structuredClone(report), JSON.parse(JSON.stringify(report))]) {
+      expect(renderJson(copy)).toBe(json);
+      expect(await renderNdjson(copy)).toBe(ndjson);
+      expect(renderMarkdown(copy)).toBe(markdown);
+    }
+  });
+});
+
+test("lists that are merged by rank read as their stable sort would", () => {
+  fc.assert(
+    fc.property(fc.array(fc.array(fc.nat(5)), { maxLength: 3 }), (parts) => {
+      const items = parts.map((ranks, part) => ranks.map((rank, place) => ({ rank, part, place })));
+      const merged = mergeByRank(
+        items.map((own) => ({
+          numbers: [...own.keys()],
+          rank: (place) => own[place].rank,
+          make: (place) => own[place],
+        })),
+      );
+      const sorted = items.flat().sort((a, b) => a.rank - b.rank);
+      expect([[...merged], merged.slice(1, 4), merged.at(-1)]).toEqual([sorted, sorted.slice(1, 4), sorted.at(-1)]);
+    }),
+  );
+});
+
+test("a spelled stamp reads the same whatever stamp came before it", () => {
+  const dates = ["08/Jan/2024:", "Mon Jan  8 ", "01/08/2024 ", "I0108 ", "2024年1月8日 下午", "8 janv. 2024 "];
+  const times = ["07:15:02", "07:59:59", "07:60:00", "07:15", "7:15:02", "17:15:02", "07:15:02:204", "07:15:15:15"];
+  const endings = [
+    "",
+    "]",
+    ".5",
+    ",204",
+    ",2",
+    "1",
+    " PM",
+    "pm",
+    "\u202fPM",
+    " put",
+    " +0100",
+    " 2024",
+    " 20245",
+    " CET 2023",
+    " 2024_",
+  ];
+  const rest = fc.tuple(fc.constantFrom(...times), fc.constantFrom(...endings), fc.constantFrom("", ...endings));
+  const reader = () => {
+    const stamp = new StampReader();
+    const spelled = new SpelledStamps(stamp, { orders: ["month-first"], gluedHalves: false });
+    return (text) => {
+      const bytes = Buffer.alloc(128).fill(`${text}\n`, 0, Buffer.byteLength(text) + 1);
+      const end = spelled.read(new DataView(bytes.buffer), 0, Buffer.byteLength(text));
+      return end < 0 ? null : [end, stamp.at, stamp.clock];
+    };
+  };
+  fc.assert(
+    fc.property(fc.constantFrom(...dates), fc.array(rest, { minLength: 8 }), (date, lines) => {
+      const [texts, read] = [lines.map((parts) => date + parts.join("")), reader()];
+      expect(texts.map(read)).toEqual(texts.map((text) => reader()(text)));
+    }),
+    { numRuns: 3000 },
+  );
+});
+
+test.each(Object.entries(MULTITUDES))("every one counts among many: %s", async (name, [, filesOf]) => {
+  const report = await analyze({ files: writeMultitude(sandbox().path("many"), filesOf(20)), tz: "UTC", year: 2024 });
+  expect(report.inputs.every(({ skipped }) => skipped === 0)).toBe(true);
+  expect(report.timelines).toHaveLength(/side by side|each beside|^Hosts/.test(name) ? 20 : 1);
+  expect(report.gaps.length + report.kicks.length).toBeGreaterThanOrEqual(19);
+});
