@@ -72,7 +72,7 @@ export function extentOf(
 /** The actions that concern the journals read. Those found beside a journal count only while it was being kept. */
 export function actionsInScope({ actions, journals }: Records, { until }: AnalysisOptions): ActionRecord[] {
   if (journals.length === 0 || actions.length === 0) return actions;
-  const reaches = journals.map((journal) => ({ journal, steps: new TickSteps(journal.ticks) }));
+  const reaches = journals.map((journal) => ({ journal, steps: TickSteps.of(journal.ticks) }));
   const concerns = ({ action, at }: ActionRecord, journal: JournalRecords, steps: TickSteps) => {
     const [first, last] = [journal.ticks[0], journal.ticks.at(-1)];
     if (!first || !last || !isSameFleet(journal, action)) return false;

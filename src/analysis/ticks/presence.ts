@@ -55,7 +55,7 @@ export class Presence {
     asked: Iterable<string>,
     places: IntList,
   ) {
-    const steps = new TickSteps(ticks);
+    const steps = TickSteps.of(ticks);
     const followed = this.numbersOf(asked);
     const present: Present[] = [];
     /** By session, its place in `present`. */

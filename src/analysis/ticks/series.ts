@@ -18,7 +18,8 @@ export function seriesOf(
     else series.push({ at, value });
   };
   for (let index = 0; index < ticks.length; index++) {
-    const [row, next] = [ticks[index] as TickRow, ticks[index + 1]];
+    const row = ticks[index] as TickRow;
+    const next = index + 1 < ticks.length ? ticks[index + 1] : undefined;
     put(row.at, figure(row));
     if (next ? steps.isHole(row, next) : steps.isOverdue(row, window.to)) put(row.at, null);
   }

@@ -32,7 +32,7 @@ export function standingOf(journal: JournalRecords, { now, minSilenceMs, hasFres
   const { gaps } = finishTimeline(draft, 0, window);
   const current = draft.stretches.at(-1);
   const ongoing = current && isGapState(current.state) ? gaps.at(-1) : undefined;
-  const steps = new TickSteps(ticks);
+  const steps = TickSteps.of(ticks);
   const sleeps = ticks.flatMap((row, index) => {
     const before = ticks[index - 1];
     const sleptMs = before ? sleptBetween(before, row) : 0;

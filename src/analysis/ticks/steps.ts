@@ -8,13 +8,22 @@ import { MINUTE, SECOND } from "../../util/duration.js";
 const ASSUMED_CADENCE = 5 * MINUTE;
 const JITTER = 1.25;
 
+const known = new WeakMap<readonly TickRow[], TickSteps>();
+
 /** Judges the step from one tick to the next. The earlier tick's cadence says when the later is due. */
 export class TickSteps {
   private readonly usualMs: number;
   /** For the ticks whose neighbours say more of their cadence than they do. */
   private readonly cadences = new Map<TickRow, number>();
 
-  constructor(ticks: readonly TickRow[]) {
+  /** Several parts of the analysis ask, and working it out takes a pass over every row. */
+  static of(ticks: readonly TickRow[]): TickSteps {
+    const steps = known.get(ticks) ?? new TickSteps(ticks);
+    known.set(ticks, steps);
+    return steps;
+  }
+
+  private constructor(ticks: readonly TickRow[]) {
     const steps: number[] = [];
     for (let index = 1; index < ticks.length; index++) {
       const row = ticks[index] as TickRow;
@@ -70,7 +79,8 @@ export class TickSteps {
   }
 
   cadenceAt(row: TickRow): number {
-    return this.cadences.get(row) ?? row.facts.everyMs ?? this.usualMs;
+    const own = this.cadences.size > 0 ? this.cadences.get(row) : undefined;
+    return own ?? row.facts.everyMs ?? this.usualMs;
   }
 
   isOverdue(last: TickRow, now: number): boolean {

@@ -20,7 +20,7 @@ export function tickStretches(ticks: readonly TickRow[], steps: TickSteps, end: 
 
   for (let index = 0; index < ticks.length; index++) {
     const row = ticks[index] as TickRow;
-    const before = ticks[index - 1];
+    const before = index > 0 ? ticks[index - 1] : undefined;
     const stall = stalls[index] as number;
     const state = stall === 0 ? stateOf(row) : "stalled";
     if (before && steps.isHole(before, row)) {
@@ -81,7 +81,8 @@ function findStalls(ticks: readonly TickRow[], steps: TickSteps, minSilenceMs: n
     let end = start + 1;
     let observed = 0;
     for (; end < ticks.length; end++) {
-      const [before, row] = [ticks[end - 1] as TickRow, ticks[end] as TickRow];
+      const before = ticks[end - 1] as TickRow;
+      const row = ticks[end] as TickRow;
       if (!row.still || !isWaiting(before) || !isWaiting(row)) break;
       if (!steps.isHole(before, row)) observed += steps.elapsed(before, row);
     }

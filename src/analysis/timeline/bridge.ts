@@ -1,3 +1,4 @@
+import type { TickRow } from "../../model/records.js";
 import type { BridgeOutage, TimeWindow } from "../../model/report.js";
 import { liveCount } from "../ticks/roster.js";
 import type { Draft } from "./timelines.js";
@@ -8,7 +9,9 @@ export function bridgeOutagesOf({ ticks }: Draft, timeline: number, window: Time
   const { rows, steps } = ticks;
   const outages: BridgeOutage[] = [];
   let open: BridgeOutage | undefined;
-  for (const [index, row] of rows.entries()) {
+  for (let index = 0; index < rows.length; index++) {
+    const row = rows[index] as TickRow;
+    if (!open && row.facts.bridge !== "down") continue;
     const before = rows[index - 1];
     const { bridge, paused, whyBridge } = row.facts;
     const count = bridge === "down" && !paused ? liveCount(row) : null;

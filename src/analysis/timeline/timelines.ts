@@ -72,7 +72,7 @@ export function draftOfJournal(
   const { label, host, fleet, ticks } = journal;
   const { minSilenceMs, session } = options;
   const [first, last] = [ticks[0], ticks.at(-1)];
-  const steps = new TickSteps(ticks);
+  const steps = TickSteps.of(ticks);
   // A tick's state holds until the next is overdue, so the logs can speak for that time as for any between ticks.
   const loggedUntil = accounts.reduce((latest, account) => Math.max(latest, spanOfLog(account).to), dueUntil);
   const end = [endOf(extent), loggedUntil].find((at) => last && !steps.isOverdue(last, at)) ?? dueUntil;

@@ -24,10 +24,13 @@ export function passesOf(written: TickRow[], now: number, notes: Notes): TickRow
   const rows = withoutStrays(written, now, notes);
   undoExcursions(rows, notes);
   const passes: TickRow[][] = [];
-  for (const [index, row] of rows.entries()) {
-    const [pass = [], before] = [passes.at(-1), rows[index - 1]];
+  let pass: TickRow[] = [];
+  for (let index = 0; index < rows.length; index++) {
+    const row = rows[index] as TickRow;
+    const before = index > 0 ? rows[index - 1] : undefined;
     if (!before || (row.at < before.at && !isClockSetBack(before, row, rows[index + 1], pass))) {
-      passes.push([row]);
+      pass = [row];
+      passes.push(pass);
       continue;
     }
     if (before.at - row.at > CLOCK_SLACK) {
@@ -37,7 +40,7 @@ export function passesOf(written: TickRow[], now: number, notes: Notes): TickRow
       makeRoom(pass, row);
     }
     // Where no room could be made, ticks keep their order and wait for the clock to catch up.
-    const reached = (pass.at(-1) as TickRow).at;
+    const reached = (pass[pass.length - 1] as TickRow).at;
     pass.push(row.at < reached ? { ...row, at: reached } : row);
   }
   return passes;
@@ -68,18 +71,19 @@ function makeRoom(pass: TickRow[], next: TickRow): void {
   for (const [index, row] of overtaken.entries()) pass[from + index] = { ...row, at };
 }
 
+const isFar = (row: TickRow, other: Neighbour) => other !== undefined && Math.abs(other.at - row.at) > DAY;
+
 function withoutStrays(rows: TickRow[], now: number, notes: Notes): TickRow[] {
   const kept: TickRow[] = [];
   for (let index = 0; index < rows.length; index++) {
     const row = rows[index] as TickRow;
-    const before = kept.at(-1);
-    const isFar = (other: TickRow | undefined) => other !== undefined && Math.abs(other.at - row.at) > DAY;
-    if (row.steady || !isFar(before ?? rows[index + 1])) {
+    const before = kept.length > 0 ? kept[kept.length - 1] : undefined;
+    if (row.steady || !isFar(row, before ?? rows[index + 1])) {
       kept.push(row);
       continue;
     }
     let end = index + 1;
-    while (end < rows.length && end - index <= FEW_LINES && !isFar(rows[end])) end++;
+    while (end < rows.length && end - index <= FEW_LINES && !isFar(row, rows[end])) end++;
     const after = rows[end];
     const isFew = (rows[end - 1] as TickRow).line - row.line < FEW_LINES && rows.length > 2 * (end - index);
     if (!isFew || !isStray(before, row, after, rows[end + 1], now)) {

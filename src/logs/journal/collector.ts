@@ -1,4 +1,4 @@
-import type { Rosters, TickFacts, TickRow } from "../../model/records.js";
+import type { TickFacts, TickRow } from "../../model/records.js";
 import { hostKey } from "../../model/tick.js";
 import { TextPool } from "../scan/text-pool.js";
 import type { TickDigest } from "./digest.js";
@@ -6,10 +6,10 @@ import { RosterTable, type RosterTexts } from "./rosters.js";
 import { fold, link } from "./streaks.js";
 
 /** The ticks of one host and fleet, in the order of their lines. */
-export interface TickTrack<Instants = Float64Array[]> {
+export interface TickTrack {
   rows: TickRow[];
-  /** Of every tick, folded or not. They tell a copy of a journal from its twin. */
-  instants: Instants;
+  /** Of every tick, folded or not, in one list for each range. They tell a copy of a journal from its twin. */
+  instants: Float64Array[];
 }
 
 /** By host and fleet. */
@@ -20,8 +20,8 @@ export type PackedTicks = ReturnType<TickCollector["pack"]>;
 export class TickCollector {
   readonly texts: RosterTexts;
   private readonly rosters: RosterTable;
-  private readonly tracks = new Map<string, TickTrack<number[]>>();
-  private readonly trackByFacts = new Map<TickFacts, TickTrack<number[]>>();
+  private readonly tracks = new Map<string, TrackPacker>();
+  private readonly trackByFacts = new Map<TickFacts, TrackPacker>();
 
   constructor(ids: TextPool) {
     this.texts = { ids, details: new TextPool() };
@@ -29,61 +29,99 @@ export class TickCollector {
   }
 
   add(digest: TickDigest, progress: TickRow["progress"], line: number): TickRow {
-    const { facts, at, open, uptime, awake } = digest;
+    const { facts, at, open } = digest;
+    const uptime = lean(digest.uptime);
+    const awake = lean(digest.awake);
     const { rosters } = this;
-    const { rows, instants } = this.trackByFacts.get(facts) ?? this.trackOf(facts);
-    const before = rows.length > 0 ? rows[rows.length - 1] : undefined;
-    const roster = rosters.add(digest, before?.roster);
-    const row = rowOf("", facts, rosters, progress, at, line, roster, open, uptime, awake, 0);
-    instants.push(at);
-    link(before, row);
-    fold(rows, row);
+    const track = this.trackByFacts.get(facts) ?? this.trackOf(facts);
+    const roster = rosters.add(digest, track.last?.roster);
+    const row = {
+      at,
+      file: "",
+      line,
+      facts,
+      rosters,
+      roster,
+      open,
+      uptime,
+      awake,
+      progress,
+      still: false,
+      steady: false,
+      stepMs: 0,
+    };
+    track.add(row);
     return row;
   }
 
-  /** Rows go to another thread as numbers, which are copied many times faster than objects. */
   pack() {
-    const tracks = [...this.tracks].map(([owner, { rows, instants }]) => {
-      const facts = new Map<TickFacts, number>();
-      const numbers = new Float64Array(NUMBERS * rows.length);
-      const progress: TickRow["progress"][] = [];
-      let [at, place] = [0, 0];
-      let last: TickFacts | undefined;
-      for (const row of rows) {
-        if (row.facts !== last) {
-          last = row.facts;
-          place = facts.get(last) ?? facts.size;
-          facts.set(last, place);
-        }
-        if (row.progress) progress.push(row.progress);
-        numbers[at++] = place;
-        numbers[at++] = (row.progress ? IDLE : 0) | (row.still ? STILL : 0) | (row.steady ? STEADY : 0);
-        numbers[at++] = row.at;
-        numbers[at++] = row.line;
-        numbers[at++] = row.roster;
-        numbers[at++] = row.open;
-        numbers[at++] = row.uptime;
-        numbers[at++] = row.awake;
-        numbers[at++] = row.stepMs;
-      }
-      return { owner, facts: [...facts.keys()], numbers, progress, instants: new Float64Array(instants) };
-    });
-    return { tracks, rosters: this.rosters.pack() };
+    return {
+      tracks: [...this.tracks].map(([owner, track]) => ({ owner, ...track.pack() })),
+      rosters: this.rosters.pack(),
+    };
   }
 
-  private trackOf(facts: TickFacts): TickTrack<number[]> {
+  private trackOf(facts: TickFacts): TrackPacker {
     const owner = JSON.stringify([facts.host && hostKey(facts.host), facts.fleet ?? "default"]);
-    const track = this.tracks.get(owner) ?? { rows: [], instants: [] };
+    const track = this.tracks.get(owner) ?? new TrackPacker();
     this.tracks.set(owner, track);
     this.trackByFacts.set(facts, track);
     return track;
   }
 }
 
+/** How many numbers a packed row is, and the flags that one of them holds. */
 const NUMBERS = 9;
 const IDLE = 1;
 const STILL = 2;
 const STEADY = 4;
+/** A new tick changes only the last few rows, so the others are packed in batches. */
+const OPEN_ROWS = 8;
+const BATCH = 256;
+
+/** Turns rows into numbers, which cost the collector nothing, and cross threads many times faster than objects. */
+class TrackPacker {
+  last: TickRow | undefined = undefined;
+  private readonly rows: TickRow[] = [];
+  private readonly instants: number[] = [];
+  private readonly batches: Float64Array[] = [];
+  private readonly facts = new Map<TickFacts, number>();
+  private readonly progress: TickRow["progress"][] = [];
+
+  add(row: TickRow): void {
+    this.instants.push(row.at);
+    link(this.last, row);
+    fold(this.rows, row);
+    this.last = row;
+    if (this.rows.length === BATCH + OPEN_ROWS) this.packRows(BATCH);
+  }
+
+  pack() {
+    this.packRows(this.rows.length);
+    const { batches, progress } = this;
+    return { batches, progress, facts: [...this.facts.keys()], instants: new Float64Array(this.instants) };
+  }
+
+  private packRows(count: number): void {
+    const { facts } = this;
+    const numbers = new Float64Array(NUMBERS * count);
+    let at = 0;
+    for (const row of this.rows.splice(0, count)) {
+      if (!facts.has(row.facts)) facts.set(row.facts, facts.size);
+      if (row.progress) this.progress.push(row.progress);
+      numbers[at++] = facts.get(row.facts) as number;
+      numbers[at++] = (row.progress ? IDLE : 0) | (row.still ? STILL : 0) | (row.steady ? STEADY : 0);
+      numbers[at++] = row.at;
+      numbers[at++] = row.line;
+      numbers[at++] = row.roster;
+      numbers[at++] = row.open;
+      numbers[at++] = row.uptime;
+      numbers[at++] = row.awake;
+      numbers[at++] = row.stepMs;
+    }
+    this.batches.push(numbers);
+  }
+}
 
 /** Where a range lies, and what its texts are numbered in the pool that all journals share. */
 export interface RangePlace {
@@ -97,49 +135,37 @@ export interface RangePlace {
 export function joinTicks(tracks: TickTracks, packed: PackedTicks, place: RangePlace): void {
   const { file, linesBefore } = place;
   const rosters = RosterTable.unpack(packed.rosters, place.texts, place.textIds);
-  for (const { owner, facts, numbers, progress, instants } of packed.tracks) {
+  for (const { owner, facts, batches, progress, instants } of packed.tracks) {
     const track = tracks.get(owner) ?? { rows: [], instants: [] };
     tracks.set(owner, track);
     track.instants.push(instants);
-    let [at, idle] = [0, 0];
-    const next = () => numbers[at++] as number;
-    while (at < numbers.length) {
-      const own = facts[next()] as TickFacts;
-      const flags = next();
-      const waiting = flags & IDLE ? (progress[idle++] ?? null) : null;
-      const row = rowOf(
-        file,
-        own,
-        rosters,
-        waiting,
-        next(),
-        (next() + linesBefore) | 0,
-        next() | 0,
-        next(),
-        next(),
-        next(),
-        next() || 0,
-      );
-      row.still = (flags & STILL) !== 0;
-      row.steady = (flags & STEADY) !== 0;
-      if (at === NUMBERS) link(track.rows.at(-1), row);
-      fold(track.rows, row);
+    let idle = 0;
+    let before = track.rows.at(-1);
+    for (const numbers of batches) {
+      for (let at = 0; at < numbers.length; at += NUMBERS) {
+        const flags = lean(numbers[at + 1]);
+        const row: TickRow = {
+          at: numbers[at + 2] as number,
+          file,
+          line: lean(numbers[at + 3]) + linesBefore,
+          facts: facts[lean(numbers[at])] as TickFacts,
+          rosters,
+          roster: lean(numbers[at + 4]),
+          open: numbers[at + 5] as number,
+          uptime: lean(numbers[at + 6]),
+          awake: lean(numbers[at + 7]),
+          progress: flags & IDLE ? (progress[idle++] ?? null) : null,
+          still: (flags & STILL) !== 0,
+          steady: (flags & STEADY) !== 0,
+          stepMs: lean(numbers[at + 8]),
+        };
+        link(before, row);
+        before = undefined;
+        fold(track.rows, row);
+      }
     }
   }
 }
 
-function rowOf(
-  file: string,
-  facts: TickFacts,
-  rosters: Rosters,
-  progress: TickRow["progress"],
-  at: number,
-  line: number,
-  roster: number,
-  open: number,
-  uptime: number,
-  awake: number,
-  stepMs: number,
-): TickRow {
-  return { at, file, line, facts, rosters, roster, open, uptime, awake, progress, still: false, steady: false, stepMs };
-}
+/** V8 keeps a small whole number inside its row only if it did not come as a float. */
+const lean = (number = 0): number => ((number | 0) === number ? number | 0 : number);

@@ -31,6 +31,8 @@ export class Session {
   constructor(readonly id: TextId) {}
 }
 
+const BLANK: Tick = { at: "", bridge: UNKNOWN, sessions: UNKNOWN, open: UNKNOWN };
+
 /** A list that is filled again for each line, and keeps its room. */
 export class Sessions {
   readonly items: Session[] = [];
@@ -53,7 +55,7 @@ export class Sessions {
 export class TickDigest {
   /** Counts the ticks. */
   serial = 0;
-  facts!: TickFacts;
+  facts = factsOf(BLANK);
   at = Number.NaN;
   open = Number.NaN;
   uptime = Number.NaN;

@@ -38,11 +38,13 @@ export function learnLayout(layouts: Layouts, line: string, facts: TickFacts): v
   let [steps, from] = [layouts.first, 0];
   for (const { start, end, role, isText } of valuesIn(line)) {
     const text = line.slice(from, start);
-    const bytes = Buffer.from(text);
-    let step = steps.find((own) => own.role === role && own.fixed.bytes.equals(bytes));
+    let step = steps.find((own) => own.role === role && own.text === text);
     if (!step) {
-      step = { number: ++layouts.size, fixed: new Literal(text), role, isText, next: loops.get(role) ?? [], facts };
+      const fixed = new Literal(text);
+      // The text is decoded afresh, because a slice of a line would keep the whole line alive.
+      step = { text: fixed.bytes.toString(), fixed, role, isText, next: loops.get(role) ?? [], facts };
       steps.unshift(step);
+      layouts.size++;
     }
     if (role <= DESCRIBED || role === BUSY) loops.set(role, step.next);
     [steps, from] = [step.next, end];

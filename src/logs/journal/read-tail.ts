@@ -114,7 +114,8 @@ async function* piecesOf(path: string, dialect: Dialect, wanted: () => number) {
       const summaries: PackedSummary[] = [];
       for (let start = from; start < end; start += RANGE_SIZE)
         tasks.push({ fd, size, start, end: Math.min(end, start + RANGE_SIZE), dialect });
-      await shareOut(RANGE_WORK, tasks, { bytes: end - from }, ({ result, error }) => {
+      // This thread has compiled the reader by now, so another must have more to do before it pays.
+      await shareOut(RANGE_WORK, tasks, { bytes: (end - from) / 4 }, ({ result, error }) => {
         if (!result) throw new Error(error);
         summaries.push(result);
       });

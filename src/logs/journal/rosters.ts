@@ -29,7 +29,10 @@ export class RosterTable implements Rosters {
   }
 
   pack() {
-    return { members: this.members.pack(), lists: this.lists.pack(), details: this.texts.details.pack() };
+    // The details are kept to the end, so they are cut from the spare room of their pool.
+    const { bytes, ends } = this.texts.details.pack();
+    const details = { bytes: new Uint8Array(bytes), ends: ends.slice() };
+    return { members: this.members.pack(), lists: this.lists.pack(), details };
   }
 
   /** The tick's roster, which is `before` if nothing has changed. */

@@ -22,8 +22,7 @@ export const END = 13;
 
 /** Some fixed bytes of a line, the value after them, and the steps that have been seen to come next. */
 export interface Step {
-  /** Steps are numbered from 1, as they are learned. */
-  number: number;
+  text: string;
   fixed: Literal;
   role: number;
   /** The value's quotes are among the fixed bytes. */

@@ -20,7 +20,7 @@ const LONGEST_NUMBER = 32;
 
 /** Reads JSON's texts and numbers from a line. Each `endOf…` checks a value, and gives -1 if it cannot vouch for it. */
 export class ValueReader {
-  view!: DataView;
+  view: DataView = new DataView(new ArrayBuffer(0));
   end = 0;
   /** The last value checked, if it is more than plain ASCII or digits. */
   private odd: string | number | undefined = undefined;
