@@ -7,7 +7,7 @@ import { TickWalker } from "../../src/logs/journal/walker.js";
 import { readFiles } from "../../src/logs/read-files.js";
 import { TextPool } from "../../src/logs/scan/text-pool.js";
 import { knownBusy } from "../../src/model/tick.js";
-import { MINUTE, minute, NOBODY, reportOn, T0, text, tick } from "../support/logs.js";
+import { MINUTE, minute, NOBODY, reportOn, T0, text, tick, ticks } from "../support/logs.js";
 import { sandbox } from "../support/sandbox.js";
 
 const newDigest = (focus) => new TickDigest({ ids: new TextPool(), details: new TextPool() }, focus);
@@ -222,6 +222,12 @@ describe("the walker", () => {
   ])("needs the full parse only once for ticks whose sessions come and go, %s", (_, restyle) => {
     expect(readBothWays(churning.map((own) => Buffer.from(restyle(own))))).toBe(churning.length - 1);
   });
+});
+
+test.each([300, undefined])("a stall ends at the first tick that shows progress, with `every` as %s", async (every) => {
+  const idle = (at) => ({ every, busy: [], about: { a1: { progress: Math.max(at, 100) } } });
+  const { gaps } = await reportOn(ticks(0, 400, idle));
+  expect(gaps).toMatchObject([{ state: "stalled", lastQuiet: minute(100), backAt: minute(105) }]);
 });
 
 describe("ticks that state no cadence", () => {

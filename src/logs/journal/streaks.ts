@@ -53,8 +53,11 @@ export function fold(rows: TickRow[], row: TickRow): void {
   let last = rows.push(row) - 1;
   let from = last;
   while (from > 1 && isSameStreak(rows[from - 1] as TickRow, row)) from--;
-  // A stall can begin at the last tick that shows progress, so the one before it is kept too: it bounds the onset.
-  if (row.progress && !row.still) last--;
+  // The first idle tick that shows progress can end a stall. The last can begin one, and the one before bounds that.
+  if (row.progress && !row.still) {
+    from++;
+    last--;
+  }
   if (last <= from || (row.stepMs > 0 && !setCadence(rows, from, last))) return;
   rows[from] = rows[last] as TickRow;
   if (rows[last] !== row) rows[++from] = row;
