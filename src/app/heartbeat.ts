@@ -4,7 +4,7 @@ import { checkAppendable } from "../system/append.js";
 import { describeError } from "../system/errors.js";
 import { ping } from "../system/http.js";
 import { Failure } from "../util/failure.js";
-import { glanceAt } from "./notify/glance.js";
+import { mayOweMessage } from "./notify/glance.js";
 import { measure, recordTick } from "./record.js";
 
 type Warn = (message: string) => void;
@@ -33,10 +33,9 @@ export async function beatOnce(config: Config, warn: Warn): Promise<{ told: Prom
 async function tellOf(tick: Tick, config: Config, warn: Warn): Promise<void> {
   if (!config.notify || tick.paused) return;
   try {
-    const glance = glanceAt(config, tick);
-    if (!glance.needsALook) return;
+    if (!mayOweMessage(config, tick)) return;
     const { notifyIfOwed } = await import("./notify/notifier.js");
-    const sent = await notifyIfOwed(config, config.notify, glance);
+    const sent = await notifyIfOwed(config, config.notify);
     if (!sent.known) warn(`notify failed: ${sent.why}`);
   } catch (error) {
     warn(`notify failed: ${describeError(error)}`);

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { Failure } from "../util/failure.js";
 import { describeError, errorCode } from "./errors.js";
@@ -34,8 +34,7 @@ export function journalFiles(journal: string): string[] {
 export function lastLinesOf(journal: string, count = 3): string[] {
   try {
     const path = journalFiles(journal).find((file) => statSync(file).size > 0) ?? journal;
-    const unpacked = path.endsWith(".gz") && process.getBuiltinModule("node:zlib").gunzipSync(readFileSync(path));
-    return (unpacked ? unpacked.subarray(-END_LENGTH).toString() : readEnd(path, END_LENGTH)).split("\n").slice(-count);
+    return readEnd(path, END_LENGTH).split("\n").slice(-count);
   } catch {
     return [];
   }

@@ -37,14 +37,15 @@ export function readBytes(fd: number, start: number, length: number): Buffer {
 export const readTail = (fd: number, size: number, length: number): string =>
   readBytes(fd, Math.max(0, size - length), length).toString();
 
-/** The last bytes of a regular file, as text. It is empty if there is no such file, or it cannot be read. */
+/** The last bytes of a regular file or of a gzip's content, as text. It is empty if they cannot be read. */
 export function readEnd(path: string, length: number): string {
   let fd: number | undefined;
   try {
     const stats = statSync(path);
     if (!stats.isFile()) return "";
     fd = openSync(path, "r");
-    return readTail(fd, stats.size, length);
+    if (!path.endsWith(".gz")) return readTail(fd, stats.size, length);
+    return process.getBuiltinModule("node:zlib").gunzipSync(readFileSync(fd)).subarray(-length).toString();
   } catch {
     return "";
   } finally {

@@ -1,4 +1,5 @@
 import { appendFileSync, existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
+import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { inbox } from "../support/inbox.js";
 import { record, STEADY, writeJournal } from "../support/recording.js";
@@ -104,6 +105,52 @@ describe("a gap", () => {
     await tick(hung);
     expect(hook.events()).toEqual(["stopped"]);
     await tick("w1\tcoder\t\t3");
+    expect(hook.events()).toEqual(["stopped", "recovered"]);
+  });
+
+  test("is not over when agents are restarted, but when they work", async () => {
+    const { box, hook, tick } = await watched(DIED, { minSilence: "1ms" });
+    for (const sessions of ["", ...Array(3).fill("w1\tcoder\t\t1")]) await tick(sessions);
+    expect(hook.events()).toEqual(["stopped"]);
+    await tick("w1\tcoder\t\t2");
+    expect(hook.events()).toEqual(["stopped", "recovered"]);
+    expect(JSON.parse((await box.run(["analyze", "--json"])).stdout).gaps).toHaveLength(1);
+  });
+
+  test.each([
+    ["stall", "1ms", ["stopped", "recovered"]],
+    ["only rest", "30m", ["recovered"]],
+  ])("in which the host slept is told once, if the agents then %s", async (_, minSilence, events) => {
+    const { hook, tick } = await watched(ticks(600, 480), { minSilence });
+    for (const progress of [1, 1, 1, 2, 3]) await tick(`w1\tcoder\t\t${progress}`);
+    expect(hook.events()).toEqual(events);
+  });
+
+  test.each([
+    ["the agents rested", ticks(20, 5, at(1))],
+    ["the bridge took a while", ticks(20, 5, { bridge: "down" })],
+  ])("in which the host slept is still told after %s", async (_, awake) => {
+    const { hook, tick } = await watched([...ticks(600, 480), ...awake]);
+    for (const progress of [2, 3]) await tick(`w1\tcoder\t\t${progress}`);
+    expect(hook.messages).toMatchObject([{ event: "recovered", gap: { state: "unobserved" } }]);
+  });
+
+  test.each([
+    ["another host wrote to the journal", ticks(475, 5, { host: "bob" }), () => {}],
+    ["the journal was rotated", [], (journal) => renameSync(journal, `${journal}.1`)],
+  ])("in which the host slept is told though %s meanwhile", async (_, theirs, change) => {
+    const { box, hook, tick } = await watched([...ticks(600, 480), ...theirs]);
+    change(box.journal);
+    for (let count = 0; count < 3; count++) await tick("w1");
+    expect(hook.events()).toEqual(["recovered"]);
+  });
+
+  test("is told once, and so is its end, when the record of that has been rotated twice and compressed", async () => {
+    const { box, hook, tick } = await watched(DIED);
+    await tick("");
+    box.write(`${ACTIONS}.2.gz`, gzipSync(box.read(ACTIONS)));
+    for (const path of [ACTIONS, `${ACTIONS}.1`]) box.write(path, "");
+    for (const sessions of ["", "w1"]) await tick(sessions);
     expect(hook.events()).toEqual(["stopped", "recovered"]);
   });
 

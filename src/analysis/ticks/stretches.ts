@@ -73,10 +73,12 @@ function isRoutine({ facts }: TickRow, state: State): boolean {
   return !facts.countsOpen && (state === "stalled" || (state === "quiet" && facts.bridge === "idle"));
 }
 
+/** Whether a tick can be part of a stall. */
+export const isWaiting = (row: TickRow): boolean => row.progress !== null && row.open !== 0 && stateOf(row) === "live";
+
 /** For each tick, the number of the stall that it is in, or 0. Only observed time counts towards a stall. */
 function findStalls(ticks: readonly TickRow[], steps: TickSteps, minSilenceMs: number): Int32Array {
   const stalls = new Int32Array(ticks.length);
-  const isWaiting = (row: TickRow) => row.progress !== null && row.open !== 0 && stateOf(row) === "live";
   for (let start = 0; start < ticks.length; ) {
     let end = start + 1;
     let observed = 0;

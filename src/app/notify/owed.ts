@@ -1,7 +1,10 @@
+import { everLive, liveIds } from "../../analysis/ticks/roster.js";
+import { isWaiting } from "../../analysis/ticks/stretches.js";
+import type { TickRow } from "../../model/records.js";
 import type { Gap, Report } from "../../model/report.js";
-import type { LastMessages } from "../../store/messages.js";
+import { OVERDUE_FACTOR } from "../../model/state.js";
+import type { LastMessages } from "../../store/actions.js";
 import { maxBy } from "../../util/collections.js";
-import type { Glance } from "./glance.js";
 
 export const BRIDGE_DOWN = "bridge-down";
 
@@ -20,15 +23,12 @@ export interface Owed {
   outage?: Outage;
 }
 
-export interface Situation extends LastMessages, Glance {
+export interface Situation extends LastMessages {
   afterMs: number;
 }
 
 /** The one message that brings a person up to date, if they are not. */
-export function owedMessage(
-  report: Report,
-  { told, failed, previous, workedAt = 0, afterMs }: Situation,
-): Owed | undefined {
+export function owedMessage(report: Report, ticks: TickRow[], { told, failed, afterMs }: Situation): Owed | undefined {
   const outages = outagesOf(report);
   // After the clock was set back, a message from the future must not stand for what happens now.
   const asOf = Date.parse(told?.asOf ?? "");
@@ -44,14 +44,14 @@ export function owedMessage(
     const outage = ongoing.find(({ durationMs }) => durationMs >= afterMs);
     return outage && !wasTold(outage) ? { event: "stopped", outage } : undefined;
   }
+  if (mayReopen(report, ticks)) return undefined;
   if (told?.event === "stopped") {
     // After a pause or a failed probe, a stall is counted anew. Until then the fleet passes for live.
-    if (told.state === "stalled" && workedAt <= toldAsOf) return undefined;
+    if (told.state === "stalled" && !showsWorkAfter(toldAsOf, ticks)) return undefined;
     return { event: "recovered", outage: outages.find(wasTold) };
   }
-  // One that was over before it could be told. Whoever paused the fleet knows of one that the pause ended.
-  const sinceLastTurn = Date.parse(previous?.at ?? "") + Number(previous?.paused ?? 0);
-  const horizon = Math.max(toldAsOf + 1, Date.parse(failed?.from ?? "") || sinceLastTurn);
+  // One that was over before it could be told.
+  const horizon = Math.max(toldAsOf + 1, Date.parse(failed?.from ?? "") || lastChanceToTell(outages, ticks));
   const missed = outages.filter(({ to, durationMs }) => (to ?? 0) >= horizon && durationMs >= afterMs);
   const outage = maxBy(missed, ({ durationMs }) => durationMs);
   return outage && { event: "recovered", outage };
@@ -63,4 +63,54 @@ function outagesOf({ gaps, bridgeOutages }: Report): Outage[] {
     ...gaps.filter(({ finding }) => finding).map((gap) => ({ ...gap, to: gap.backAt })),
     ...bridgeOutages.map((outage): Outage => ({ ...outage, state: BRIDGE_DOWN })),
   ];
+}
+
+/** When the tick before the last was taken, or a little earlier: a streak keeps only its ends. */
+export function previousTickAt(ticks: TickRow[]): number {
+  const [before, last] = [ticks.at(-2), ticks.at(-1)];
+  if (!last) return 0;
+  const earliestOnTime = last.at - OVERDUE_FACTOR * (last.facts.everyMs ?? 0);
+  return before && !last.steady ? Math.min(before.at, earliestOnTime) : earliestOnTime;
+}
+
+/** An outage that ended before this has had its turn, since nothing held its message back. */
+function lastChanceToTell(outages: Outage[], ticks: TickRow[]): number {
+  const previous = previousTickAt(ticks);
+  const heldBy = outages.filter(({ to }) => (to ?? 0) >= previous).map(({ from }) => from);
+  // Whoever paused the fleet knows of an outage that the pause ended.
+  const pausedAt = ticks.findLast(({ facts }) => facts.paused)?.at ?? 0;
+  return Math.max(pausedAt + 1, Math.min(previous, waitingSince(ticks.slice(0, -1)), ...heldBy));
+}
+
+/** Sessions that are back but have not worked may yet prove stalled, and the report then has the gap go on. */
+function mayReopen({ gaps }: Report, ticks: TickRow[]): boolean {
+  const since = waitingSince(ticks);
+  return gaps.some(({ backAt, segments }) => (backAt ?? 0) >= since && segments.at(-1)?.state !== "stalled");
+}
+
+/** Where a stall would begin, if the last ticks went on as they are. It is infinite if they show none coming. */
+function waitingSince(ticks: TickRow[]): number {
+  let since = Number.POSITIVE_INFINITY;
+  for (const row of ticks.toReversed()) {
+    if (!isWaiting(row)) break;
+    since = row.at;
+    if (!row.still) break;
+  }
+  return since;
+}
+
+function showsWorkAfter(at: number, ticks: TickRow[]): boolean {
+  const answered = ticks.filter(({ facts }) => facts.tellsSessions);
+  const processesOf = (row: TickRow) => everLive([row]).map(({ id, started }) => `${id} ${started}`);
+  const progressOf = (row: TickRow) => liveIds(row).map((id, place) => `${id} ${row.progress?.[place]}`);
+  return answered.some((row, index) => {
+    if (row.at <= at) return false;
+    if (row.open === 0 || (row.facts.tellsBusy && !row.progress)) return true;
+    const before = answered[index - 1] ?? row;
+    const isNew = (marksOf: typeof progressOf) => {
+      const earlier = new Set(marksOf(before));
+      return marksOf(row).some((mark) => !earlier.has(mark));
+    };
+    return isNew(processesOf) || (row.progress !== null && before.progress !== null && isNew(progressOf));
+  });
 }
