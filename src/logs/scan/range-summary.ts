@@ -61,6 +61,7 @@ export class RangeSummary {
   private readonly hosts = new Map<TextId, Host>();
   private readonly cuts: boolean[];
   private readonly seen = new Set<TextId>();
+  private seenInStreak = 0;
 
   constructor(
     readonly rules: readonly FormatRule[],
@@ -112,9 +113,12 @@ export class RangeSummary {
     this.events.setFields(this.event(this.rules.indexOf(rule)), fields);
   }
 
-  /** Takes back the newest event if its session has had one like it since the daemon's last event. */
+  /** Takes back the event of the line just dated, if its session has had one like it since the daemon's last event. */
   forgetIfRepeated(row: number): void {
     const { events, seen } = this;
+    // The earlier one may lie in a streak that is set aside for its stray date.
+    if (this.seenInStreak !== this.times.dated.streaks.length) seen.clear();
+    this.seenInStreak = this.times.dated.streaks.length;
     const session = events.get(row, SESSION);
     if (!seen.has(session)) seen.add(session);
     else if (events.get(row, NAME) === 0) events.removeLast();

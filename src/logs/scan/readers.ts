@@ -56,8 +56,8 @@ class TextReader implements LineReader {
       const message = head.match(summary, view, start, end);
       if (message < 0) continue;
       const row = messages.apply(summary, view, message, end);
-      if (row >= 0) this.finish(head, view, row);
       summary.markDated();
+      if (row >= 0) this.finish(head, view, row);
       return true;
     }
     summary.setHost(0);
