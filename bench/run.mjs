@@ -1,7 +1,8 @@
-// npm run bench -- [peers] [journals] [commands] [forms] [scaling] [transcripts] [--seed N] [--mb N] [--days N] [--runs N] [--keep FOLDER]
+// npm run bench -- [SUITE…] [--seed N] [--mb N] [--days N] [--runs N] [--keep FOLDER]
 import { availableParallelism, cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { commands } from "./suites/commands.mjs";
+import { formats } from "./suites/formats.mjs";
 import { forms } from "./suites/forms.mjs";
 import { journals } from "./suites/journals.mjs";
 import { peers } from "./suites/peers.mjs";
@@ -9,7 +10,7 @@ import { scaling } from "./suites/scaling.mjs";
 import { transcripts } from "./suites/transcripts.mjs";
 import { workbench } from "./workbench.mjs";
 
-const SUITES = { peers, journals, commands, forms, scaling, transcripts };
+const SUITES = { peers, formats, journals, commands, forms, scaling, transcripts };
 const number = (fallback) => ({ type: "string", default: `${fallback}` });
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -22,7 +23,15 @@ console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus(
 const bench = workbench({ seed: Number(values.seed), runs: Number(values.runs), keep: values.keep });
 try {
   for (const name of positionals.length > 0 ? positionals : Object.keys(SUITES)) {
-    SUITES[name](bench, { bytes: values.mb * 1e6, days: Number(values.days) });
+    const began = performance.now();
+    try {
+      SUITES[name](bench, { bytes: values.mb * 1e6, days: Number(values.days) });
+    } catch (error) {
+      // A wrong answer ends its suite, and fails the run; the other suites still have something to tell.
+      console.error(error);
+      process.exitCode = 1;
+    }
+    console.error(`\nThe suite "${name}" took ${Math.round((performance.now() - began) / 1000)} s.`);
   }
 } finally {
   bench.close();
