@@ -1,4 +1,4 @@
-import { countOpenItems, liveSessions, observeFleet, probeContext } from "../fleet/measure.js";
+import { countOpenItems, observeFleet, probeContext } from "../fleet/measure.js";
 import type { Config } from "../model/config.js";
 import type { Observation, Session } from "../model/observation.js";
 import { type Tick, UNKNOWN } from "../model/tick.js";
@@ -46,14 +46,20 @@ export async function recordTick(config: Config): Promise<Tick> {
   return tick;
 }
 
-function fleetFields(observation: Observation, open: Measured<number>) {
-  const { bridge, roster, progressOnly } = observation;
-  const sessions = liveSessions(observation);
-  const live = sessions.known ? sessions.value : [];
-  const unchecked = roster.known ? roster.value.filter(({ state }) => state === "unchecked").map(({ id }) => id) : [];
+function fleetFields({ bridge, roster, progressOnly }: Observation, open: Measured<number>) {
+  const listed = roster.known ? roster.value : [];
+  // One that can never be checked from here would leave every death and every stall here in doubt.
+  const here = listed.filter(({ isElsewhere }) => !isElsewhere);
+  const live = here.filter(({ state }) => state === "alive");
+  const unchecked = here.flatMap((session) => (session.state === "unchecked" ? session : []));
+  // "None" is claimed only when every session was checked.
+  const [doubt] = live.length === 0 ? unchecked : [];
+  const whyUnknown = roster.known ? doubt && `${unchecked.length} could not be checked: ${doubt.why}` : roster.why;
+  const elsewhere = listed.length - here.length;
+  const whySessions = whyUnknown ?? (elsewhere > 0 ? `not counting ${elsewhere} on another host` : undefined);
   const why = {
     ...(bridge.why !== undefined && { bridge: bridge.why }),
-    ...(!sessions.known && { sessions: sessions.why }),
+    ...(whySessions !== undefined && { sessions: whySessions }),
     ...(!open.known && { open: open.why }),
   };
   const described = live.map(about).filter(([, facts]) => Object.values(facts).some((fact) => fact !== undefined));
@@ -62,11 +68,11 @@ function fleetFields(observation: Observation, open: Measured<number>) {
     progressOnly && live.length > 0 && unchecked.length === 0 && live.every(({ progress }) => progress !== undefined);
   return {
     bridge: bridge.state,
-    sessions: sessions.known ? live.map(({ id }) => id) : UNKNOWN,
+    sessions: whyUnknown === undefined ? live.map(({ id }) => id) : UNKNOWN,
     open: valueOrUnknown(open),
-    ...(!isToldByProgress && { busy: sessions.known ? busySessions(live, unchecked.length) : UNKNOWN }),
+    ...(!isToldByProgress && { busy: whyUnknown === undefined ? busySessions(live, unchecked.length) : UNKNOWN }),
     ...(described.length > 0 && { about: Object.fromEntries(described) }),
-    ...(unchecked.length > 0 && { unchecked }),
+    ...(unchecked.length > 0 && { unchecked: unchecked.map(({ id }) => id) }),
     ...(Object.keys(why).length > 0 && { why }),
   } satisfies Partial<Tick>;
 }

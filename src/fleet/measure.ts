@@ -34,15 +34,5 @@ export async function findOutsiders(config: Config): Promise<Measured<Session[]>
   return (await config.source?.outsiders?.(probeContext(config))) ?? known([]);
 }
 
-/** The sessions proven alive. "None" is claimed only when every listed session was checked. */
-export function liveSessions({ roster }: Observation): Measured<Session[]> {
-  if (!roster.known) return roster;
-  const live = roster.value.filter(({ state }) => state === "alive");
-  const unchecked = roster.value.flatMap((session) => (session.state === "unchecked" ? [session.why] : []));
-  if (live.length === 0 && unchecked.length > 0)
-    return unknown(`${unchecked.length} could not be checked: ${unchecked[0]}`);
-  return known(live);
-}
-
 // The error's message could quote a file, so only its kind is kept.
 const unexpected = (error: unknown) => `the probe failed unexpectedly (${error instanceof Error ? error.name : "?"})`;

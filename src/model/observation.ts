@@ -22,6 +22,8 @@ export interface SessionDetails {
   launchedAt?: number;
   /** A place or a leftover file, which is a dead session only if a tick saw it alive. */
   mayBeVacant?: boolean;
+  /** It lives on another host, with work of its own, and so is no part of this host's ticks. */
+  isElsewhere?: boolean;
   /** A person started it in a terminal, so the fleet's daemon can neither reach nor restart it. */
   isInteractive?: boolean;
 }

@@ -88,6 +88,19 @@ describe("sessions", () => {
     expect(await tick()).toMatchObject({ sessions: ["api"], unchecked: ["empty", "far", "folder", "herd"] });
   });
 
+  test("a secondmate on another host hides neither a stall nor a death on this one", async () => {
+    const { box, home, tick } = await withLiveTask();
+    home.addTask("far", { kind: "secondmate", remote_host: "mini" });
+    home.setBusyState("api", "idle");
+    const why = { sessions: "not counting 1 on another host" };
+    expect(await tick()).toMatchObject({ sessions: ["api"], busy: [], why });
+    box.write("panes", paneLine("api", 1));
+    expect(await tick()).toMatchObject({ sessions: [], why });
+    const json = async (command) => JSON.parse((await box.run([command, "--json"])).stdout);
+    expect((await json("analyze")).gaps).toMatchObject([{ state: "quiet", lost: ["api"] }]);
+    expect((await json("triage")).workers.map(({ verdict }) => verdict)).toEqual(["dead", "unknown"]);
+  });
+
   test("busy is believed only from a record of the current generation", async () => {
     const { home, tick, agent } = await withLiveTask();
     expect((await tick()).busy).toBe("?");

@@ -71,8 +71,9 @@ async function observe({ dir, tmuxSocket }: Settings, context: ProbeContext): Pr
 function describe({ id, record }: Task): SessionDetails {
   // With no name and no folder, it is one that could hold any worktree.
   if (!record.known) return { id };
-  const { worktree, remoteHost, launchedAt } = record.value;
-  return { id, name: id, cwd: remoteHost ? undefined : worktree, launchedAt };
+  const { worktree, remoteHost, kind, launchedAt } = record.value;
+  const isElsewhere = remoteHost !== undefined && kind === "secondmate";
+  return { id, name: id, cwd: remoteHost ? undefined : worktree, launchedAt, isElsewhere };
 }
 
 function activity(home: string, id: string): Pick<Session, "status" | "busy" | "progress"> {
