@@ -39,7 +39,8 @@ export async function runCounter({ run, read }: Counter, context: ProbeContext):
   return text === "" && read !== "lines" ? unknown("printed nothing") : READERS[read](text);
 }
 
-const UNTICKED = /^(?:[^\S\r\n]|>)*(?:(?:[-*+]|\d{1,9}[.)])[^\S\r\n]+)+\[[^\S\r\n]*\](?!\()/gm;
+// Planners mark work in progress as [-], [/] or [~], and the last item is the one that an agent dies on.
+const UNTICKED = /^(?:[^\S\r\n]|>)*(?:(?:[-*+]|\d{1,9}[.)])[^\S\r\n]+)+\[(?:[^\S\r\n]*|[-/~>?!.])\](?!\()/gm;
 // A fence or a comment that is never closed hides nothing: too few open items would pass for finished work.
 const CODE_OR_COMMENT = /^[ \t>]*(```|~~~)[`~]*(?![`~])[^`\r\n]*$.*?^[ \t>]*\1|^[ \t]*<!--(?:(?!<!--).)*?-->/gms;
 

@@ -24,15 +24,15 @@ export function shellTask(shell: RunningProcess): "string" | "script" | "prompt"
 
 /** Whether a process is a coding agent, by its program or its script. `vim claude` is none. */
 export function isAgent(running: RunningProcess, otherAgents: readonly string[] = []): boolean {
-  const names = [...AGENTS, ...otherAgents.filter((name) => !isShellName(name)).map((name) => basename(name))];
+  const names = [...AGENTS, ...otherAgents.filter((name) => !isShellName(name)).map(bareName)];
   const [program = ""] = running.commandLine();
   const runsScript = isShellName(program) ? shellTask(running) === "script" : INTERPRETER.test(basename(program));
   const paths = [running.name, program, (runsScript && scriptOf(running)) || ""];
-  // A process can add words to its own name, and muse runs a file named for its version.
-  return paths.some(
-    (path) => names.includes(basename(path).replace(/(\.([cm]?js|exe)|-bin-\d.*| .*)$/, "")) || AGENT_FOLDER.test(path),
-  );
+  return paths.some((path) => names.includes(bareName(path)) || AGENT_FOLDER.test(path));
 }
+
+// A process can add words to its own name, and muse runs a file named for its version.
+const bareName = (path: string) => basename(path).replace(/(\.([cm]?js|exe)|-bin-\d.*| .*)$/, "");
 
 function scriptOf(running: RunningProcess): string | undefined {
   const words = running.commandLine();

@@ -12,6 +12,7 @@ test.each([
   ["boxes that are no items", "a [ ] b\n- [ ](link)\n- see [ ]\n-\n[ ]\n", 0],
   ["examples and comments", `\`\`\`md\n${LIST}\`\`\`\n<!--\n${LIST}-->\n~~~\r\n${LIST}~~~\n- [ ] real\n`, 1],
   ["a fence and a comment left open", `<!--\n${LIST}\`\`\`\n${LIST}`, 4],
+  ["work in progress", "- [-] a\n- [/] b\n- [~] c\n- [?] d\n- [1] a footnote\n", 4],
   ["all ticked", "- [x] a\n- [X] b\n", 0],
   ["nothing", "", 0],
   ["UTF-16", Buffer.from(`\ufeff${LIST}`, "utf16le"), "?"],

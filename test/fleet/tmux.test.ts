@@ -18,7 +18,8 @@ test("a pane is a session while an agent runs in it, and dead to triage once it 
   const tick = await record(box, { source });
   expect(tick).toMatchObject({ bridge: "up", sessions: [coder.pane, wrapped.pane] });
   expect(tick.about[coder.pane]).toEqual({ name: "coder", started: coder.procStart, progress: expect.any(Number) });
-  expect((await record(box, { source: { ...source, programs: ["my-agent"] } })).sessions).toContain(own.pane);
+  for (const program of ["my-agent", "my-agent.js", "/opt/my-agent.mjs"])
+    expect((await record(box, { source: { ...source, programs: [program] } })).sessions).toContain(own.pane);
 
   await coder.exit();
   const { workers } = await json(box, ["triage"]);
