@@ -106,6 +106,23 @@ describe.each([
   });
 });
 
+test("a laptop that was renamed before its name was tied to it is told the one line that mends its pin", async () => {
+  const { box, pinOn } = sharedHome();
+  box.write("state/.quietgap-host", "alpha\n");
+  await pinOn(ALPHA_RENAMED, "alpha");
+  const config = {
+    journal: box.path("state/heartbeat.ndjson"),
+    source: { type: "command", bridge: ["false"], sessions: ["true"] },
+  };
+  const tryRevive = async (more) => {
+    box.configure({ ...config, ...more });
+    return (await box.run(["revive", "--dry-run", box.path("plan.json")])).stdout;
+  };
+  const [, file, line] = /reads (\S+), add (.*) to that file/.exec(await tryRevive());
+  expect(file).toBe(box.path(".config/quietgap/config.json"));
+  expect(await tryRevive(JSON.parse(`{${line}}`))).toContain("bridge down");
+});
+
 test("containers with a kept volume and no machine id keep one timeline, and pass a pin by the config", async () => {
   const { tickOn, pinOn } = sharedHome();
   await tickOn({ name: "3f2a" });

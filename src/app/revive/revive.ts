@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { hostname } from "node:os";
 import { join, resolve } from "node:path";
+import { defaultConfigPath } from "../../config/load.js";
 import type { Config } from "../../model/config.js";
 import { hostKey } from "../../model/tick.js";
 import { readActionHistory } from "../../store/action-history.js";
@@ -101,7 +102,10 @@ function checkHost({ config, manifest: { host } }: Attempt): void {
   if (hostKey(host) === hostKey(here)) return;
   if (hostKey(host) === hostKey(name)) {
     const doubt = `the manifest is for ${host}, and nothing shows that this machine, ${here}, is that host`;
-    throw new Halt("host", "findings", "host unconfirmed", `${doubt}. If it is, set "host" in the config.`);
+    // A config that names the host would let every machine that reads it pass.
+    const file = config.file ?? defaultConfigPath();
+    const mend = `If it is, and no other machine reads ${file}, add "host": ${JSON.stringify(name)} to that file.`;
+    throw new Halt("host", "findings", "host unconfirmed", `${doubt}. ${mend}`);
   }
   throw new Halt("host", "ok", "another host", `the manifest is for ${host}, and this is ${here}`, "skipped");
 }
