@@ -138,11 +138,13 @@ describe("a gap", () => {
   test.each([
     ["another host wrote to the journal", ticks(475, 5, { host: "bob" }), () => {}],
     ["the journal was rotated", [], (journal) => renameSync(journal, `${journal}.1`)],
-  ])("in which the host slept is told though %s meanwhile", async (_, theirs, change) => {
+  ])("in which the host slept is told at once, though %s meanwhile", async (_, theirs, change) => {
     const { box, hook, tick } = await watched([...ticks(600, 480), ...theirs]);
     change(box.journal);
-    for (let count = 0; count < 3; count++) await tick("w1");
-    expect(hook.events()).toEqual(["recovered"]);
+    for (let count = 0; count < 3; count++) {
+      await tick("w1");
+      expect(hook.events()).toEqual(["recovered"]);
+    }
   });
 
   test("is told once, and so is its end, when the record of that has been rotated twice and compressed", async () => {

@@ -30,8 +30,7 @@ async function ntfyTopic(box) {
     const lines = (await (await fetch(`${url}/json?poll=1`)).text()).split("\n").filter(Boolean);
     return lines.map((line) => JSON.parse(line).message);
   }
-  const arrival = (count) => eventually(async () => (await messages())[count - 1], 40_000);
-  return { url, messages, arrival };
+  return { url, messages };
 }
 
 /** Two stand-in agents in real tmux. They print while they work, and are silent while they hang. */
@@ -47,34 +46,69 @@ async function agentsInTmux(box) {
   for (const pane of panes)
     await eventually(() => server.tmux("capture-pane", "-p", "-t", pane).includes("s3cret work"));
   box.write("TODO.md", "- [x] plan\n- [ ] build\n- [ ] ship\n");
-  return { ...server, panes, hang: () => box.write("hang", ""), resume: () => rmSync(box.path("hang")) };
+  const lastOutput = () => server.show(panes[0], "#{window_activity}");
+  return {
+    ...server,
+    panes,
+    hang: () => box.write("hang", ""),
+    resume: () => rmSync(box.path("hang")),
+    /** Waits for output that tmux dates later than the last. */
+    async print() {
+      const last = lastOutput();
+      await eventually(() => lastOutput() !== last);
+    },
+    async exit() {
+      box.write("exit", "");
+      for (const pane of panes) await server.foregroundBecomes(pane, "bash");
+    },
+  };
 }
+
+const nextCommand = (stdout) => stdout.trimEnd().split("run: quietgap ")[1].split(" ");
 
 test("two commands lead to a message when the agents hang, a second when they resume, and a third when they exit", async () => {
   const box = sandbox();
+  const crontab = fakeCrontab(box);
   const [topic, agents] = await Promise.all([ntfyTopic(box), agentsInTmux(box)]);
-  const soon = ["--every", "2s", "--min-silence", "4s", "--notify-after", "4s"];
+  const soon = ["--min-silence", "3s", "--notify-after", "3s"];
   const { stdout } = await box.spawn(["init", "--open", "TODO.md", "--notify", topic.url, ...soon]);
-  const recorder = box.start(stdout.trimEnd().split("run: quietgap ")[1].split(" "));
-  onTestFinished(() => void recorder.child.kill("SIGKILL"));
-  await eventually(() => ticksSoFar(box) >= 4);
+  expect((await box.spawn(nextCommand(stdout))).code).toBe(0);
+  // The line is fired far more often than its cadence, so however slow this machine is, no tick is overdue.
+  const tick = async () => expect(await fire(box, crontab.line("heartbeat"))).toMatchObject({ code: 0, stderr: "" });
+  const ticksUntilMessage = (count) =>
+    eventually(() => tick().then(async () => (await topic.messages())[count - 1]), 60_000);
+  for (let count = 0; count < 4; count++) await agents.print().then(tick);
   expect(await topic.messages()).toEqual([]);
 
   agents.hang();
-  expect(await topic.arrival(1)).toMatch(/^\S+\/default: .*stalled.* 2 items open/);
-  const told = ticksSoFar(box);
-  await eventually(() => ticksSoFar(box) >= told + 2);
+  expect(await ticksUntilMessage(1)).toMatch(/^\S+\/default: .*stalled.* 2 items open/);
+  for (let count = 0; count < 2; count++) await tick();
   agents.resume();
-  expect(await topic.arrival(2)).toMatch(/^\S+\/default recovered: .*stalled/);
-  box.write("exit", "");
-  expect(await topic.arrival(3)).toMatch(/^\S+\/default: .*quiet/);
-
-  recorder.child.kill("SIGTERM");
-  expect(await recorder.done).toMatchObject({ code: 0, stderr: "" });
+  expect(await ticksUntilMessage(2)).toMatch(/^\S+\/default recovered: .*stalled/);
+  await agents.exit();
+  expect(await ticksUntilMessage(3)).toMatch(/^\S+\/default: .*quiet/);
+  await tick();
   expect(await topic.messages()).toHaveLength(3);
   expect(box.read(box.journal)).not.toContain("s3cret");
   const { workers } = JSON.parse((await box.run(["triage", "--json"])).stdout);
   expect(workers).toMatchObject(["coder", "reviewer"].map((name) => ({ name, verdict: "dead" })));
+});
+
+test("at a cadence that cron cannot keep, the second command is the loop, and it sends the message", async () => {
+  const box = sandbox();
+  const [topic, agents] = await Promise.all([ntfyTopic(box), agentsInTmux(box)]);
+  const soon = ["--every", "1s", "--notify-after", "1s"];
+  const { stdout } = await box.spawn(["init", "--open", "TODO.md", "--notify", topic.url, ...soon]);
+  await agents.exit();
+  const recorder = box.start(nextCommand(stdout));
+  onTestFinished(() => void recorder.child.kill("SIGKILL"));
+  // A late tick is part of this gap, and can make no other.
+  await eventually(async () => (await topic.messages()).length > 0, 60_000);
+  const told = ticksSoFar(box);
+  await eventually(() => ticksSoFar(box) >= told + 2);
+  recorder.child.kill("SIGTERM");
+  expect(await recorder.done).toMatchObject({ code: 0, stderr: "" });
+  expect(await topic.messages()).toEqual([expect.stringMatching(/^\S+\/default: .*2 items open/)]);
 });
 
 test("with every default, the crontab's line sends both messages, and ntfy takes text too", async () => {
@@ -99,7 +133,7 @@ test("with every default, the crontab's line sends both messages, and ntfy takes
   box.write(box.journal, [35, 30, 25, 20, 15, 10, 5].map((minutes) => `${JSON.stringify(ago(minutes))}\n`).join(""));
   await tick();
   agents.resume();
-  await sleep(1500);
+  await agents.print();
   await tick();
   expect(await topic.messages()).toEqual([
     expect.stringMatching(/default: .*stalled/),
