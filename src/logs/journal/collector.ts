@@ -75,8 +75,8 @@ const NUMBERS = 9;
 const IDLE = 1;
 const STILL = 2;
 const STEADY = 4;
-/** A new tick changes only the last few rows, so the others are packed in batches. */
-const OPEN_ROWS = 8;
+/** No streak keeps this many rows, so only these at either end of a range can be folded any further. */
+const OPEN_ROWS = 12;
 const BATCH = 256;
 
 /** Turns rows into numbers, which cost the collector nothing, and cross threads many times faster than objects. */
@@ -105,8 +105,8 @@ class TrackPacker {
   private packRows(count: number): void {
     const { facts } = this;
     const numbers = new Float64Array(NUMBERS * count);
-    let at = 0;
-    for (const row of this.rows.splice(0, count)) {
+    for (let index = 0, at = 0; index < count; index++) {
+      const row = this.rows[index] as TickRow;
       if (!facts.has(row.facts)) facts.set(row.facts, facts.size);
       if (row.progress) this.progress.push(row.progress);
       numbers[at++] = facts.get(row.facts) as number;
@@ -120,6 +120,7 @@ class TrackPacker {
       numbers[at++] = row.stepMs;
     }
     this.batches.push(numbers);
+    this.rows.splice(0, count);
   }
 }
 
@@ -139,31 +140,42 @@ export function joinTicks(tracks: TickTracks, packed: PackedTicks, place: RangeP
     const track = tracks.get(owner) ?? { rows: [], instants: [] };
     tracks.set(owner, track);
     track.instants.push(instants);
-    let idle = 0;
-    let before = track.rows.at(-1);
-    for (const numbers of batches) {
-      for (let at = 0; at < numbers.length; at += NUMBERS) {
-        const flags = lean(numbers[at + 1]);
-        const row: TickRow = {
-          at: numbers[at + 2] as number,
-          file,
-          line: lean(numbers[at + 3]) + linesBefore,
-          facts: facts[lean(numbers[at])] as TickFacts,
-          rosters,
-          roster: lean(numbers[at + 4]),
-          open: numbers[at + 5] as number,
-          uptime: lean(numbers[at + 6]),
-          awake: lean(numbers[at + 7]),
-          progress: flags & IDLE ? (progress[idle++] ?? null) : null,
-          still: (flags & STILL) !== 0,
-          steady: (flags & STEADY) !== 0,
-          stepMs: lean(numbers[at + 8]),
-        };
-        link(before, row);
-        before = undefined;
-        fold(track.rows, row);
-      }
-    }
+    const { rows } = track;
+    const source = { file, linesBefore, rosters, facts, progress: progress.values() };
+    const [first = new Float64Array(), ...later] = batches;
+    const head: TickRow[] = [];
+    unpackRows(first.subarray(0, NUMBERS * OPEN_ROWS), source, head);
+    link(rows.at(-1), head[0] as TickRow);
+    for (const row of head) fold(rows, row);
+    for (const numbers of [first.subarray(NUMBERS * OPEN_ROWS), ...later]) unpackRows(numbers, source, rows);
+  }
+}
+
+interface RowSource extends Pick<RangePlace, "file" | "linesBefore"> {
+  rosters: RosterTable;
+  facts: TickFacts[];
+  progress: Iterator<TickRow["progress"], undefined>;
+}
+
+function unpackRows(numbers: Float64Array, source: RowSource, rows: TickRow[]): void {
+  const { file, linesBefore, rosters, facts, progress } = source;
+  for (let at = 0; at < numbers.length; at += NUMBERS) {
+    const flags = lean(numbers[at + 1]);
+    rows.push({
+      at: numbers[at + 2] as number,
+      file,
+      line: lean(numbers[at + 3]) + linesBefore,
+      facts: facts[lean(numbers[at])] as TickFacts,
+      rosters,
+      roster: lean(numbers[at + 4]),
+      open: numbers[at + 5] as number,
+      uptime: lean(numbers[at + 6]),
+      awake: lean(numbers[at + 7]),
+      progress: flags & IDLE ? (progress.next().value ?? null) : null,
+      still: (flags & STILL) !== 0,
+      steady: (flags & STEADY) !== 0,
+      stepMs: lean(numbers[at + 8]),
+    });
   }
 }
 

@@ -2,8 +2,8 @@ import * as z from "zod/mini";
 import { type Tick, tickSchema } from "../../model/tick.js";
 import { check, parseJsonAs } from "../../util/validation.js";
 
-/** Compiling the schema costs about as much as this many ticks take without it. */
-const WORTH_COMPILING = 100;
+/** Compiling the schema pays only where many ticks fit no layout. */
+const WORTH_COMPILING = 2000;
 let schema: z.ZodMiniType<Tick> = tickSchema;
 let parsed = 0;
 
