@@ -5,12 +5,12 @@ import { isNamed } from "../../wording/phrases.js";
 import type { Dialect } from "../format.js";
 import { LONGEST_TEXT, type TextId } from "../scan/text-pool.js";
 import type { RosterTexts } from "./rosters.js";
-import type { Passage } from "./walker.js";
+import type { Echo } from "./walker.js";
 
 export type Focus = Pick<Dialect, "session" | "sessionIds">;
 
 /** A session, as the last tick that named it had it. */
-export class Session {
+export class Attendee {
   /** What `about` said, and in which tick. What it left out is empty. */
   describedIn = 0;
   name: TextId = 0;
@@ -18,8 +18,8 @@ export class Session {
   progress: number | string | undefined = undefined;
   /** For the walker: where the progress lies in the line, who was listed next, and what came after its figures. */
   progressAt = 0;
-  follower: Session | undefined = undefined;
-  passages: Passage | undefined = undefined;
+  follower: Attendee | undefined = undefined;
+  echoes: Echo | undefined = undefined;
   /** For the rosters: its latest member, and what that holds. */
   member = 0;
   memberName: TextId = -1;
@@ -34,16 +34,16 @@ export class Session {
 const BLANK: Tick = { at: "", bridge: UNKNOWN, sessions: UNKNOWN, open: UNKNOWN };
 
 /** A list that is filled again for each line, and keeps its room. */
-export class Sessions {
-  readonly items: Session[] = [];
+export class Attendees {
+  readonly items: Attendee[] = [];
   length = 0;
 
-  push(session: Session): void {
+  push(session: Attendee): void {
     this.items[this.length++] = session;
   }
 
-  some(test: (session: Session) => boolean): boolean {
-    for (let place = 0; place < this.length; place++) if (test(this.items[place] as Session)) return true;
+  some(test: (session: Attendee) => boolean): boolean {
+    for (let place = 0; place < this.length; place++) if (test(this.items[place] as Attendee)) return true;
     return false;
   }
 }
@@ -60,13 +60,13 @@ export class TickDigest {
   open = Number.NaN;
   uptime = Number.NaN;
   awake = Number.NaN;
-  readonly alive = new Sessions();
-  readonly unchecked = new Sessions();
+  readonly alive = new Attendees();
+  readonly unchecked = new Attendees();
   /** Without a focus, only its length is used. */
-  readonly busy = new Sessions();
+  readonly busy = new Attendees();
   readonly hasFocus: boolean;
   /** By id. */
-  private readonly sessions: Session[] = [];
+  private readonly sessions: Attendee[] = [];
 
   constructor(
     readonly texts: RosterTexts,
@@ -81,15 +81,15 @@ export class TickDigest {
     this.alive.length = this.unchecked.length = this.busy.length = 0;
   }
 
-  sessionOf(id: TextId): Session {
+  sessionOf(id: TextId): Attendee {
     const { sessions } = this;
-    while (sessions.length <= id) sessions.push(new Session(sessions.length));
-    return sessions[id] as Session;
+    while (sessions.length <= id) sessions.push(new Attendee(sessions.length));
+    return sessions[id] as Attendee;
   }
 
   take(tick: Tick): this {
     const { ids, details } = this.texts;
-    const put = (list: Sessions, listed: string[] | typeof UNKNOWN = UNKNOWN) => {
+    const put = (list: Attendees, listed: string[] | typeof UNKNOWN = UNKNOWN) => {
       if (listed !== UNKNOWN) for (const id of listed) list.push(this.sessionOf(ids.idOf(id)));
     };
     this.clear();
@@ -118,7 +118,7 @@ export class TickDigest {
     if (isNarrowed ? busy.some(this.isWatchedAndAlive) : busy.length > 0) return null;
     const progress = new Array<number | string | null>(alive.length);
     for (let place = 0; place < alive.length; place++) {
-      const session = alive.items[place] as Session;
+      const session = alive.items[place] as Attendee;
       const own = session.describedIn === this.serial ? progressOf(session) : undefined;
       if (own === undefined && omitsBusy) return null;
       progress[place] = isNarrowed && !this.isWatched(session) ? null : (own ?? "");
@@ -126,10 +126,10 @@ export class TickDigest {
     return progress;
   }
 
-  private readonly isWatchedAndAlive = (session: Session) =>
+  private readonly isWatchedAndAlive = (session: Attendee) =>
     this.isWatched(session) && this.alive.some((other) => other === session);
 
-  private readonly isWatched = (own: Session): boolean => {
+  private readonly isWatched = (own: Attendee): boolean => {
     const name = own.describedIn === this.serial ? own.name : 0;
     if (own.judgedBy === name) return own.isWatched;
     const [{ session, sessionIds = [] }, id] = [this.focus, this.texts.ids.decode(own.id)];
@@ -141,7 +141,7 @@ export class TickDigest {
   };
 }
 
-const parsedProgress = ({ progress }: Session) => progress;
+const parsedProgress = ({ progress }: Attendee) => progress;
 const orNull = (value: number | string | undefined) => (typeof value === "number" ? value : null);
 
 const MOST_FACTS = 4096;

@@ -1,9 +1,9 @@
 import type { LineReader, LogFormat } from "../format.js";
 import type { RangeSummary } from "../scan/range-summary.js";
 import { type Focus, TickDigest } from "./digest.js";
+import type { Layouts } from "./hops.js";
 import { learnLayout } from "./layouts.js";
 import { faultOfTick, parseTick } from "./parse.js";
-import type { Layouts } from "./steps.js";
 import { TickWalker } from "./walker.js";
 
 /** The heartbeat's journal, format 1. */
@@ -17,7 +17,7 @@ export const journal: LogFormat = {
   reader: (summary, dialect) => new JournalReader(summary, dialect),
 };
 
-const MOST_STEPS = 4096;
+const MOST_HOPS = 4096;
 const LONGEST_LESSON = 256 * 1024;
 /** After this many ticks in a row of no known layout, learning each is not worth its cost for a while. */
 const PATIENCE = 64;
@@ -53,7 +53,7 @@ class JournalReader implements LineReader {
     if (!tick) return false;
     summary.ticks.add(digest.take(tick), digest.idleProgress(), summary.line);
     if (line.length > LONGEST_LESSON || (this.misses++ >= PATIENCE && this.misses % PATIENCE !== 0)) return true;
-    if (layouts.size > MOST_STEPS) layouts = { first: [], size: 0 };
+    if (layouts.size > MOST_HOPS) layouts = { first: [], size: 0 };
     learnLayout(layouts, line, digest.facts);
     return true;
   }

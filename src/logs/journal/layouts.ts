@@ -8,6 +8,7 @@ import {
   DESCRIBED,
   END,
   FIGURE,
+  type Hop,
   type Layouts,
   NAME,
   OPEN,
@@ -15,10 +16,9 @@ import {
   REMARK,
   SESSION,
   STARTED,
-  type Step,
   UNCHECKED,
   UPTIME,
-} from "./steps.js";
+} from "./hops.js";
 
 const LISTS = new Map(Object.entries({ sessions: SESSION, unchecked: UNCHECKED, busy: BUSY }));
 const DETAILS = new Map(Object.entries({ name: NAME, started: STARTED, progress: PROGRESS }));
@@ -29,25 +29,25 @@ const TOKEN = /("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?|(-?\d[\d.eE+-]*)|[[\]{}]/g;
 
 /**
  * Adds the layout of a valid tick.
- * Steps form a tree, but for the loop over each list. So any path through them spells valid JSON with the keys
+ * Hops form a tree, but for the loop over each list. So any path through them spells valid JSON with the keys
  * of a tick that passed validation, and differs from that tick only in its values and the length of its lists.
  */
 export function learnLayout(layouts: Layouts, line: string, facts: TickFacts): void {
   /** What follows an item of each list. */
-  const loops = new Map<number, Step[]>();
-  let [steps, from] = [layouts.first, 0];
+  const loops = new Map<number, Hop[]>();
+  let [hops, from] = [layouts.first, 0];
   for (const { start, end, role, isText } of valuesIn(line)) {
     const text = line.slice(from, start);
-    let step = steps.find((own) => own.role === role && own.text === text);
-    if (!step) {
+    let hop = hops.find((own) => own.role === role && own.text === text);
+    if (!hop) {
       const fixed = new Literal(text);
       // The text is decoded afresh, because a slice of a line would keep the whole line alive.
-      step = { text: fixed.bytes.toString(), fixed, role, isText, next: loops.get(role) ?? [], facts };
-      steps.unshift(step);
+      hop = { text: fixed.bytes.toString(), fixed, role, isText, next: loops.get(role) ?? [], facts };
+      hops.unshift(hop);
       layouts.size++;
     }
-    if (role <= DESCRIBED || role === BUSY) loops.set(role, step.next);
-    [steps, from] = [step.next, end];
+    if (role <= DESCRIBED || role === BUSY) loops.set(role, hop.next);
+    [hops, from] = [hop.next, end];
   }
 }
 

@@ -1,7 +1,7 @@
 import type { Roster, Rosters } from "../../model/records.js";
 import { IntList } from "../../util/int-list.js";
 import { type TextId, TextPool } from "../scan/text-pool.js";
-import type { Session, TickDigest } from "./digest.js";
+import type { Attendee, TickDigest } from "./digest.js";
 
 export type PackedRosters = ReturnType<RosterTable["pack"]>;
 
@@ -42,7 +42,7 @@ export class RosterTable implements Rosters {
     let isKnown =
       before !== undefined && this.alive(before) === alive.length && this.unchecked(before) === unchecked.length;
     for (let place = 0; place < count; place++) {
-      const session = (place < alive.length ? alive.items[place] : unchecked.items[place - alive.length]) as Session;
+      const session = (place < alive.length ? alive.items[place] : unchecked.items[place - alive.length]) as Attendee;
       this.enrol(session, session.describedIn === serial);
       isKnown &&= lists.get((before as Roster) + 2 + place) === session.member;
     }
@@ -51,15 +51,15 @@ export class RosterTable implements Rosters {
     const roster = lists.length;
     lists.push(alive.length);
     lists.push(unchecked.length);
-    for (let place = 0; place < alive.length; place++) lists.push((alive.items[place] as Session).member);
-    for (let place = 0; place < unchecked.length; place++) lists.push((unchecked.items[place] as Session).member);
+    for (let place = 0; place < alive.length; place++) lists.push((alive.items[place] as Attendee).member);
+    for (let place = 0; place < unchecked.length; place++) lists.push((unchecked.items[place] as Attendee).member);
     // Where hosts share an id, its members take turns, and differ though the host's roster does not.
     if (before === undefined || !this.isSame(roster, this, before)) return roster;
     lists.length = roster;
     return before;
   }
 
-  private enrol(session: Session, isDescribed: boolean): void {
+  private enrol(session: Attendee, isDescribed: boolean): void {
     const name = isDescribed ? session.name : 0;
     const started = isDescribed ? session.started : 0;
     if (session.memberName === name && session.memberStart === started) return;

@@ -1,69 +1,69 @@
 import { QUOTE } from "../scan/ascii.js";
 import type { TextId } from "../scan/text-pool.js";
-import { Session, type TickDigest } from "./digest.js";
+import { Attendee, type TickDigest } from "./digest.js";
 import {
   AT,
   BUSY,
   DESCRIBED,
   END,
   FIGURE,
+  type Hop,
   NAME,
   OPEN,
   PROGRESS,
   REMARK,
   SESSION,
   STARTED,
-  type Step,
   UNCHECKED,
   UPTIME,
-} from "./steps.js";
+} from "./hops.js";
 import { ValueReader } from "./values.js";
 
 /**
  * The bytes of a line between two values that often change, and what they say of its sessions.
- * After the same step the same bytes say the same, so in later lines they are compared and not walked again.
+ * After the same hop the same bytes say the same, so in later lines they are compared and not walked again.
  */
-export interface Passage {
+export interface Echo {
   start: number;
   length: number;
-  /** The steps of which it took the first, and the step whose value follows it. */
-  first: Step[];
-  last: Step;
-  /** Where the passages after that value are kept. In `about`, each session keeps its own. */
+  /** The hops of which it took the first, and the hop whose value follows it. */
+  first: Hop[];
+  last: Hop;
+  /** Where the echoes after that value are kept. In `about`, each session keeps its own. */
   sequels: Keeper;
-  alive: readonly Session[];
-  unchecked: readonly Session[];
+  alive: readonly Attendee[];
+  unchecked: readonly Attendee[];
   entry: Entry | undefined;
-  /** The passage that was seen in its place before it. */
-  older: Passage | undefined;
+  /** The echo that was seen in its place before it. */
+  older: Echo | undefined;
 }
 
-/** A part of an entry of `about`. With no session it goes on from the last passage. A text that it lacks is 0. */
+/** A part of an entry of `about`. With no session it goes on from the last echo. A text that it lacks is 0. */
 interface Entry {
-  session: Session | undefined;
+  session: Attendee | undefined;
   name: TextId;
   started: TextId;
   next: Entry | undefined;
 }
 
 interface Keeper {
-  passages: Passage | undefined;
+  echoes: Echo | undefined;
 }
 
 /** Enough for a session's two states in each of a few layouts. */
-const PASSAGES_KEPT = 6;
-const NOBODY: readonly Session[] = [];
+const ECHOES_KEPT = 6;
+const NOBODY: readonly Attendee[] = [];
 
 /** Reads a line along the layouts of earlier ticks, and checks each value on the way as the full parse would. */
 export class TickWalker {
   private readonly values = new ValueReader();
-  private readonly keepers = new Map<Step, Keeper>();
-  private readonly openings: Keeper = { passages: undefined };
-  /** Passages point into the block, so these lose theirs when it leaves the buffer. */
+  private readonly keepers = new Map<Hop, Keeper>();
+  private readonly openings: Keeper = { echoes: undefined };
+  /** Echoes point into the block, so these lose theirs when it leaves the buffer. */
   private inUse: Keeper[] = [];
   private block: Buffer | undefined = undefined;
   /** Its follower is the first in a list. */
-  private readonly nobody = new Session(0);
+  private readonly nobody = new Attendee(0);
   /** A parsed tick has no such key in `about`, since zod drops it. */
   private readonly dropped: TextId;
 
@@ -72,33 +72,33 @@ export class TickWalker {
   }
 
   /** Fills the digest. Returns false if the line has another layout, or a value that only the full parse can judge. */
-  walk(first: Step[], block: Buffer, view: DataView, start: number, end: number): boolean {
+  walk(first: Hop[], block: Buffer, view: DataView, start: number, end: number): boolean {
     const { digest, values } = this;
-    let described: Session | undefined;
+    let described: Attendee | undefined;
     if (block !== this.block) this.enter(block, view);
     values.end = end;
     digest.clear();
-    for (let steps = first, keeper = this.openings, at = start; ; ) {
-      let passage = keeper.passages;
+    for (let hops = first, keeper = this.openings, at = start; ; ) {
+      let echo = keeper.echoes;
       let to = -1;
       while (to < 0) {
-        while (passage && (passage.first !== steps || !repeats(passage, view, at, end))) passage = passage.older;
-        passage ??= this.addPassage(keeper, steps, at);
-        if (!passage) return false;
-        to = this.endOfValue(passage.last, at + passage.length);
-        if (to < 0) passage = passage.older;
+        while (echo && (echo.first !== hops || !repeats(echo, view, at, end))) echo = echo.older;
+        echo ??= this.addEcho(keeper, hops, at);
+        if (!echo) return false;
+        to = this.endOfValue(echo.last, at + echo.length);
+        if (to < 0) echo = echo.older;
       }
-      const { alive, unchecked, last, length, sequels } = passage as Passage;
-      for (let place = 0; place < alive.length; place++) digest.alive.push(alive[place] as Session);
-      for (let place = 0; place < unchecked.length; place++) digest.unchecked.push(unchecked[place] as Session);
-      for (let entry = passage?.entry; entry; entry = entry.next) {
+      const { alive, unchecked, last, length, sequels } = echo as Echo;
+      for (let place = 0; place < alive.length; place++) digest.alive.push(alive[place] as Attendee);
+      for (let place = 0; place < unchecked.length; place++) digest.unchecked.push(unchecked[place] as Attendee);
+      for (let entry = echo?.entry; entry; entry = entry.next) {
         if (entry.session) {
           described = entry.session;
           described.describedIn = digest.serial;
           described.name = described.started = described.progressAt = 0;
         }
-        (described as Session).name |= entry.name;
-        (described as Session).started |= entry.started;
+        (described as Attendee).name |= entry.name;
+        (described as Attendee).started |= entry.started;
       }
 
       const { role } = last;
@@ -106,16 +106,16 @@ export class TickWalker {
         digest.facts = last.facts;
         return to === end;
       }
-      if (role === PROGRESS) (described as Session).progressAt = at + length;
+      if (role === PROGRESS) (described as Attendee).progressAt = at + length;
       else if (role !== FIGURE && !this.take(role, at + length, to)) return false;
       keeper = role <= FIGURE && described ? described : sequels;
-      steps = last.next;
+      hops = last.next;
       at = to;
     }
   }
 
   /** Progress matters only in an idle tick, so it is not read until then. */
-  readonly progressOf = ({ progressAt: from }: Session): Session["progress"] => {
+  readonly progressOf = ({ progressAt: from }: Attendee): Attendee["progress"] => {
     const { values } = this;
     if (from === 0) return undefined;
     const isText = values.view.getUint8(from - 1) === QUOTE;
@@ -123,13 +123,13 @@ export class TickWalker {
   };
 
   private enter(block: Buffer, view: DataView): void {
-    for (const keeper of this.inUse) keeper.passages = undefined;
+    for (const keeper of this.inUse) keeper.echoes = undefined;
     this.inUse = [];
     this.block = block;
     this.values.view = view;
   }
 
-  private endOfValue({ isText, role }: Step, from: number): number {
+  private endOfValue({ isText, role }: Hop, from: number): number {
     return isText ? this.values.endOfText(from) : role === END ? from : this.values.endOfNumber(from);
   }
 
@@ -152,41 +152,41 @@ export class TickWalker {
     return amount >= 0 && (role !== OPEN || Number.isSafeInteger(amount));
   }
 
-  private addPassage(keeper: Keeper, steps: Step[], start: number): Passage | undefined {
-    const passage = this.walkPassage(steps, start);
-    if (!passage) return undefined;
-    if (!keeper.passages) this.inUse.push(keeper);
-    passage.older = keeper.passages;
-    keeper.passages = passage;
-    let oldest = passage;
-    for (let kept = 1; kept < PASSAGES_KEPT && oldest.older; kept++) oldest = oldest.older;
+  private addEcho(keeper: Keeper, hops: Hop[], start: number): Echo | undefined {
+    const echo = this.walkEcho(hops, start);
+    if (!echo) return undefined;
+    if (!keeper.echoes) this.inUse.push(keeper);
+    echo.older = keeper.echoes;
+    keeper.echoes = echo;
+    let oldest = echo;
+    for (let kept = 1; kept < ECHOES_KEPT && oldest.older; kept++) oldest = oldest.older;
     oldest.older = undefined;
-    return passage;
+    return echo;
   }
 
-  /** Takes steps one by one, up to the next value that often changes. */
-  private walkPassage(first: Step[], start: number): Passage | undefined {
+  /** Takes hops one by one, up to the next value that often changes. */
+  private walkEcho(first: Hop[], start: number): Echo | undefined {
     const { values } = this;
     const { ids, details } = this.digest.texts;
-    let alive: Session[] | undefined;
-    let unchecked: Session[] | undefined;
+    let alive: Attendee[] | undefined;
+    let unchecked: Attendee[] | undefined;
     let entry: Entry | undefined;
     let latest: Entry | undefined;
-    for (let steps = first, at = start, tried = 0, before = this.nobody; tried < steps.length; ) {
-      const step = steps[tried++] as Step;
-      const from = at + step.fixed.length;
-      const to = step.fixed.isAt(values.view, at, values.end) ? this.endOfValue(step, from) : -1;
+    for (let hops = first, at = start, tried = 0, before = this.nobody; tried < hops.length; ) {
+      const hop = hops[tried++] as Hop;
+      const from = at + hop.fixed.length;
+      const to = hop.fixed.isAt(values.view, at, values.end) ? this.endOfValue(hop, from) : -1;
       if (to < 0) continue;
-      // The two likeliest steps stay in front, however many hosts and boots there are.
-      if (tried > 2) steps.copyWithin(1, 0, tried - 1)[0] = step;
-      const { role } = step;
+      // The two likeliest hops stay in front, however many hosts and boots there are.
+      if (tried > 2) hops.copyWithin(1, 0, tried - 1)[0] = hop;
+      const { role } = hop;
       if (role > REMARK) {
-        const sequels = this.keeperOf(step);
+        const sequels = this.keeperOf(hop);
         return {
           start,
           length: from - start,
           first,
-          last: step,
+          last: hop,
           sequels,
           alive: alive ?? NOBODY,
           unchecked: unchecked ?? NOBODY,
@@ -216,32 +216,32 @@ export class TickWalker {
         if (role === NAME) latest.name = values.idIn(details, from, to);
         if (role === STARTED) latest.started = values.idIn(details, from, to);
       }
-      steps = step.next;
+      hops = hop.next;
       at = to;
       tried = 0;
     }
     return undefined;
   }
 
-  private keeperOf(step: Step): Keeper {
-    const keeper = this.keepers.get(step) ?? { passages: undefined };
-    this.keepers.set(step, keeper);
+  private keeperOf(hop: Hop): Keeper {
+    const keeper = this.keepers.get(hop) ?? { echoes: undefined };
+    this.keepers.set(hop, keeper);
     return keeper;
   }
 
-  private sessionAt(from: number, to: number): Session {
+  private sessionAt(from: number, to: number): Attendee {
     return this.digest.sessionOf(this.values.idIn(this.digest.texts.ids, from, to));
   }
 }
 
-function repeats({ start, length }: Passage, view: DataView, at: number, end: number): boolean {
+function repeats({ start, length }: Echo, view: DataView, at: number, end: number): boolean {
   if (at + length > end) return false;
   if (length < 8) {
     for (let next = 0; next < length; next++)
       if (view.getUint8(start + next) !== view.getUint8(at + next)) return false;
     return true;
   }
-  // Eight bytes of text read as a float are equal only if the bytes are. Passages differ most near their ends.
+  // Eight bytes of text read as a float are equal only if the bytes are. Echoes differ most near their ends.
   for (let next = length - 8; next > 0; next -= 8)
     if (view.getFloat64(start + next, true) !== view.getFloat64(at + next, true)) return false;
   return view.getFloat64(start, true) === view.getFloat64(at, true);

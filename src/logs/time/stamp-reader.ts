@@ -77,7 +77,7 @@ export class StampReader {
   private zoneTail = -1;
   private zoneTailMask = 0;
   private usualLength = 0;
-  private usualOffset = -0;
+  private usualOffset = -0; // A float from the start, like `at`: a change of type would discard compiled code.
   private hourInUtc = 0.5;
 
   /** `2026-04-03T09:15:02.204-07:00`, also with slashes, a space, a comma, and any or no zone. */

@@ -20,20 +20,20 @@ export const UPTIME = 11;
 export const AWAKE = 12;
 export const END = 13;
 
-/** Some fixed bytes of a line, the value after them, and the steps that have been seen to come next. */
-export interface Step {
+/** Some fixed bytes of a line, the value after them, and the hops that have been seen to come next. */
+export interface Hop {
   text: string;
   fixed: Literal;
   role: number;
   /** The value's quotes are among the fixed bytes. */
   isText: boolean;
-  next: Step[];
+  next: Hop[];
   /** At the end: what all the fixed bytes on the way here say. */
   facts: TickFacts;
 }
 
-/** Every layout that has been learned, by its first step. */
+/** Every layout that has been learned, by its first hop. */
 export interface Layouts {
-  first: Step[];
+  first: Hop[];
   size: number;
 }
