@@ -35,7 +35,9 @@ export function mergeFiles(files: ScannedFile[], options: TimeOptions, notes: No
   );
   const names = inputs.map(({ file }) => file);
   const logs = logsOf(logFiles).flatMap((log) => recordsOf(log, files, names) ?? []);
-  for (const texts of new Set(files.map(({ events }) => events.texts))) texts.close();
+  // The journals' pool stays open, since the analysis looks sessions up in it.
+  const pools = files.flatMap(({ events, format }) => (format.isOneFamily ? [] : events.texts));
+  for (const texts of new Set(pools)) texts.close();
   return {
     inputs,
     logs,
