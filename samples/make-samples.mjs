@@ -234,6 +234,36 @@ function agentsNight() {
   );
 }
 
+/** Three days in which pm2 restarts a leaking API every six hours, and gives up on a mailer that cannot start. */
+function leakingService() {
+  const entries = [];
+  const log = (at, text) => entries.push([at, `${iso(at).slice(0, 19)}: PM2 log: ${text}`]);
+  const start = (at, app) => {
+    log(at, `App [${app}] starting in -fork mode-`);
+    log(at, `App [${app}] online`);
+  };
+  const exit = (at, app, code) => log(at, `App [${app}] exited with code [${code}] via signal [SIGINT]`);
+  const first = Date.parse("2026-09-14T08:00:00Z");
+  log(first, "--- New PM2 Daemon started ----------------------------------------------------");
+  start(first, "api:0");
+  start(first, "mailer:1");
+  for (let round = 1; round <= 10; round++) {
+    const at = first + round * 6 * HOUR + (round % 3) * 30 * SECOND;
+    log(at, "[PM2][WORKER] Process 0 restarted because it exceeds --max-memory-restart value (current_memory=541065216 max_memory_limit=536870912 [octets])");
+    log(at, "Stopping app:api id:0");
+    exit(at + SECOND, "api:0", 0);
+    start(at + SECOND, "api:0");
+  }
+  const broken = Date.parse("2026-09-16T17:20:00Z");
+  for (let attempt = 0; attempt < 5; attempt++) {
+    if (attempt > 0) start(broken + attempt * SECOND, "mailer:1");
+    exit(broken + attempt * SECOND, "mailer:1", 1);
+  }
+  log(broken + 4 * SECOND, 'Script /srv/mailer/index.js had too many unstable restarts (4). Stopped. "errored"');
+  save("pm2.log", entries);
+}
+
 agentsNight();
+leakingService();
 kickStorm();
 overnight();
