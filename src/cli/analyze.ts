@@ -18,7 +18,7 @@ function wholeNumber(text: string): number {
 
 export function analyzeCommand(): Command {
   return new Command("analyze")
-    .description("date when the fleet went quiet, and tie kicks to the exits that followed")
+    .description("say who was down, for how long and why, from transcripts, logs or a journal")
     .argument(
       "[file...]",
       "journals, logs, transcripts, gzips or folders; - is stdin (default: the configured fleet's, or else 7 days of agents' transcripts)",

@@ -15,11 +15,11 @@ import { statusCommand } from "./status.js";
 import { triageCommand } from "./triage.js";
 
 const COMMANDS = [
-  heartbeatCommand,
   analyzeCommand,
   initCommand,
-  statusCommand,
   cronCommand,
+  statusCommand,
+  heartbeatCommand,
   notifyCommand,
   manifestCommand,
   reviveCommand,
@@ -29,13 +29,27 @@ const COMMANDS = [
   kickCommand,
 ];
 
+const EXAMPLES = [
+  "quietgap analyze                  # why your agents stopped; needs no set-up",
+  "quietgap analyze ~/.pm2/pm2.log   # what keeps restarting a service",
+  "quietgap init --open TODO.md --notify URL && quietgap cron install",
+];
+
+const WORDS = `
+Words:
+  bridge   the program that keeps the fleet running, such as tmux or pm2
+  tick     one measurement of the bridge, the live sessions and the work left
+  journal  the file of ticks
+  kick     an order to stop or restart a session`;
+
 export function main(args: string[]): Promise<void> {
   const program = new Command("quietgap")
     .description(manifest.description)
     .version(manifest.version)
+    .addHelpText("after", WORDS)
     .addHelpText(
       "after",
-      helpFooter(["quietgap init && quietgap cron install", "quietgap analyze daemon.log"], {
+      helpFooter(EXAMPLES, {
         0: "done, or nothing to do",
         1: "findings, or an action that was refused or failed",
         2: "the daemon is down",

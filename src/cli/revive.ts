@@ -17,7 +17,7 @@ export function reviveCommand(): Command {
     3: "something could not be measured, read or written",
     4: "the bridge is down",
   })
-    .description("relaunch a campaign's coordinator if it is absent and work is open")
+    .description("relaunch the coordinator, the agent that directs the others, if it is absent and work is open")
     .argument("[file...]", "manifests, or folders of them (default: revive.manifests in the config)")
     .option("--dry-run", "print each check and the exact command, and change nothing")
     .action(async (files: string[], { dryRun = false, json, config }: CommonFlags & { dryRun?: boolean }) => {

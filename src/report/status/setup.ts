@@ -6,6 +6,7 @@ import { plural } from "../../util/text.js";
 import { adviceLines, howLongAgo, paragraph, row, tickLines } from "./tick.js";
 
 const TRIAL = "Under cron, a tick would record this now:";
+const JOBS = { heartbeat: "records a tick", revive: "does nothing unless the config lists a manifest" };
 const entries = (count: number) => plural(count, "entry", "entries");
 
 export function installationLines(installation: Installation, source: Source | undefined): string[] {
@@ -17,7 +18,7 @@ export function installationLines(installation: Installation, source: Source | u
   ];
   return [
     changed ? "Installed in your crontab:" : "Already in your crontab, so nothing was changed:",
-    ...installation.entries.map(({ job, everyMs }) => row(job, `every ${formatDuration(everyMs)}`)),
+    ...installation.entries.map(({ job, everyMs }) => row(job, `every ${formatDuration(everyMs)}  (${JOBS[job]})`)),
     ...paragraph([TRIAL, ...tickLines(tick)]),
     ...paragraph(unknownOnlyUnderCron.length > 0 ? cronOnly : []),
     ...paragraph(adviceLines(tick, source, unknownOnlyUnderCron)),

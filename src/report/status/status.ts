@@ -46,7 +46,7 @@ function describeLastTick({ lastTick }: Standing, now: number): string {
 }
 
 function nextSteps({ lastTick, gap }: Standing): string[] {
-  if (!lastTick) return ["Nothing has been recorded yet. `quietgap cron install` starts the schedule."];
+  if (!lastTick) return ["Nothing has been recorded yet. `quietgap cron status` says whether a tick is on its way."];
   return [
     ...(lastTick.overdue ? [`The record stops at ${formatInstant(lastTick.at)}. See \`quietgap cron status\`.`] : []),
     ...(gap?.finding ? ["A gap is ongoing. `quietgap analyze` tells when it began and what was lost."] : []),

@@ -45,7 +45,10 @@ const ADVICE: Advice[] = [
   [/not found/, "Install the program that it runs, or give its absolute path in the config."],
   [/timed out/, 'Raise "timeout" in the config, or find out why it hangs.'],
   [/working folder/, 'Correct "cwd" in the config.'],
-  [/the list\b/, 'Point "open.file" in the config at a Markdown list of boxes, in UTF-8.'],
+  [
+    /the list\b/,
+    'Point "open.file" in the config at a Markdown list in UTF-8, or create that file: a "- [ ] …" line for each item.',
+  ],
   [/does not exist/, 'Point "source.dir" in the config at the fleet\'s folder.'],
   [
     /^the output is not|^printed nothing/,
