@@ -249,7 +249,10 @@ function leakingService() {
   start(first, "mailer:1");
   for (let round = 1; round <= 10; round++) {
     const at = first + round * 6 * HOUR + (round % 3) * 30 * SECOND;
-    log(at, "[PM2][WORKER] Process 0 restarted because it exceeds --max-memory-restart value (current_memory=541065216 max_memory_limit=536870912 [octets])");
+    log(
+      at,
+      "[PM2][WORKER] Process 0 restarted because it exceeds --max-memory-restart value (current_memory=541065216 max_memory_limit=536870912 [octets])",
+    );
     log(at, "Stopping app:api id:0");
     exit(at + SECOND, "api:0", 0);
     start(at + SECOND, "api:0");

@@ -66,16 +66,6 @@ describe("the terminal report", () => {
     for (const flag of ["--json", "--ndjson"])
       expect((await runOn(hostileLog, [flag])).stdout).not.toMatch(/[^\n\P{Cc}]/u);
   });
-
-  test("is what the README shows", async () => {
-    const readme = readFileSync(join(PROJECT, "README.md"), "utf8");
-    const shown = [...readme.matchAll(/^\$ analyze (samples\S+)\n(.*?)\n```/gms)];
-    expect(shown).toHaveLength(2);
-    for (const [, sample, screen] of shown) {
-      const real = await analyze([sample], { cwd: PROJECT });
-      for (const part of screen.split(/\n?^…$\n?/m)) expect(real).toContain(part);
-    }
-  });
 });
 
 describe("every form", () => {

@@ -7,7 +7,7 @@ import { startProcess } from "../support/processes.js";
 import { record, STEADY, ticksSoFar } from "../support/recording.js";
 import { eventually, sandbox } from "../support/sandbox.js";
 
-const recipe = (heading) => exampleUnder("recording.md", heading);
+const recipe = (heading) => exampleUnder("sources.md", heading);
 
 test("the pm2 recipe starts no daemon, and survives an app that has failed", async () => {
   const box = sandbox();
@@ -96,7 +96,9 @@ test.each([
 
 test("the LaunchAgent is a valid property list, and its arguments keep recording", async () => {
   const toJson = "import json, plistlib, sys; print(json.dumps(plistlib.loads(sys.stdin.buffer.read())))";
-  const agent = JSON.parse(execFileSync("python3", ["-c", toJson], { input: recipe("macOS: a LaunchAgent") }));
+  const agent = JSON.parse(
+    execFileSync("python3", ["-c", toJson], { input: exampleUnder("recording.md", "macOS: a LaunchAgent") }),
+  );
   const box = sandbox();
   box.configure({ source: STEADY });
   const { child, done } = box.start(agent.ProgramArguments.slice(1));
