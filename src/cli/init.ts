@@ -39,7 +39,7 @@ export function initCommand(): Command {
     .option("--dir <folder>", "that fleet's folder (default: its usual place)")
     .option("--socket <name>", "for tmux: the server, by name or by path (default: the one with agents in it)")
     .option("--programs <name...>", "for tmux: agents that are not known by name")
-    .option("--interactive", "for claude: count sessions in terminals (default: if no daemon has ever run)")
+    .option("--interactive", "for claude: count sessions in terminals (default: if there are some, and no daemon runs)")
     .option("--bridge <command>", "for any other fleet: exits 0 for up, 1 for down", commandArgument)
     .option("--sessions <command>", "for any other fleet: prints one session id a line", commandArgument)
     .option("--health <command>", "for any other fleet: exits 0, 2 (daemon down) or 3", commandArgument)

@@ -41,6 +41,14 @@ test("beside a daemon they count only when asked for, and no worker counts twice
   expect([await initial(), await initial("--interactive")]).toEqual([undefined, true]);
 });
 
+test("init counts them where a daemon once ran and is gone", async () => {
+  const box = sandbox();
+  box.write(".claude/daemon.log", "");
+  inTerminal(box, "aaaa0001");
+  await box.run(["init"]);
+  expect(await record(box)).toMatchObject({ sessions: ["aaaa0001"] });
+});
+
 test("two terminals on one session are two, and the file that a resumed one left is none", async () => {
   const box = sandbox();
   await inTerminal(box, "aaaa0001").kill();

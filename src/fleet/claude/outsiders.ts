@@ -36,6 +36,13 @@ export async function findOutsiders(
   return known(found.filter(({ id, state }) => state !== "gone" || !ids.has(id)));
 }
 
+/** Whether any session's file says that a person started it. Its process is not checked. */
+export function hasTerminalSession(dir: string): boolean {
+  const pids = listSessionPids(dir);
+  const files = pids.known ? pids.value.map((pid) => readSessionFile(dir, pid)) : [];
+  return files.some((file) => file.known && file.value?.data.kind === "interactive");
+}
+
 // Like a worker's, its id is the start of the session id, which also names its transcript.
 function describeInteractive(pid: number, record: SessionRecord, taken: ReadonlySet<string>): SessionDetails {
   const short = record.sessionId?.match(/^[\da-f]{8}/)?.[0];

@@ -9,7 +9,7 @@ import { known, unknown } from "../../util/measured.js";
 import { findSign, missingFolder, type SourceKind, usualFolder } from "../source.js";
 import { judgeBridge } from "./bridge.js";
 import { readLock, readRoster } from "./files.js";
-import { findOutsiders } from "./outsiders.js";
+import { findOutsiders, hasTerminalSession } from "./outsiders.js";
 import { checkWorkers } from "./workers.js";
 
 const schema = z.strictObject({
@@ -31,7 +31,7 @@ export const claude = {
   // Most users of other fleets also have this folder, so alone it is the weakest sign.
   detect: () => findSign(home, { running: "daemon.lock", used: "daemon", installed: "." }),
   whenDetected: () => ({ type: "claude", interactive: !hasRunDaemon(usualFolder(home)) }),
-  setUp: ({ dir = usualFolder(home), interactive = !hasRunDaemon(dir) }) => ({
+  setUp: ({ dir = usualFolder(home), interactive = !hasRunDaemon(dir) || worksInTerminals(dir) }) => ({
     type: "claude",
     dir,
     ...(interactive && { interactive }),
@@ -63,6 +63,9 @@ export const claude = {
 // Where none has, the roster would be empty for ever.
 const hasRunDaemon = (dir: string) =>
   ["daemon.lock", "daemon", "daemon.log"].some((name) => existsSync(join(dir, name)));
+
+// A daemon that ran once and is gone says nothing of the agents that are in terminals now.
+const worksInTerminals = (dir: string) => !existsSync(join(dir, "daemon.lock")) && hasTerminalSession(dir);
 
 // Naming the default folder is not the same to `claude` as naming none: it then looks elsewhere for its login.
 function variablesFor(dir: string): Record<string, string> {
