@@ -5,6 +5,7 @@ import { probeContext } from "../fleet/measure.js";
 import { type ReadOptions, readFiles } from "../logs/read-files.js";
 import { transcriptFilesUnder } from "../logs/transcripts/folders.js";
 import type { Records } from "../model/records.js";
+import { shellLine } from "../system/shell-line.js";
 import { maxBy } from "../util/collections.js";
 import { DAY } from "../util/duration.js";
 import { Failure } from "../util/failure.js";
@@ -24,17 +25,18 @@ export async function readThisHost(configured: ReturnType<typeof configuredInput
   const paths = homes.folders.flatMap((folder) => transcriptFilesUnder(folder, notes));
   const live = paths.length > 0 ? await homes.liveSessions(probeContext(config)) : [];
   const writtenSince = (list: string[], since = 0) => list.filter((path) => modifiedAt(path) >= since);
+  const since = options.since ?? (options.until ?? options.now) - USUAL_WINDOW;
+  const recent = writtenSince(paths, since);
 
   if (hasJournal) {
     const records = { ...(await readFiles(requests, options)), live };
     const own = paths.length > 0 ? filesOfMembers(paths, fleetMembers(records)) : [];
     await addTranscripts(records, writtenSince(own, options.since), options);
-    records.notes.unshift(...notes);
+    const others = recent.filter((path) => !own.includes(path));
+    records.notes.unshift(...notes, ...leftOut(others, homes.folders));
     return { records, fleet };
   }
 
-  const since = options.since ?? (options.until ?? options.now) - USUAL_WINDOW;
-  const recent = writtenSince(paths, since);
   const newest = maxBy(recent.length === 0 ? paths : [], modifiedAt);
   // A stall that began before the window shows only in the last transcript that was written.
   const chosen = newest && options.since !== undefined && requests.length === 0 ? [newest] : recent;
@@ -58,6 +60,13 @@ export async function readThisHost(configured: ReturnType<typeof configuredInput
       : `${requests.length > 0 ? "the daemon's log and " : ""}${read} ${records.inputs.length === 1 ? "was" : "were"} read, for ${span}`;
   records.notes.unshift(`There is ${noJournal}, so ${what}.`, ...notes);
   return { records: { ...records, live }, fleet, ...(transcripts.length > 0 && { since }) };
+}
+
+function leftOut(paths: string[], homes: string[]): string[] {
+  if (paths.length === 0) return [];
+  const folders = homes.filter((folder) => paths.some((path) => path.startsWith(`${folder}/`)));
+  const what = `Left out ${plural(paths.length, "recent transcript")} that no session of the journal is known to own.`;
+  return [`${what} To read all: ${shellLine(["analyze", ...folders])}`];
 }
 
 interface Window {

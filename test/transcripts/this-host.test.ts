@@ -171,3 +171,11 @@ describe("a fleet whose one worker has sat on a usage limit for two hours", () =
     ]);
   });
 });
+
+test("with a journal, a bare analyze says how to read the recent transcripts that it leaves out", async () => {
+  const box = sandbox();
+  save(box, "0dd0dd00", 9 * DAY, onLimit);
+  save(box, "aaaaaaaa", 120, onLimit);
+  await box.run(["heartbeat", "--once"]);
+  expect((await bare(box)).notes).toEqual([expect.stringMatching(/^Left out 1 recent .* analyze \S+\/projects$/)]);
+});
