@@ -64,6 +64,12 @@ describe("status", () => {
     expect(await statusOf(box)).toMatchObject({ code: 1, state: "quiet", since: ticks[1].at, gap });
   });
 
+  test("gives the whole length of a gap in which a tick was missed", async () => {
+    const box = fleet({ sessions: ["true"] });
+    writeJournal(box, [[126], [121, NONE], [116, NONE], [6, NONE], [1, NONE]]);
+    expect((await box.run(["status"])).stdout).toMatch(/^The fleet is quiet now, and no work has been seen for 2h 1m/);
+  });
+
   test("finds nothing in finished work, or in an idle daemon with no count", async () => {
     const finished = fleet({ sessions: ["true"] }, { open: counting("echo 0") });
     expect(await statusOf(finished)).toMatchObject({ code: 0, state: "finished" });

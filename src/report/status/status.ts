@@ -27,11 +27,15 @@ export function statusLines({ tick, journal, standing, unsent }: Status, source:
   ];
 }
 
-function headline({ state, since, sinceOrEarlier }: Standing, now: number): string {
+function headline({ state, since, sinceOrEarlier, gap }: Standing, now: number): string {
   const subject = state === "unknown" || state === null ? "The fleet's state" : "The fleet";
+  const span = (from: number) =>
+    `for ${sinceOrEarlier ? "at least " : ""}${formatDuration(now - from)}, since ${formatInstant(from)}${sinceOrEarlier ? " or earlier" : ""}`;
+  // A missed tick starts the state afresh, and does not shorten the gap.
+  if (gap?.finding && since !== null && gap.from < since)
+    return `${subject} is ${state} now, and no work has been seen ${span(gap.from)}.`;
   if (since === null || now - since < SECOND) return `${subject} is ${state ?? "unknown"} now.`;
-  const span = `${sinceOrEarlier ? "at least " : ""}${formatDuration(now - since)}`;
-  return `${subject} has been ${state} for ${span}, since ${formatInstant(since)}${sinceOrEarlier ? " or earlier" : ""}.`;
+  return `${subject} has been ${state} ${span(since)}.`;
 }
 
 function describeCause({ why, resetAt }: Gap, now: number): string {
