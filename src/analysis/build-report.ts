@@ -1,6 +1,6 @@
 import type { LogRecords, Records } from "../model/records.js";
-import type { Findings, Gap, Pairing, Report, Restart, Stop } from "../model/report.js";
-import { groupBy, sortByTime } from "../util/collections.js";
+import type { Findings, Pairing, Report, Restart } from "../model/report.js";
+import { sortByTime } from "../util/collections.js";
 import { SECOND } from "../util/duration.js";
 import { mergeByRank } from "../util/list.js";
 import { ClockFace } from "../util/time.js";
@@ -12,14 +12,14 @@ import { stopsToldBy } from "../wording/select.js";
 import { summarise } from "../wording/summary.js";
 import { AgentAccount, timeLostTo } from "./agents/account.js";
 import { lostJobsOf } from "./agents/lost-jobs.js";
-import { groupOfOwnKicks, type Outcomes, withOwnKicks } from "./kicks/own-kicks.js";
+import { isOwnKick, listOwnKicks } from "./kicks/own-kicks.js";
 import { tally } from "./kicks/tally.js";
-import { type Layout, layOut, type ReadLog } from "./lay-out.js";
+import { layOut, type ReadLog } from "./lay-out.js";
 import { findPatterns } from "./patterns/patterns.js";
-import { type AnalysisOptions, actionNotes, actionsInScope, type Extent, extentOf } from "./scope.js";
+import { type AnalysisOptions, actionNotes, actionsInScope, extentOf } from "./scope.js";
 import { lanesOf } from "./sessions/lanes.js";
-import { listStops } from "./sessions/stops.js";
-import { presenceIn } from "./ticks/presence.js";
+import { listStops } from "./sessions/list-stops.js";
+import { type Departure, presenceIn } from "./ticks/presence.js";
 import { bridgeOutagesOf } from "./timeline/bridge.js";
 import { finishTimeline } from "./timeline/timelines.js";
 
@@ -32,30 +32,40 @@ export function buildReport(records: Records, options: AnalysisOptions): Report 
   const extent = extentOf(records, actions, options);
   const { window } = extent;
   const isInWindow = ({ at }: { at: number }) => at >= window.from && at <= window.to;
-  const kicked = actions.flatMap(({ action }) => (action.action === "kick" ? (action.session ?? []) : []));
-  const presences = presenceIn(records.journals, kicked);
+  const kicked = actions.filter(isOwnKick);
+  const presences = presenceIn(
+    records.journals,
+    kicked.flatMap(({ action }) => action.session ?? []),
+  );
   const departures = presences.flatMap((presence) => presence.departures);
   const agents = new AgentAccount(records, extent, options);
-  const layout = layOut(records, presences, agents, extent, options);
-  const { logs, drafts, focus } = layout;
+  const layout = layOut(records, kicked, presences, agents, extent, options);
+  const { logs, drafts, answers, focus } = layout;
   const includes = (session = "") => focus?.has(session) ?? true;
 
   const finished = drafts.map((draft, index) => finishTimeline(draft, index, window));
   const gaps = finished.flatMap(({ gaps }) => gaps).sort((a, b) => (a.lastSeen ?? a.from) - (b.lastSeen ?? b.from));
   const bridgeOutages = drafts.flatMap((draft, index) => bridgeOutagesOf(draft, index, window));
   const agentStops = agents.stops(gaps);
-  const stops = [...stopsOf(layout, gaps, extent, options), ...agentStops].sort((a, b) => a.from - b.from);
+  const stops = [...listStops(layout, gaps, window, options.minSilenceMs), ...agentStops].sort(
+    (a, b) => a.from - b.from,
+  );
 
   const found = logs.map((log) => log.found);
-  const logged = {
-    kicks: mergeByRank(found.map(({ kicks }) => kicks)),
-    exits: mergeByRank(found.map(({ exits }) => exits)),
-    departures: sortByTime(departures.filter((departure) => isInWindow(departure) && includes(departure.session))),
-  };
-  const ownActions = actions.filter((record) => isInWindow(record) && includes(record.action.session));
-  const outcomes = withOwnKicks(logged, ownActions, options.withinMs);
-  const { kicks, exits, ownKicks } = outcomes;
-  const kickGroups = [...found.flatMap((log) => log.kickGroups), ...groupOfOwnKicks(ownKicks)];
+  const {
+    ownKicks,
+    groups: ownGroups,
+    unexplained,
+  } = listOwnKicks(
+    kicked.filter((record) => isInWindow(record) && includes(record.action.session)),
+    answers,
+    sortByTime(departures.filter((departure) => isInWindow(departure) && includes(departure.session))),
+    options.withinMs,
+  );
+  const loggedKicks = mergeByRank(found.map(({ kicks }) => kicks));
+  const kicks = ownKicks.length > 0 ? sortByTime([...loggedKicks, ...ownKicks]) : loggedKicks;
+  const exits = mergeByRank(found.map(({ exits }) => exits));
+  const kickGroups = [...found.flatMap((log) => log.kickGroups), ...ownGroups];
   const crashLoops = found.flatMap((log) => log.crashLoops).sort((a, b) => a.from - b.from);
   const pairing = tally({
     kicks,
@@ -70,7 +80,7 @@ export function buildReport(records: Records, options: AnalysisOptions): Report 
   });
 
   const episodes = [...gaps, ...stops].filter(({ finding }) => finding).length + bridgeOutages.length;
-  const crashes = pairing.exits.crashed + crashLoops.filter(({ clean }) => clean).length;
+  const crashes = found.reduce((sum, { loopsWithNoCrash }) => sum + loopsWithNoCrash, pairing.exits.crashed);
   const findings: Findings = {
     zone: options.zone,
     window,
@@ -84,7 +94,7 @@ export function buildReport(records: Records, options: AnalysisOptions): Report 
     lostJobs: lostJobsOf(agents.agents, kicks, window),
     kicks,
     exits,
-    restarts: unloggedRestarts(outcomes, logs),
+    restarts: unloggedRestarts(unexplained, logs),
     crashLoops,
     actions: actionNotes(actions, window),
     pairing,
@@ -93,10 +103,7 @@ export function buildReport(records: Records, options: AnalysisOptions): Report 
     sessionCount: 0,
     inputs: records.inputs,
   };
-  // An exit that turned out to answer one of our own kicks was no crash.
-  const exitGroups = Object.entries(pairing.exits).some(([kind, count]) => kind !== "ended" && count > 0)
-    ? found.flatMap((log) => log.exitGroups)
-    : [];
+  const exitGroups = found.flatMap((log) => log.exitGroups);
   const ranked = rankHeadlines(findings, [...kickGroups, ...exitGroups], options);
   findings.lead = ranked.find(({ kind }) => kind === "gap")?.index ?? null;
   const { lost = [], lastSeen } = gaps[findings.lead ?? -1] ?? {};
@@ -131,25 +138,6 @@ export function buildReport(records: Records, options: AnalysisOptions): Report 
   };
 }
 
-function stopsOf({ logs, drafts }: Layout, gaps: Gap[], { window }: Extent, options: AnalysisOptions): Stop[] {
-  const gapsByLog = groupBy(
-    gaps.flatMap((gap, index) => (drafts[gap.timeline]?.accounts ?? []).map(({ search }) => ({ gap, index, search }))),
-    ({ search }) => search,
-  );
-  return logs.flatMap(({ sessions, account: { search, stops } }) =>
-    listStops(
-      stops.filter(({ key }) => sessions.includes(key)),
-      {
-        window,
-        end: options.until === undefined ? (search.lastLine?.at ?? window.to) : window.to,
-        minSilenceMs: options.minSilenceMs,
-        gaps: (gapsByLog.get(search) ?? []).sort((a, b) => a.gap.from - b.gap.from),
-        who: (key) => sessions.who(key),
-      },
-    ),
-  );
-}
-
 /** A rule that never matched may simply be the wrong rule, unless it is the format's own and others did match. */
 function kindsNotKnown(logs: readonly LogRecords[]): Pairing["notKnown"] {
   const shows = ({ events, format }: LogRecords, kind: string) => {
@@ -162,7 +150,7 @@ function kindsNotKnown(logs: readonly LogRecords[]): Pairing["notKnown"] {
 }
 
 /** The processes that ticks saw replaced, and of which no log has a start or an exit. */
-function unloggedRestarts({ departures }: Outcomes, logs: ReadLog[]): Restart[] {
+function unloggedRestarts(departures: Departure[], logs: ReadLog[]): Restart[] {
   const isLogged = (session: string, from: number, to: number) =>
     logs.some(({ account }) => account.search.firstEvent(["start", "exit"], from, to, new Set([session])));
   return departures

@@ -1,9 +1,10 @@
-import type { JournalRecords, LogRecords, Records } from "../model/records.js";
+import type { ActionRecord, JournalRecords, LogRecords, Records } from "../model/records.js";
 import { indexBy } from "../util/collections.js";
 import { shortLabel } from "../wording/select.js";
 import type { AgentAccount } from "./agents/account.js";
 import { Ends } from "./kicks/ends.js";
 import { LogKicks } from "./kicks/list.js";
+import { type Answers, findAnswers } from "./kicks/own-kicks.js";
 import type { AnalysisOptions, Extent } from "./scope.js";
 import { draftsOfSessions, findSessions, focusJournal } from "./sessions/focus.js";
 import { LogSessions } from "./sessions/log-sessions.js";
@@ -23,6 +24,7 @@ export interface ReadLog {
 export interface Layout {
   logs: ReadLog[];
   drafts: Draft[];
+  answers: Answers;
   /** The sessions that the report is about, if not all. */
   focus?: Set<string>;
 }
@@ -30,6 +32,7 @@ export interface Layout {
 /** Settles which log belongs to which journal and which sessions the report is about, and drafts their timelines. */
 export function layOut(
   { journals, logs, inputs }: Records,
+  ownKicks: ActionRecord[],
   presences: Presence[],
   agents: AgentAccount,
   extent: Extent,
@@ -47,14 +50,14 @@ export function layOut(
     const home = journals.length > 1 ? homes[index]?.[0] : undefined;
     return home?.label ?? (isOwnHost ? host : shortLabel(log, { inputs }));
   };
+  const answers: Answers = new Map();
+  const until = options.until === undefined ? undefined : extent.window.to;
   const renamed = logs.map((log, index) => withIdsOf(homes[index]?.[0], log));
   const read = withNamesakesApart(renamed, groupOf).map((log, index) => {
     const own = homes[index] ?? [];
-    const [sessions, ends] = [
-      new LogSessions(log, own.length > 0 ? names : new Map()),
-      new Ends(log, options.withinMs),
-    ];
-    return { own, sessions, ends, account: accountOf(sessions, ends, options.minSilenceMs) };
+    const sessions = new LogSessions(log, own.length > 0 ? names : new Map());
+    const ends = new Ends(log, options.withinMs, findAnswers(log, ownKicks, answers, options.withinMs));
+    return { own, sessions, ends, account: accountOf(sessions, ends, options.minSilenceMs, until) };
   });
   const logsOfJournal = indexBy(read, ({ own }): (JournalRecords | undefined)[] =>
     own.length > 0 ? own : [undefined],
@@ -66,6 +69,7 @@ export function layOut(
     const lone = accountsOf();
     return {
       logs: withKicks(),
+      answers,
       drafts: agents.withTimeline(draftTimelines(joined, lone, extent, options)),
     };
   }
@@ -91,6 +95,7 @@ export function layOut(
   return {
     logs: withKicks(),
     drafts: agents.withTimeline([...fromTicks, ...fromLogs]),
+    answers,
     focus: ids,
   };
 }

@@ -98,6 +98,8 @@ export function reportSchema<Instant extends z.ZodMiniType>(instant: Instant) {
     /** The exit's status, or the kick's reason. */
     detail: text,
     why: z.string(),
+    /** An attempt to start it failed while it lasted. */
+    failedToStart: z.boolean(),
     /** When a usage limit was lifted. */
     resetAt: maybeInstant,
     finding: z.boolean(),

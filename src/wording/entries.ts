@@ -5,7 +5,6 @@ import { formatCount, plural } from "../util/text.js";
 import type { ClockFace } from "../util/time.js";
 import { countTranscripts, describeCost, describeReset, isAgentStop, isTranscript } from "./agents.js";
 import { sayLength } from "./evidence.js";
-import { outlasts } from "./gaps.js";
 import { causeName, describeExit, describeJob, describeKickCause, describeOutcome } from "./kick-tables.js";
 import { laneLabels, lostNamer } from "./lanes.js";
 import { labelOf } from "./phrases.js";
@@ -20,6 +19,7 @@ import {
   leadGap,
   lengthOfGap,
   notableStops,
+  outlasts,
   placeIn,
   shortLabel,
   stopsBehind,

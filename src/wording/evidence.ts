@@ -17,6 +17,9 @@ export const SIGNS = {
   allEnded: "every session had ended",
 };
 
+/** Who gave the order, and why, for what `quietgap kick` set off. */
+export const ON_REQUEST = { by: "quietgap", says: "on request" };
+
 const DEEDS: Partial<Record<EventKind, string>> = {
   start: "started",
   exit: "exited",
@@ -94,7 +97,7 @@ export function phraseOf({ cause, by, phrase }: Pick<Ending, "cause" | "by" | "p
 
 /** Why a session went down, as a clause about `it`. */
 export function sayEnding({ cause, kind, isKick, exitKind, by, phrase, detail, streak }: Ending, it = "it"): string {
-  const aside = detail ? ` (${detail})` : "";
+  const aside = detail && detail !== exitKind ? ` (${detail})` : "";
   if (kind === "no-start") return `${it} failed to start${aside}`;
   if (kind === "gave-up") {
     const failures =
@@ -103,8 +106,8 @@ export function sayEnding({ cause, kind, isKick, exitKind, by, phrase, detail, s
       `${plural(streak.count, streak.of, streak.of === "crash" ? "crashes" : undefined)} in ${sayLength(streak.ms)}`;
     return `${by} gave up${it === "it" ? "" : ` on ${it}`}${failures ? ` after ${failures}` : ""}`;
   }
-  if (by && cause)
-    return `${by} ${CAUSES[cause].kills ? "killed" : "stopped"} ${it} ${phraseOf({ cause, by, phrase })}`.trim();
+  if (by && (cause || phrase))
+    return `${by} ${cause && CAUSES[cause].kills ? "killed" : "stopped"} ${it} ${phraseOf({ cause, by, phrase })}`.trim();
   if (isKick) return `${by} stopped ${it}, and the log does not say why`;
   if (cause === "shutdown") return `${it} was stopped ${CAUSES[cause].phrase}`;
   if (exitKind === "stopped") return `${it} was stopped, and the log does not say why`;
@@ -112,10 +115,7 @@ export function sayEnding({ cause, kind, isKick, exitKind, by, phrase, detail, s
   return `${it} crashed${streak && streak.count > 1 ? ` ${times(streak.count)} in ${sayLength(streak.ms)}` : ""}${aside}`;
 }
 
-export const FAILED_START = "failed to start";
-
-export const sayFailedStart = (why: string): string =>
-  why.includes(FAILED_START) ? why : `${why}; it then ${FAILED_START}`;
+export const sayFailedStart = (why: string): string => `${why}; it then failed to start`;
 
 const ACTIONS: Record<string, (who: string) => string> = {
   launch: (who) => `revive launched ${who}`,

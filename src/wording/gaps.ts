@@ -1,18 +1,18 @@
 // The sentences about gaps, stops and a bridge that was down, without their full stops.
 
 import type { BridgeOutage, Findings, Gap, Stop } from "../model/report.js";
-import { LATE } from "../model/state.js";
 import { formatDuration } from "../util/duration.js";
 import { plural } from "../util/text.js";
 import { isAgentStop, tellAgentGap, tellAgentStop, tellLateReset } from "./agents.js";
-import { FAILED_START, sayLength } from "./evidence.js";
+import { sayLength } from "./evidence.js";
 import { type Narrator, opening } from "./narrator.js";
 import { capitalise, labelOf } from "./phrases.js";
-import { shortLabel, timelineOf } from "./select.js";
+import { outlasts, shortLabel, timelineOf } from "./select.js";
 
 const MOST_NAMED = 2;
 
-export function tellGap(gap: Gap, report: Findings, when: Narrator): string {
+/** `isEcho`: the sentence before gave the same reason for the same subject. */
+export function tellGap(gap: Gap, report: Findings, when: Narrator, isEcho = false): string {
   const { state, cause, why, firstQuiet, finding } = gap;
   if (timelineOf(gap, report).basis === "transcripts") return tellAgentGap(gap, report, when);
   const isLogged = timelineOf(gap, report).basis !== "ticks";
@@ -21,7 +21,8 @@ export function tellGap(gap: Gap, report: Findings, when: Narrator): string {
   let what: string;
   if (isLogged && wasDown) what = tellOutage(gap, report, when);
   else what = firstQuiet === null ? tellBlindSpot(gap, report, when) : tellOnset(gap, firstQuiet, report, when);
-  const because = !why ? "" : cause === null && !isLogged ? `; the tick says: ${why}` : `: ${why}`;
+  let because = !why ? "" : cause === null && !isLogged ? `; the tick says: ${why}` : `: ${why}`;
+  if (why && isEcho) because = ", for the same reason";
   const routine =
     finding || state === "silent" ? "" : `${isLogged ? "," : "; no open work is on record,"} so this is routine`;
   return `${opening(what)}${because}${isLogged ? tellLost(gap, report) : ""}${routine}`;
@@ -105,10 +106,13 @@ function tellLost({ lost }: Gap, { lanes, session }: Findings): string {
     : `, and ${plural(lost.length, "session")} were lost`;
 }
 
-function tellLatecomers(gap: Gap, { stops, gaps }: Findings): string[] {
+function tellLatecomers(gap: Gap, report: Findings): string[] {
+  const { stops, gaps } = report;
   const { backAt } = gap;
+  // A host has many services that are not meant to come back. A supervisor of its own has few.
+  const isMissed = ({ finding, to }: Stop) => finding || (to === null && timelineOf(gap, report).isTerse);
   const late = stops.filter(
-    (stop) => gaps[stop.gap ?? -1] === gap && stop.finding && outlasts(stop, gap) && !isAgentStop(stop),
+    (stop) => gaps[stop.gap ?? -1] === gap && isMissed(stop) && outlasts(stop, gap) && !isAgentStop(stop),
   );
   if (backAt === null || late.length === 0) return [];
   late.sort((a, b) => b.durationMs - a.durationMs);
@@ -116,17 +120,13 @@ function tellLatecomers(gap: Gap, { stops, gaps }: Findings): string[] {
     .slice(0, MOST_NAMED)
     .map((stop) =>
       stop.to === null
-        ? `${labelOf(stop)} did not come back`
-        : `${labelOf(stop)} ${stop.why.includes(FAILED_START) ? `${FAILED_START}, and ` : ""}came back ${formatDuration(stop.to - backAt)} later`,
+        ? `${labelOf(stop)} ${stop.failedToStart ? "failed to start, and " : ""}did not come back`
+        : `${labelOf(stop)} ${stop.failedToStart ? "failed to start, and " : ""}came back ${formatDuration(stop.to - backAt)} later`,
     );
   const others =
     late.length > MOST_NAMED ? [`${plural(late.length - MOST_NAMED, "other was", "others were")} late too`] : [];
   return [`Of its services, ${[...named, ...others].join(", and ")}`];
 }
-
-/** Whether a stop went on well after the outage that it began with. */
-export const outlasts = ({ to }: Stop, { backAt }: Gap): boolean =>
-  backAt !== null && (to === null || to - backAt >= LATE);
 
 function tellRevive({ lastSeen, backAt }: Gap, { actions, window }: Findings, when: Narrator): string[] {
   const during = actions.filter(({ at }) => at >= (lastSeen ?? window.from) && at <= (backAt ?? window.to));
@@ -143,8 +143,9 @@ function tellRevive({ lastSeen, backAt }: Gap, { actions, window }: Findings, wh
 export function subjectOf(gap: Gap, report: Findings): string {
   const timeline = timelineOf(gap, report);
   const [{ basis }, label] = [timeline, shortLabel(timeline, report)];
-  if (report.session) return basis === "log" ? label : `session ${report.session}`;
-  const where = report.timelines.length === 1 ? "" : ` ${basis === "ticks" ? "on" : "in"} ${label}`;
+  if (report.session) return basis === "log" && /\D/.test(label) ? label : `session ${report.session}`;
+  const isPlaced = report.timelines.length === 1 || gap.subject === label || gap.subject?.startsWith(`${label}/`);
+  const where = isPlaced ? "" : ` ${basis === "ticks" ? "on" : "in"} ${label}`;
   return `${gap.subject ?? "the fleet"}${where}`;
 }
 

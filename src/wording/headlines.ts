@@ -1,13 +1,13 @@
 import { CAUSES } from "../model/causes.js";
-import type { CrashLoop, EventGroup, Findings, Headline, Place, Stop, Who } from "../model/report.js";
+import type { EventGroup, Findings, Gap, Headline, Place, Stop, Who } from "../model/report.js";
 import { firstPassing, groupBy, maxBy } from "../util/collections.js";
 import { HOUR, MINUTE } from "../util/duration.js";
 import { isAgentStop, missedFor } from "./agents.js";
-import { FAILED_START } from "./evidence.js";
-import { moreOfGap, outlasts, tellBridge, tellGap, tellStop } from "./gaps.js";
+import { moreOfGap, tellBridge, tellGap, tellStop } from "./gaps.js";
 import { moreOfGroup, tellGroup, tellLoop } from "./kicks.js";
 import type { Narrator } from "./narrator.js";
-import { keyEvidence } from "./select.js";
+import { labelOf } from "./phrases.js";
+import { keyEvidence, outlasts, timelineOf } from "./select.js";
 
 export const SENTENCES = 3;
 
@@ -20,12 +20,16 @@ export interface Ranked extends Pick<Headline, "kind" | "index" | "finding" | "f
   /** Within a tier, the heavier comes first. */
   weight: number;
   place: Place | undefined;
-  /** Of a group of kicks. */
   cause?: EventGroup["cause"];
-  tell(when: Narrator): string;
+  /** Two with the same gist have one subject and one reason. The second is told as an echo of the first. */
+  gist?: string;
+  tell(when: Narrator, isEcho?: boolean): string;
   /** What else the summary says when this one leads. */
   more?(when: Narrator): string[];
 }
+
+/** `subject` is the one session that was down, if it was only one. */
+type Outage = Ranked & { subject?: string | null };
 
 export interface RankingOptions {
   minSilenceMs: number;
@@ -33,109 +37,105 @@ export interface RankingOptions {
 }
 
 export function rankHeadlines(report: Findings, groups: EventGroup[], options: RankingOptions): Ranked[] {
-  const { gaps, stops, bridgeOutages, crashLoops, pairing } = report;
-  const outage = (finding: boolean, from: number, to: number | null, durationMs: number) => {
-    const isBrief = to !== null && durationMs < options.minSilenceMs;
+  const outages = rankOutages(report, options);
+  const outagesOf = groupBy(
+    outages.toSorted((a, b) => a.from - b.from),
+    ({ subject }) => subject,
+  );
+  const byPlace = new Map(outages.map((own) => [`${own.place?.line} ${own.place?.file}`, own]));
+  /** An outage's sentence tells of the crashes or the kick that led to it, and takes their rank if that is higher. */
+  const isTold = (events: Ranked, who: Who, withinMs: number, fits: (outage: Outage) => boolean) => {
+    const at = events.to ?? events.from;
+    const own = outagesOf.get(labelOf(who)) ?? [];
+    const near = own.slice(
+      firstPassing(own, ({ from }) => from >= at),
+      firstPassing(own, ({ from }) => from > at + withinMs),
+    );
+    const outage =
+      near.find(fits) ?? (events.weight === 1 ? byPlace.get(`${events.place?.line} ${events.place?.file}`) : undefined);
+    if (outage && outage.tier > events.tier)
+      Object.assign(outage, { finding: events.finding, tier: events.tier, weight: events.weight });
+    return outage !== undefined;
+  };
+
+  const loops = report.crashLoops.flatMap((loop, index) => {
+    const { from, to, crashes: weight } = loop;
+    const rank = { finding: true, from, to, tier: EVENTS, weight, place: loop };
+    const own: Ranked = { kind: "crash-loop", index, ...rank, tell: (when) => tellLoop(loop, when) };
+    return isTold(own, loop, MINUTE, ({ cause }) => cause === "gave-up" || cause === "crash") ? [] : own;
+  });
+  const events = groups.flatMap((group) => {
+    const { exitKind, routine, cause, count, from, to, worst } = group;
+    if (cause === "shutdown") return [];
+    const tier = routine ? ROUTINE : exitKind && exitKind !== "crashed" ? UNEXPLAINED : EVENTS;
+    const own: Ranked = {
+      kind: exitKind ? "exits" : "kicks",
+      ...{ index: null, finding: tier === EVENTS, from, to, tier, weight: count, place: group.first, cause },
+      tell: (when) => tellGroup(group, !report.pairing.notKnown.includes("exits"), when),
+      more: () => moreOfGroup(group),
+    };
+    const isItsEnd = (outage: Outage) => outage.cause === cause || outage.cause === "gave-up";
+    return count === 1 && isTold(own, worst, 2 * MINUTE, isItsEnd) ? [] : own;
+  });
+  const ranked = [...outages, ...loops, ...events].sort((a, b) => a.tier - b.tier || b.weight - a.weight);
+  return withLatestInView(ranked, options);
+}
+
+function rankOutages(report: Findings, { minSilenceMs }: RankingOptions): Outage[] {
+  const { gaps, stops, bridgeOutages } = report;
+  const rank = (finding: boolean, from: number, to: number | null, durationMs: number) => {
+    const isBrief = to !== null && durationMs < minSilenceMs;
     // Of two that are ongoing, the older comes first.
     const weight = finding && to === null ? Math.max(durationMs, HOUR + durationMs / HOUR) : durationMs;
     return { finding, from, to, weight, tier: !finding ? ROUTINE : isBrief ? BRIEF_OUTAGE : OUTAGE };
   };
-  const isToldByItsGap = (stop: Stop) => {
-    const gap = gaps[stop.gap ?? -1];
-    if (isAgentStop(stop)) return gap?.cause === stop.cause;
-    return (
-      gap !== undefined &&
-      (!outlasts(stop, gap) || !stop.cause || Boolean(CAUSES[stop.cause].explains?.includes("quiet")))
-    );
-  };
-  const stopsOf = groupBy(
-    stops.filter(({ finding }) => finding),
-    ({ session }) => session,
+  const ofGaps = gaps.map(
+    (gap, index): Outage => ({
+      kind: "gap",
+      index,
+      ...rank(gap.finding, gap.from, gap.backAt, gap.durationMs),
+      ...(gap.state === "silent" && { tier: SILENCE }),
+      place: keyEvidence(gap),
+      cause: gap.cause,
+      subject: report.session === null ? gap.subject : timelineOf(gap, report).label,
+      gist: `${gap.timeline} ${gap.subject} ${gap.why}`,
+      tell: (when, isEcho) => tellGap(gap, report, when, isEcho),
+      more: (when) => moreOfGap(gap, report, when),
+    }),
   );
-  /** A stop's sentence tells of the crashes or the kick that led to it. */
-  const stopAfter = ({ session }: Who, at: number, withinMs: number) => {
-    const own = stopsOf.get(session) ?? [];
-    const next = own[firstPassing(own, ({ from }) => from >= at)];
-    return next && next.from - at <= withinMs ? next : undefined;
-  };
-  const isLong = (stop: Stop | undefined) => stop && (stop.to === null || stop.durationMs >= options.minSilenceMs);
-  const endOfLoop = (loop: CrashLoop) => {
-    const stop = stopAfter(loop, loop.to, MINUTE);
-    return stop?.cause === "gave-up" || stop?.cause === "crash" ? stop : undefined;
-  };
-  const loopBefore = new Map(crashLoops.map((loop) => [endOfLoop(loop), loop]));
+  const ofStops = stops.flatMap((stop, index): Outage | [] => {
+    const gap = ofGaps[stop.gap ?? -1];
+    const isFolded = isToldByItsGap(stop, gaps[stop.gap ?? -1]);
+    if (isFolded && gap && gap.place?.line === stop.line) gap.subject ??= labelOf(stop);
+    if (isFolded || !(stop.finding || stop.failedToStart)) return [];
+    return {
+      kind: "stop",
+      index,
+      ...rank(true, stop.from, stop.to, missedFor(stop)),
+      ...(!stop.finding && { finding: false, tier: UNEXPLAINED }),
+      place: stop,
+      cause: stop.cause,
+      subject: labelOf(stop),
+      tell: (when) => tellStop(stop, when),
+    };
+  });
+  const ofBridges = bridgeOutages.map(
+    (own, index): Outage => ({
+      kind: "bridge",
+      index,
+      ...rank(true, own.from, own.to, own.durationMs),
+      place: own,
+      tell: (when) => tellBridge(own, report, when),
+    }),
+  );
+  return [...ofGaps, ...ofStops, ...ofBridges];
+}
 
-  const ranked: Ranked[] = [
-    ...gaps.map(
-      (gap, index): Ranked => ({
-        kind: "gap",
-        index,
-        ...outage(gap.finding, gap.from, gap.backAt, gap.durationMs),
-        ...(gap.state === "silent" && { tier: SILENCE }),
-        place: keyEvidence(gap),
-        tell: (when) => tellGap(gap, report, when),
-        more: (when) => moreOfGap(gap, report, when),
-      }),
-    ),
-    ...stops.flatMap((stop, index): Ranked[] => {
-      const loop = loopBefore.get(stop);
-      if (stop.finding ? isToldByItsGap(stop) && (!loop || isLong(stop)) : !stop.why.includes(FAILED_START)) return [];
-      return [
-        {
-          kind: "stop",
-          index,
-          ...outage(true, stop.from, stop.to, missedFor(stop)),
-          ...(loop && !isLong(stop) && { tier: EVENTS, weight: loop.crashes }),
-          ...(!stop.finding && { finding: false, tier: UNEXPLAINED }),
-          place: stop,
-          tell: (when) => tellStop(stop, when),
-        },
-      ];
-    }),
-    ...bridgeOutages.map(
-      (own, index): Ranked => ({
-        kind: "bridge",
-        index,
-        ...outage(true, own.from, own.to, own.durationMs),
-        place: own,
-        tell: (when) => tellBridge(own, report, when),
-      }),
-    ),
-    ...crashLoops.flatMap((loop, index): Ranked[] => {
-      const { from, to, crashes: weight } = loop;
-      if (endOfLoop(loop)) return [];
-      return [
-        {
-          kind: "crash-loop",
-          index,
-          finding: true,
-          from,
-          to,
-          tier: EVENTS,
-          weight,
-          place: loop,
-          tell: (when) => tellLoop(loop, when),
-        },
-      ];
-    }),
-    ...groups.flatMap((group): Ranked[] => {
-      const { exitKind, routine, cause, count, from, to } = group;
-      if (cause === "shutdown" || (count === 1 && isLong(stopAfter(group.worst, from, 2 * MINUTE)))) return [];
-      const tier = routine ? ROUTINE : exitKind && exitKind !== "crashed" ? UNEXPLAINED : EVENTS;
-      return [
-        {
-          kind: exitKind ? "exits" : "kicks",
-          ...{ index: null, finding: tier === EVENTS, from, to, tier, weight: count, place: group.first, cause },
-          tell: (when) => tellGroup(group, !pairing.notKnown.includes("exits"), when),
-          more: () => moreOfGroup(group),
-        },
-      ];
-    }),
-  ];
-  return withLatestInView(
-    ranked.sort((a, b) => a.tier - b.tier || b.weight - a.weight),
-    options,
-  );
+/** A service that failed by itself, and stayed down after the rest were back, needs a sentence of its own. */
+function isToldByItsGap(stop: Stop, gap: Gap | undefined): boolean {
+  if (!gap) return false;
+  if (isAgentStop(stop)) return gap.cause === stop.cause;
+  return !outlasts(stop, gap) || !stop.cause || Boolean(CAUSES[stop.cause].explains?.includes("quiet"));
 }
 
 /** The latest outage is always among those that the summary tells. A brief one never leads by that alone. */

@@ -10,7 +10,7 @@ import { type Narrator, opening } from "./narrator.js";
 import { capitalise, labelOf } from "./phrases.js";
 import { placeOf } from "./sentences.js";
 
-/** `leaky` and ` 3 times between 12:31 and 12:32`, with `; most often docs/video (22 times)` where there were many. */
+/** `leaky` and ` 3 times between 12:31 and 12:32`, with `, most often docs/video (22 times)` where there were many. */
 function tellVictims(group: EventGroup, when: Narrator) {
   const { count, sessionCount, areServices, ofAgents, worst, few, from, to } = group;
   const noun = areServices ? "service" : ofAgents ? "session" : "worker";
@@ -23,17 +23,20 @@ function tellVictims(group: EventGroup, when: Narrator) {
         .replace(/, (?=[^,]*$)/, few.length > 1 ? " and " : ", ")
     : plural(sessionCount, noun);
   if (worst.session === UNKNOWN && sessionCount === 1) who = count === 1 ? `a ${noun}` : `${noun}s`;
-  const often = count > sessionCount ? ` ${times(count)}${sessionCount > 1 ? " in all" : ""}` : "";
+  // Two numbers side by side read as one.
+  const total = count > 2 && sessionCount === 1 && /\d$/.test(who) ? "a total of " : "";
+  const often = count > sessionCount ? ` ${total}${times(count)}${sessionCount > 1 ? " in all" : ""}` : "";
   const span = to - from < 1000 ? `at ${when.at(from)}` : `between ${when.range(from, "and", to)}`;
-  const most = !areNamed && worst.count > 1 ? `; most often ${nameOf(worst)} (${times(worst.count)})` : "";
+  const most = !areNamed && worst.count > 1 ? `, most often ${nameOf(worst)} (${times(worst.count)})` : "";
   return { who, opensWithName: who.startsWith(labelOf(few[0] ?? worst)), howOften: `${often} ${span}`, most };
 }
 
 function verbOf(group: EventGroup): string {
   const { cause, count, paired, restarted, sessionCount, ofAgents, routine, exitKind } = group;
   if (exitKind || (cause === "oom" && paired > 0)) return "killed";
-  // The log can end before the last start.
-  if (restarted > 0 && restarted >= count - Number(sessionCount === 1)) return "restarted";
+  // A rule that restarts a session does so each time, though the log can end before the last start.
+  const unlogged = Number(sessionCount === 1 && cause !== null && !CAUSES[cause].kills);
+  if (restarted > 0 && restarted >= count - unlogged) return "restarted";
   if (paired + restarted === 0) return "tried to stop";
   if (routine) return ofAgents ? "retired" : "stopped";
   if (ofAgents || (cause && CAUSES[cause].kills)) return "killed";
@@ -55,18 +58,17 @@ export function tellGroup(group: EventGroup, exitsAreKnown: boolean, when: Narra
     const age =
       ranMs === undefined ? "" : `, ${ranMs === 0 ? "within a second of" : `${formatDuration(ranMs)} after`} its start`;
     const why = exitKind !== "crashed" ? `; the log does not say ${wasKilled ? "by whom" : "why"}` : "";
-    return `${opensWithName ? who : capitalise(who)} ${verb}${howOften}${passive ? "" : aside}${exitKind === "stopped" ? "" : age}${why}${most}`;
+    return `${opensWithName ? who : capitalise(who)} ${verb}${howOften}${passive || reason === verb ? "" : aside}${exitKind === "stopped" ? "" : age}${most}${why}`;
   }
   const because = phraseOf({ cause, by, phrase });
-  const why = because
-    ? `, ${because}${cause === "watch" ? aside : ""}`
-    : aside || (routine || cause ? "" : "; the log does not say why");
+  const why = because ? `, ${because}${cause === "watch" ? aside : ""}` : aside;
+  const mystery = why || routine || cause ? "" : "; the log does not say why";
   const unconfirmed = exitKind || !exitsAreKnown || restarted === count ? 0 : count - paired;
   const doubt =
     unconfirmed === 0
       ? ""
       : `; no exit confirms ${paired > 0 ? `${formatCount(unconfirmed)} of them` : count === 1 ? "it" : "any"}`;
-  return `${opening(by)} ${verbOf(group)} ${who}${howOften}${why}${most}${doubt}${routine ? ", which is routine" : ""}`;
+  return `${opening(by)} ${verbOf(group)} ${who}${howOften}${why}${most}${mystery}${doubt}${routine ? ", which is routine" : ""}`;
 }
 
 export function moreOfGroup({ remark }: EventGroup): string[] {

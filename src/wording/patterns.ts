@@ -76,7 +76,9 @@ function tellPattern(pattern: Recurrence, report: Findings, when: Narrator): str
 
 /** The same, after a sentence that has said what happened, and how often. */
 function tellAfterGroup(pattern: Recurrence, report: Findings, when: Narrator): string {
-  const rhythm = `${pattern.timeOfDay ? "Each came" : "They came"} ${sayRhythm(pattern)}`;
+  const { count, outOf, timeOfDay } = pattern;
+  const share = count < outOf ? `Of those, ${formatCount(count)}` : timeOfDay ? "Each" : "They";
+  const rhythm = `${share} came ${sayRhythm(pattern)}`;
   return `${rhythm}${sayDays(pattern) && `,${sayDays(pattern)}`}; ${sayLast(pattern, report, when)}`;
 }
 
@@ -122,8 +124,8 @@ export class Recurrences {
     const fresh = this.patterns.filter((pattern) => !this.told.has(pattern) && this.concerns(pattern, own));
     return fresh.slice(0, this.told.size < MOST_TOLD ? 1 : 0).map((pattern) => {
       this.told.add(pattern);
-      const isWholeGroup = (own.kind === "kicks" || own.kind === "exits") && own.weight === pattern.count;
-      const isSame = isWholeGroup && own.from === pattern.from && own.to === pattern.to;
+      const isWholeGroup = (own.kind === "kicks" || own.kind === "exits") && own.weight === pattern.outOf;
+      const isSame = isWholeGroup && own.from <= pattern.from && (own.to ?? 0) >= pattern.to;
       return (isSame ? tellAfterGroup : tellPattern)(pattern, this.report, when);
     });
   }

@@ -17,7 +17,7 @@ import type {
   TimeWindow,
   Who,
 } from "../model/report.js";
-import { GAP_STATES } from "../model/state.js";
+import { GAP_STATES, LATE } from "../model/state.js";
 import { groupBy } from "../util/collections.js";
 import { formatDuration } from "../util/duration.js";
 import { missedFor } from "./agents.js";
@@ -186,3 +186,7 @@ export function laneFinder(lanes: readonly Lane[]): (who: Who) => Lane | undefin
     return namesakes?.length === 1 ? namesakes[0] : namesakes?.find((lane) => lane.group === group);
   };
 }
+
+/** Whether a stop went on well after the outage that it began with. */
+export const outlasts = ({ to }: Pick<Stop, "to">, { backAt }: Gap): boolean =>
+  backAt !== null && (to === null || to - backAt >= LATE);

@@ -39,8 +39,8 @@ export function summarise(
           told.some((own) => !isRoutine(own)),
         );
   const tell = (list: Ranked[]) =>
-    list.flatMap((own) => [
-      own.tell(when),
+    list.flatMap((own, index) => [
+      own.tell(when, own.gist !== undefined && own.gist === list[index - 1]?.gist),
       ...((own === told[0] && own.more?.(when)) || []),
       ...recurring.after(own, when),
     ]);
@@ -51,10 +51,13 @@ export function summarise(
   const otherGaps = told.some(({ kind, finding }) => kind === "gap" && !finding)
     ? report.gaps.filter(({ finding }) => !finding).length - 1 - recurring.lesserGapsTold(told)
     : 0;
-  if (untold > 0) sentences.push(`There ${untold === 1 ? "is" : "are"} ${plural(untold, "lesser finding")}`);
+  if (untold > 0) sentences.push(`There ${untold === 1 ? "is" : "are"} ${plural(untold, "more finding")}`);
   else if (otherGaps > 0) sentences.push(`There ${otherGaps === 1 ? "is" : "are"} ${plural(otherGaps, "other gap")}`);
+  const isDownStill = told.some(({ kind, to }) => (kind === "gap" || kind === "stop") && to === null);
   return {
-    summary: [...sentences, ...tellLogsEnd(report, when, minSilenceMs)].map((sentence) => `${sentence}.`).join(" "),
+    summary: [...sentences, ...tellLogsEnd(report, when, minSilenceMs, isDownStill)]
+      .map((sentence) => `${sentence}.`)
+      .join(" "),
     headlines: ranked.slice(0, MOST_HEADLINES).map(({ kind, index, finding, from, to, place, tell }) => {
       const says = `${tell(new Narrator(face))}.`;
       return { kind, index, says, finding, from, to, file: place?.file ?? null, line: place?.line ?? null };
@@ -73,14 +76,22 @@ function tellCalm(report: Findings, when: Narrator, minSilenceMs: number, hasNew
   if (timelines.every(({ isTerse }) => isTerse)) {
     const lastLine = timelines.reduce((latest, { lastRecord }) => Math.max(latest, lastRecord ?? 0), 0);
     if (hasNews || lastLine < window.from) return [];
-    if (seen.length > 0) return [`No crash, restart or outage is logged ${span(Math.min(lastLine, window.to))}`];
+    if (report.sessionCount === 0) return [`No session is named ${span()}, so nothing can be said of gaps`];
+    if (seen.length > 0 && !session)
+      return [`No crash, restart or outage is logged ${span(Math.min(lastLine, window.to))}`];
   }
   // Too short a time for any silence to show.
   if (hasNews && window.to - window.from < minSilenceMs) return [];
   if (seen.length === 0 && timelines.some(({ basis }) => basis === "ticks")) return [`No tick is on record ${span()}`];
   if (seen.length === 0) return [`No session activity is on record ${span()}, so nothing can be said of gaps`];
   if (timelines.every(({ basis }) => basis === "transcripts")) return hasNews ? [] : tellAgentCalm(report, span());
-  if (session) return [`Session ${session} has no downtime on record ${span()}`];
+  if (session) {
+    // It can have begun after the window did, which is no downtime.
+    const seenUntil = timelines.flatMap(
+      ({ segments }) => segments.findLast(({ state }) => state !== "unobserved")?.to ?? [],
+    );
+    return hasNews ? [] : [`Session ${session} has no downtime on record ${span(Math.max(...seenUntil))}`];
+  }
   const partial = timelines.filter((timeline) => !coversWindow(timeline, minSilenceMs));
   if (partial.length > 0) {
     const labels =
@@ -110,7 +121,7 @@ function coversWindow({ segments, everyMs, isTerse }: Timeline, minSilenceMs: nu
 }
 
 /** A log that speaks only when something happens proves nothing after its last line. */
-function tellLogsEnd(report: Findings, when: Narrator, minSilenceMs: number): string[] {
+function tellLogsEnd(report: Findings, when: Narrator, minSilenceMs: number, isDownStill: boolean): string[] {
   const { timelines, window } = report;
   const least = timelines.length > 1 ? minSilenceMs : 1;
   const [first, ...others] = timelines.filter(
@@ -120,7 +131,9 @@ function tellLogsEnd(report: Findings, when: Narrator, minSilenceMs: number): st
   const more = others.length > 0 ? ` (and ${plural(others.length, "other log")} ended early)` : "";
   const where = timelines.length === 1 ? "" : ` in ${shortLabel(first, report)}${more}`;
   const rest = formatDuration(window.to - first.lastRecord);
-  return [
-    `There is nothing logged since ${when.at(first.lastRecord)}${where}, so nothing is proven of the ${rest} after that`,
-  ];
+  const doubt =
+    isDownStill && timelines.length === 1
+      ? `the last ${rest} of that is assumed, not proven`
+      : `nothing is proven of the ${rest} after that`;
+  return [`There is nothing logged since ${when.at(first.lastRecord)}${where}, so ${doubt}`];
 }

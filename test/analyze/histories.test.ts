@@ -150,7 +150,10 @@ describe.each(Object.entries(SUPERVISORS))("in any history of %s", (name, superv
           if (state === "unknown") expect(doubts.some((doubt) => isWithin(instant, doubt))).toBe(true);
           if (state !== "live" || name === "systemd" || instant - from < LONG) continue;
           const lastHalfHour = Array.from({ length: 1802 }, (_, back) => instant - 1000 * back);
-          expect(lastHalfHour.some(isAnyUp) || downs.some((own) => isWithin(own.from, { from: instant - LONG, to: instant }))).toBe(true);
+          expect(
+            lastHalfHour.some(isAnyUp) ||
+              downs.some((own) => isWithin(own.from, { from: instant - LONG, to: instant })),
+          ).toBe(true);
         }
       }
     }));

@@ -68,7 +68,8 @@ export class AgentAccount {
         if (isUnderWay(stop, options) || to === from || from > window.to || reach < window.from) return [];
         const finding = !isRoutine(stop) && (to !== null || CAUSES[cause].failure === true || isWaitedFor);
         const [durationMs, why] = [Math.max(0, (to ?? end) - from), sayCause(cause, detail) ?? ""];
-        return { session, name, group, from, to, durationMs, cause, detail, why, resetAt, finding, gap, file, line };
+        const facts = { from, to, durationMs, cause, detail, why, failedToStart: false, resetAt };
+        return { session, name, group, ...facts, finding, gap, file, line };
       }),
     );
   }

@@ -1,10 +1,10 @@
 import { CAUSES, type Cause } from "../../model/causes.js";
-import type { DaemonEvent, Ending, PairingPolicy } from "../../model/event.js";
+import type { DaemonEvent, Ending, PairingPolicy, Rule } from "../../model/event.js";
 import type { LogRecords } from "../../model/records.js";
 import type { ExitKind } from "../../model/report.js";
 import { MINUTE, SECOND } from "../../util/duration.js";
-import { supervisorOf } from "../../wording/evidence.js";
-import { IN_SHUTDOWN, NONE, type Pairs, pair, WITH_MESSAGE } from "./pair.js";
+import { ON_REQUEST, supervisorOf } from "../../wording/evidence.js";
+import { CLAIMED, IN_SHUTDOWN, NONE, type Pairs, pair, WITH_MESSAGE } from "./pair.js";
 
 export const LONGEST_SHUTDOWN = 10 * MINUTE;
 /** A shutdown gives each order within this time of the last one's end. */
@@ -21,10 +21,13 @@ export class Ends {
   constructor(
     private readonly log: LogRecords,
     withinMs: number | undefined,
+    /** The kicks and exits that `quietgap kick` set off. */
+    private readonly requested: ReadonlySet<number>,
   ) {
     const { pairing } = log.format;
     this.policy = { ...pairing, afterMs: withinMs ?? pairing.afterMs };
     this.pairs = pair(log, this.policy);
+    for (const row of requested) if (log.events.rule(row).kind === "exit") this.mark(row, CLAIMED);
     if (pairing.supervised) for (const event of log.daemonEvents) this.markShutdown(event);
   }
 
@@ -40,12 +43,23 @@ export class Ends {
   cause(row: number): Cause | null {
     const { cause, exit } = this.log.events.rule(row);
     if (cause) return cause;
+    if (this.isRequested(row)) return null;
     if (this.has(row, IN_SHUTDOWN)) return "shutdown";
     if (this.has(row, WITH_MESSAGE)) return "message";
     return exit === "crashed" ? "crash" : null;
   }
 
+  isRequested(row: number): boolean {
+    return this.requested.size > 0 && this.requested.has(row);
+  }
+
+  /** Who gave the order of a kick or an exit, and why, where its cause says too little. */
+  order(row: number): Pick<Rule, "by" | "says"> {
+    return this.isRequested(row) ? ON_REQUEST : this.log.events.rule(row);
+  }
+
   exitKind(row: number): ExitKind {
+    if (this.isRequested(row)) return "stopped";
     return this.has(row, IN_SHUTDOWN) ? "stopped" : (this.log.events.rule(row).exit ?? "unclear");
   }
 
@@ -72,8 +86,8 @@ export class Ends {
     const { events, format } = this.log;
     const { kind } = events.rule(row);
     const origin = this.origin(row);
-    const { by, says } = events.rule(origin);
-    const isKick = origin !== row;
+    const { by, says } = this.order(origin);
+    const isKick = origin !== row || this.isRequested(row);
     return {
       cause: kind === "gave-up" ? kind : this.cause(origin),
       kind: kind === "gave-up" || kind === "no-start" ? kind : "exit",
@@ -104,7 +118,11 @@ export class Ends {
       else if (kind === "reboot" || kind === "daemon-start" || kind === event.kind) break;
       else if (kind === "start" && event.kind === "daemon-stop") break;
     }
-    for (const row of rows) this.pairs.flags[row] = (this.pairs.flags[row] ?? 0) | IN_SHUTDOWN;
+    for (const row of rows) this.mark(row, IN_SHUTDOWN);
+  }
+
+  private mark(row: number, flag: number): void {
+    this.pairs.flags[row] = (this.pairs.flags[row] ?? 0) | flag;
   }
 
   private endsLeadingUpTo(lastRow: number, at: number): number[] {

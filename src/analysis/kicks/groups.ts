@@ -28,6 +28,8 @@ export function findLoops(exitRows: Int32Array, sessions: LogSessions, ends: End
   const isLooped = new Uint8Array(events.length);
   const open = new Map<number, CrashLoop>();
   const loops: CrashLoop[] = [];
+  const withCrash = new Set<CrashLoop>();
+  const isCrash = (row: number) => ends.exitKind(row) === "crashed";
   const isFailure = (row: number) => ends.exitKind(row) === "crashed" || ends.exitKind(row) === "unclear";
   for (const row of exitRows) {
     const key = events.session(row);
@@ -54,10 +56,15 @@ export function findLoops(exitRows: Int32Array, sessions: LogSessions, ends: End
     loop.to = Math.max(loop.to, events.time(row));
     loop.crashes = crashes;
     loop.clean &&= !isFailure(row);
+    if (isCrash(row) || isCrash(last) || isCrash(beforeLast)) withCrash.add(loop);
     loop.status = events.status(row);
     isLooped[beforeLast] = isLooped[last] = isLooped[row] = 1;
   }
-  return { loops, loneRows: rowsWhere(exitRows, (row) => !isLooped[row] && ends.exitKind(row) !== "ended") };
+  return {
+    loops,
+    withCrash: withCrash.size,
+    loneRows: rowsWhere(exitRows, (row) => !isLooped[row] && ends.exitKind(row) !== "ended"),
+  };
 }
 
 /** Groups kicks, or exits, by their cause and by who caused them. */
@@ -66,6 +73,7 @@ export function groupsOf(rows: Int32Array, sessions: LogSessions, ends: Ends): E
   // There can be millions of rows, so each rule and cause is looked up once.
   const known = new Map<Rule, Map<string | null, string>>();
   const groups = groupRows(rows, (row) => {
+    if (ends.isRequested(row)) return "requested";
     const rule = events.rule(row);
     const cause = ends.cause(row);
     let key = known.get(rule)?.get(cause);
@@ -81,7 +89,8 @@ export function groupsOf(rows: Int32Array, sessions: LogSessions, ends: Ends): E
 function groupOf(rows: Int32Array, sessions: LogSessions, ends: Ends): EventGroup {
   const { events, format } = sessions.log;
   const first = rows[0] ?? 0;
-  const { kind, by, says, overlaps } = events.rule(first);
+  const { kind, overlaps } = events.rule(first);
+  const { by, says } = ends.order(first);
   const counts = new Int32Array(events.sessionCount);
   const firstSessions: number[] = [];
   let [sessionCount, worst, paired, restarted] = [0, events.session(first), 0, 0];

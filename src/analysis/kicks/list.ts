@@ -17,6 +17,8 @@ export class LogKicks {
   readonly exits: Unmade<Exit>;
   readonly bySession: Unmade<SessionTally>;
   readonly crashLoops: CrashLoop[];
+  /** Those are findings by themselves. In the others, each crash is one. */
+  readonly loopsWithNoCrash: number;
   readonly kickGroups: EventGroup[];
   /** The crashes and unexplained exits that are in no loop. */
   readonly exitGroups: EventGroup[];
@@ -43,8 +45,9 @@ export class LogKicks {
     this.kicks = { numbers: this.kickRows, rank: time, make: (row) => this.kickAt(row) };
     this.exits = { numbers: this.exitRows, rank: time, make: (row) => this.exitAt(row) };
     this.bySession = { numbers: kicked, rank: (key) => -(this.kicksOf[key] ?? 0), make: (key) => this.tallyOf(key) };
-    const { loops, loneRows } = findLoops(this.exitRows, sessions, ends);
+    const { loops, withCrash, loneRows } = findLoops(this.exitRows, sessions, ends);
     this.crashLoops = loops;
+    this.loopsWithNoCrash = loops.length - withCrash;
     this.kickGroups = groupsOf(this.kickRows, sessions, ends);
     this.exitGroups = groupsOf(loneRows, sessions, ends);
     // With no limit on the wait, an exit was within reach for as long as any took.

@@ -63,6 +63,7 @@ export function draftsOfSessions(
     host: sessions.log.hosts.at(-1) ?? null,
     fleet: null,
     lastRecord: account.search.lastLine?.at ?? null,
+    isTerse: !sessions.log.format.chatters,
     accounts: [account],
     incidents: new Incidents(shared),
     stretches: overlay(
@@ -129,10 +130,8 @@ function stretchesOfRuns(runs: Run[], keys: SessionKey[], account: LogAccount, e
       if (cutOff.proves === "unknown") addDown("unknown", own, Math.min(cutOff.to, backAt));
       if (cutOff.proves !== "unknown" || cutOff.to <= backAt) addDown(state, own, backAt);
     } else {
-      const lastLine = format.chatters ? end : Math.min(end, search.lastLine?.at ?? end);
-      add({ state: "live", first, last: first }, lastLine);
-      return [...stretches, ...outside(reached, end)];
+      add({ state: "live", first, last: first }, search.lastLine?.at ?? end);
     }
   }
-  return stretches;
+  return [...stretches, ...outside(reached, end)];
 }

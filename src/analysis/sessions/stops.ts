@@ -1,29 +1,27 @@
 import { CAUSES, type Cause } from "../../model/causes.js";
 import type { Ending, Mark, SessionKey } from "../../model/event.js";
-import type { Gap, Stop, TimeWindow, Who } from "../../model/report.js";
+import type { Stop } from "../../model/report.js";
 import { LATE } from "../../model/state.js";
-import { firstPassing } from "../../util/collections.js";
 import { MINUTE } from "../../util/duration.js";
 import { sayCause, sayEnding, sayFailedStart } from "../../wording/evidence.js";
-import { type Ends, LONGEST_SHUTDOWN } from "../kicks/ends.js";
+import type { Ends } from "../kicks/ends.js";
 import { LONGEST_PAUSE_IN_LOOP } from "../kicks/groups.js";
-import type { Incident } from "../timeline/stretch.js";
+import { FOREVER, type Incident } from "../timeline/stretch.js";
 import { LONGEST_START, type LogSessions } from "./log-sessions.js";
 
 /** A supervisor that gives up does so this soon after the last failure. */
 export const GIVING_UP_TIME = MINUTE;
 
 /** One session's time down, before it is set against the window and the gaps. */
-export interface LoggedStop extends Mark, Pick<Stop, "to" | "detail" | "why"> {
+export interface LoggedStop extends Mark, Pick<Stop, "to" | "detail" | "why" | "failedToStart"> {
   key: SessionKey;
   cause: Cause | null;
-  resetAt?: number;
   /** It went down with all the others: in a shutdown, a reboot or the daemon's death. */
   isShared: boolean;
   /** It was not put away, so it is a finding even if it never comes back. */
   isHarmful: boolean;
-  /** Its supervisor tried to bring it back, or would have. */
-  wasWanted: boolean;
+  /** It ended a service that had been running, and not a mere attempt to start one. */
+  hadRun: boolean;
 }
 
 interface Service {
@@ -115,8 +113,10 @@ export class ServiceStops {
     if (kind === "no-start" && stop) {
       // What killed it a moment ago ended an attempt, and not a service that had been running.
       const isOfThisAttempt = at - stop.at < GIVING_UP_TIME && stop.cause !== "gave-up" && !stop.isShared;
-      if (isOfThisAttempt && !service.ended) stop.isHarmful = false;
-      if (stop.cause !== "gave-up") Object.assign(stop, { wasWanted: true, why: sayFailedStart(stop.why) });
+      if (isOfThisAttempt && !service.ended) stop.hadRun = false;
+      if (stop.cause === "gave-up") return ending;
+      if (!stop.failedToStart) stop.why = sayFailedStart(stop.why);
+      Object.assign(stop, { failedToStart: true, isHarmful: stop.hadRun });
       return ending;
     }
     const isNews =
@@ -124,30 +124,37 @@ export class ServiceStops {
     if (!isNews) return ending;
     if (stop && at - stop.at < GIVING_UP_TIME) this.all.delete(stop);
     else if (stop) stop.to = at;
-    const isHarmful = cause !== null && Boolean(CAUSES[cause].failure || CAUSES[cause].kills);
+    // A kick of ours is meant to bring it back.
+    const isHarmful =
+      cause === null
+        ? this.ends.isRequested(this.ends.origin(row))
+        : Boolean(CAUSES[cause].failure || CAUSES[cause].kills);
     const mark = { at, file: events.file(row), line: events.line(row) };
     const facts = { cause, detail, why: sayEnding(ending), isShared: cause === "shutdown", isHarmful };
     if (kind === "gave-up") service.ended = undefined;
-    this.open(service, { key, ...mark, to: null, ...facts, wasWanted: kind !== "exit" });
+    this.open(service, {
+      key,
+      ...mark,
+      to: null,
+      ...facts,
+      hadRun: kind === "exit",
+      failedToStart: kind === "no-start",
+    });
     return ending;
   }
 
   cutOff(key: SessionKey, incident: Incident): void {
-    const {
-      cause,
-      says,
-      from,
-      evidence: [{ file, line }],
-    } = incident;
-    const detail = incident.detail ?? null;
+    const { cause, says, proves, from, to, detail = null } = incident;
+    // Where the time of a death is not known, the service is known to be down only from its discovery.
+    const at = proves === "unknown" && to !== FOREVER ? to : from;
+    const { file, line } = incident.evidence[0];
     const service = this.serviceOf(key);
     if (!service || service.stop) return;
     const facts = { cause, detail, why: says ?? sayCause(cause, detail) ?? "", isShared: true, isHarmful: false };
-    this.open(service, { key, at: from, file, line, to: null, ...facts, wasWanted: false });
+    this.open(service, { key, at, file, line, to: null, ...facts, hadRun: true, failedToStart: false });
   }
 
   private open(service: Service, stop: LoggedStop): void {
-    stop.wasWanted ||= stop.isShared && this.sessions.log.format.provesQuiet === true;
     stop.to = null;
     service.stop = stop;
     this.all.add(stop);
@@ -179,7 +186,7 @@ export class ServiceStops {
   }
 }
 
-const isFailure = (cause: Cause | null) => cause !== null && CAUSES[cause].failure === true;
+export const isFailure = (cause: Cause | null) => cause !== null && CAUSES[cause].failure === true;
 
 function countFailure(service: Service, { kind, isKick, exitKind }: Ending, at: number): Ending["streak"] {
   if (service.streak && at - service.streak.to > LONGEST_PAUSE_IN_LOOP) service.streak = undefined;
@@ -192,50 +199,4 @@ function countFailure(service: Service, { kind, isKick, exitKind }: Ending, at: 
   }
   const { streak } = service;
   return streak && { count: streak.count, ms: streak.to - streak.from, of: streak.of };
-}
-
-export interface StopScope {
-  window: TimeWindow;
-  /** An ongoing stop is measured up to here. */
-  end: number;
-  minSilenceMs: number;
-  /** The gaps of the timelines that these stops are on, in time order, each with its index in the report. */
-  gaps: { gap: Gap; index: number }[];
-  who(key: SessionKey): Who;
-}
-
-/** The stops to report. Services that share one outage are folded into it, unless they came back later than the rest. */
-export function listStops(stops: readonly LoggedStop[], { window, end, minSilenceMs, gaps, who }: StopScope): Stop[] {
-  const outages = gaps.filter(({ gap }) => gap.finding);
-  return stops.flatMap(
-    ({ key, at: from, to, cause, detail, why, file, line, resetAt, isShared, isHarmful, wasWanted }) => {
-      if (from > window.to || (to ?? window.to) < window.from) return [];
-      const durationMs = Math.max(0, (to ?? end) - from);
-      const reach = isShared ? LONGEST_SHUTDOWN : GIVING_UP_TIME;
-      const near = outages[firstPassing(outages, ({ gap }) => gap.from + gap.durationMs >= from)];
-      const outage =
-        near &&
-        near.gap.from <= from + reach &&
-        (isShared || (near.gap.from >= from - reach && near.gap.cause === cause))
-          ? near
-          : undefined;
-      const backAt = outage?.gap.backAt ?? null;
-      const isLate = backAt !== null && (to === null || to - backAt >= LATE);
-      const isListed = outage && isShared ? isLate : to === null || durationMs >= minSilenceMs || isFailure(cause);
-      let finding = isHarmful || (to === null ? outage !== undefined && !isLate : !(cause && CAUSES[cause].routine));
-      if (isShared) finding = isLate && wasWanted && to !== null;
-      const stop = {
-        from,
-        to,
-        durationMs,
-        cause,
-        detail,
-        why,
-        resetAt: resetAt ?? null,
-        finding,
-        gap: outage?.index ?? null,
-      };
-      return isListed ? { ...who(key), ...stop, file, line } : [];
-    },
-  );
 }

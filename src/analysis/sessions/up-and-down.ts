@@ -21,7 +21,7 @@ export function followSessions(
   search: LogSearch,
   ends: Ends,
   incidents: Incident[],
-  minSilenceMs: number,
+  { minSilenceMs, end }: { minSilenceMs: number; end: number },
 ) {
   const { events, format, daemonEvents } = sessions.log;
   if (format.chatters && !format.serviceOf) return { stops: [], emptyTimes: [] };
@@ -43,7 +43,7 @@ export function followSessions(
     else if (kind === "exit" || kind === "no-start" || kind === "gave-up") fleet.end(row, key);
   }
   fleet.cutOff(cutOffs.rest());
-  return fleet.finish();
+  return fleet.finish(end);
 }
 
 /** A time with no session left, while it is still open. */
@@ -104,8 +104,9 @@ class Fleet {
       this.services.confirmStart(key);
       return;
     }
-    this.services.start(key, this.sessions.log.events.time(row), this.states[key] === UNSEEN);
-    this.closeEmptyTime(row);
+    const at = this.sessions.log.events.time(row);
+    this.services.start(key, at, this.states[key] === UNSEEN);
+    this.closeEmptyTime(at, row);
     this.bringUp(key);
     this.running++;
   }
@@ -174,8 +175,10 @@ class Fleet {
     this.settled = this.emptyTimes.length;
   }
 
-  finish() {
-    this.closeEmptyTime(undefined);
+  finish(end: number) {
+    // Like a stop, a fleet that is proven to be down stays so until a line says otherwise.
+    const isDown = this.empty?.isProven && !this.empty.isRoutine;
+    this.closeEmptyTime(isDown ? end : (this.search.lastLine?.at ?? end));
     const { names } = this.services;
     const emptyTimes = this.emptyTimes.map(({ incident, ending, key }) => {
       const label = labelOf(this.sessions.who(key));
@@ -193,14 +196,13 @@ class Fleet {
     this.states[key] = UP;
   }
 
-  private closeEmptyTime(startRow: number | undefined): void {
+  private closeEmptyTime(until: number, startRow?: number): void {
     const { empty, search } = this;
     if (!empty) return;
     this.empty = undefined;
     const { events } = this.sessions.log;
     const { row, ending, isProven, isRoutine, isMarked } = empty;
     const from = events.time(row);
-    const until = startRow === undefined ? (search.lastLine?.at ?? from) : events.time(startRow);
     if (until - from < this.minSilenceMs && !(isProven && isMarked)) return;
     const proof = search.citeRow(row);
     const back = startRow === undefined ? undefined : search.citeRow(startRow);

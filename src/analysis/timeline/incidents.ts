@@ -17,16 +17,20 @@ export interface LogAccount {
   search: LogSearch;
   incidents: Incident[];
   stops: LoggedStop[];
+  /** What is still down at its last line is measured up to here. */
+  end: number;
   /** Steps of the wall clock, which pass no time. */
   clockSteps: DaemonEventOf<"clock-step">[];
 }
 
-export function accountOf(sessions: LogSessions, ends: Ends, minSilenceMs: number): LogAccount {
+/** `until`: the end of the window, if the reader set one. */
+export function accountOf(sessions: LogSessions, ends: Ends, minSilenceMs: number, until = 0): LogAccount {
   const { log } = sessions;
   const search = new LogSearch(log);
   const host = hostIncidents(search, ends);
   const daemon = daemonIncidents(search);
-  const { stops, emptyTimes } = followSessions(sessions, search, ends, [...daemon, ...host], minSilenceMs);
+  const end = Math.max(until, search.lastLine?.at ?? 0);
+  const { stops, emptyTimes } = followSessions(sessions, search, ends, [...daemon, ...host], { minSilenceMs, end });
   const incidents = [...withoutRepeats([...emptyTimes, ...daemon], minSilenceMs), ...loginIncidents(search), ...host];
   for (const incident of incidents) incident.loggedUntil = search.lastLine?.at;
   // The monotonic clock stops during sleep, which looks just like a step.
@@ -34,7 +38,7 @@ export function accountOf(sessions: LogSessions, ends: Ends, minSilenceMs: numbe
   const clockSteps = log.daemonEvents
     .filter((event) => event.kind === "clock-step")
     .filter(({ at }) => sleeps.during(at, at).length === 0);
-  return { search, incidents, stops, clockSteps };
+  return { search, incidents, stops, end, clockSteps };
 }
 
 /** A gap keeps the cause that opened it: a shutdown or a death inside it is evidence only, unless it settles a doubt. */

@@ -107,8 +107,12 @@ export function draftOfJournal(
 
 /** The part of a log's timeline in one time. What was live before that time counts again from its next activity. */
 function between(stretches: Stretch[], from: number, to: number, search: LogSearch): Stretch[] {
+  const isReturn = ({ state, first }: Stretch) => state === "live" && first !== undefined && from < to;
   return stretches
-    .filter((stretch) => stretch.to >= from && (stretch.from < to || (stretch.from === to && stretch.incident)))
+    .filter(
+      (stretch) =>
+        stretch.to >= from && (stretch.from < to || (stretch.from === to && (stretch.incident || isReturn(stretch)))),
+    )
     .flatMap((whole) => {
       const last = whole.last && whole.last.at > to ? whole.first : whole.last;
       const stretch = { ...whole, from: Math.max(whole.from, from), to: Math.min(whole.to, to), last };
