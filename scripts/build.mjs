@@ -11,7 +11,7 @@ process.chdir(join(import.meta.dirname, ".."));
 rmSync("dist", { recursive: true, force: true });
 
 writeLicences(await buildBundles());
-for (const name of ["heartbeat", "notifier", "analyze", "quietgap"]) writeBytecode(name);
+for (const name of ["heartbeat", "notifier", "analyze", "quietgap", "worker"]) writeBytecode(name);
 await buildPage();
 await writeSchemas();
 if (!process.argv.includes("--no-types")) writeTypes();

@@ -167,7 +167,7 @@ export const chiefStops = (report: Findings, limit: number): Stop[] =>
 
 /** The stops that are their gap's own story: they began with it, for its cause. */
 export const stopsBehind = (gap: Gap | undefined, { gaps, stops }: Findings): Stop[] =>
-  stops.filter((stop) => gap && stop.finding && gaps[stop.gap ?? -1] === gap && stop.cause === gap.cause);
+  stops.filter((stop) => stop.finding && stop.gap !== null && gaps[stop.gap] === gap && stop.cause === gap?.cause);
 
 export const stopsToldBy = (headlines: Pick<Headline, "kind" | "index">[], report: Findings): Stop[] =>
   headlines.flatMap(({ kind, index }) => {

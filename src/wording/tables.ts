@@ -60,6 +60,7 @@ const MOST_NAMED = 5;
 
 export function gapTable(report: Report, face: ClockFace, limit: number): Table {
   const where = whereOf(report);
+  const isCounted = report.timelines.some(countsOpenItems);
   const when = (index: number, otherwise: string) =>
     stamp((gap: Gap) => momentAmong([gap.lastSeen, gap.firstQuiet, gap.backAt], index, face, otherwise));
   const columns: Record<string, ColumnOf<Gap>> = {
@@ -76,9 +77,7 @@ export function gapTable(report: Report, face: ClockFace, limit: number): Table 
       : text(() => ""),
     Back: when(2, "ongoing"),
     Length: amount((gap) => ({ text: lengthOfGap(gap), key: gap.durationMs })),
-    Open: amount(({ open }) =>
-      typeof open === "number" ? counted(open) : report.timelines.some(countsOpenItems) ? open : "",
-    ),
+    Open: amount(({ open }) => (typeof open === "number" ? counted(open) : isCounted ? open : "")),
     Why: text((gap) => gap.why && `${gap.why}${describeReset(gap, face)}`),
     Lost: text(lostNamer(report, MOST_NAMED)),
     Evidence: code((gap) => cited(keyEvidence(gap))),

@@ -39,7 +39,8 @@ export function listStops({ logs, drafts }: Layout, gaps: Gap[], window: TimeWin
       const isNotable = to === null || durationMs >= minSilenceMs || isFailure(cause) || (finding && stop.isShared);
       if (!(outage && stop.isShared ? outlasts(stop, outage.gap) : isNotable)) return [];
       const facts = { from, to, durationMs, cause, detail, why, failedToStart, resetAt: null };
-      return { ...sessions.who(key), ...facts, finding, gap: outage?.index ?? null, file, line };
+      const { session, name, group } = sessions.who(key);
+      return { session, name, group, ...facts, finding, gap: outage?.index ?? null, file, line };
     });
   });
 }

@@ -102,7 +102,7 @@ function threadsFor(bytes: number): number {
 
 async function startWorkers(queue: Queue<unknown>, count: number): Promise<Worker[]> {
   const { Worker } = await import("node:worker_threads");
-  const script = packagePath("dist", "bundles", "worker.cjs");
+  const script = packagePath("bin", "worker.cjs");
   // The flags of a program that embeds us, such as its loaders, are not for our threads.
   const execArgv = process.env.QUIETGAP_DEBUG ? ["--enable-source-maps"] : [];
   return Array.from({ length: count }, () => new Worker(script, { workerData: queue, execArgv }));

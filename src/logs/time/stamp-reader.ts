@@ -70,6 +70,8 @@ export class StampReader {
   private hourTail = Number.NaN;
   private day = 0.5;
   private dayKey = -1;
+  /** The last word after a time that was no zone, such as `INFO`. */
+  private lastPlainWord = 0;
   /** What follows the seconds in the usual stamp. Until there is one, nothing matches. */
   private millisPattern = 0;
   private zoneHead = 0;
@@ -200,7 +202,9 @@ export class StampReader {
     this.clock = LOCAL;
     let [at, key] = [start, 0];
     for (; at < start + 4 && isLetter(view.getUint8(at)); at++) key = (key << 8) | view.getUint8(at);
-    const name = isLetter(view.getUint8(at)) ? undefined : ZONE_NAMES.get(key);
+    if (key === this.lastPlainWord || isLetter(view.getUint8(at))) return timeEnd;
+    const name = ZONE_NAMES.get(key);
+    if (!name) this.lastPlainWord = key;
     const isUniversal = name === "UTC" || name === "GMT";
     if (!name || !(isUniversal || this.readsZoneNames)) return timeEnd;
     if (isUniversal && (view.getUint8(at) === PLUS || view.getUint8(at) === MINUS)) return this.readZone(view, at, end);

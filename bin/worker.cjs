@@ -1,0 +1,2 @@
+// What each scanning thread runs. It is no command.
+require("./load.cjs").load("worker");
