@@ -1,6 +1,6 @@
 import type { LogRecords, Records } from "../model/records.js";
 import type { Findings, Pairing, Report, Restart } from "../model/report.js";
-import { sortByTime } from "../util/collections.js";
+import { indexBy, sortByTime } from "../util/collections.js";
 import { SECOND } from "../util/duration.js";
 import { mergeByRank } from "../util/list.js";
 import { ClockFace } from "../util/time.js";
@@ -151,8 +151,15 @@ function kindsNotKnown(logs: readonly LogRecords[]): Pairing["notKnown"] {
 
 /** The processes that ticks saw replaced, and of which no log has a start or an exit. */
 function unloggedRestarts(departures: Departure[], logs: ReadLog[]): Restart[] {
+  if (!departures.some(({ replaced }) => replaced)) return [];
+  const naming = indexBy(
+    logs,
+    ({ sessions }) => new Set(Array.from(sessions.keys, (key) => sessions.log.events.id(key))),
+  );
   const isLogged = (session: string, from: number, to: number) =>
-    logs.some(({ account }) => account.search.firstEvent(["start", "exit"], from, to, new Set([session])));
+    naming
+      .get(session)
+      ?.some(({ account }) => account.search.firstEvent(["start", "exit"], from, to, new Set([session])));
   return departures
     .filter(({ replaced, session, after, at }) => replaced && !isLogged(session, after - SECOND, at + CLOCK_SKEW))
     .map(({ session, name, group, after, at, file, line }) => ({ session, name, group, after, by: at, file, line }));
