@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { agentProgram } from "../support/agent.mjs";
 import { record } from "../support/recording.js";
 import { eventually, sandbox } from "../support/sandbox.js";
 import { tmuxServer } from "../support/tmux.js";
@@ -50,6 +51,17 @@ test("a window that two tmux sessions share counts once, and a title is never it
   tmux("set-option", "-w", "-t", pane, "automatic-rename", "on");
   await eventually(() => show(pane, "#{window_name}").includes("s3cret"));
   expect(await record(box, { source })).toMatchObject({ sessions: [pane], about: { [pane]: { name: "firstmate:1" } } });
+});
+
+test("a variable at the start of a window's command is never its name", async () => {
+  const box = sandbox();
+  const { tmux, show } = tmuxServer(box, ["-L", "fleet"]);
+  const { argv, started } = agentProgram(box);
+  tmux("set-option", "-g", "automatic-rename", "off");
+  const pane = tmux("new-window", "-d", "-P", "-F", "#{pane_id}", `TOKEN=s3cret ${argv.join(" ")}`);
+  await started();
+  expect(show(pane, "#{window_name}")).toContain("s3cret");
+  expect((await record(box, { source })).about[pane].name).toBe("firstmate:1");
 });
 
 test("init finds the server that has agents, before an idle Claude folder but after a running daemon", async () => {

@@ -30,10 +30,12 @@ export function sessionsIn(listed: OccupiedPane[], programs?: string[]): Session
   });
 }
 
-// A name that tmux made up can be the pane's title, which is the agent's own text.
+// A name that tmux made up can be the pane's title, which is the agent's own text. Where windows are not renamed,
+// it is the first word of the command, which can be TOKEN=….
 function nameOf({ window, windowIndex, index, isAutoNamed }: OccupiedPane, isShared: boolean): string {
   const colon = window.indexOf(":");
-  const name = isAutoNamed ? `${window.slice(0, colon)}:${windowIndex}` : window.slice(colon + 1);
+  const own = window.slice(colon + 1);
+  const name = isAutoNamed || own.includes("=") ? `${window.slice(0, colon)}:${windowIndex}` : own;
   return isShared ? `${name}.${index}` : name;
 }
 
