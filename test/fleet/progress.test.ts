@@ -71,3 +71,14 @@ test("a source that cannot show a stall says so in status, analyze and triage", 
     expect.stringMatching(/^Whether it has stalled/),
   );
 });
+
+test("triage says that the fleet is stalled, though no worker has rested long enough to be suspect", async () => {
+  const box = sandbox();
+  const source = { type: "command", bridge: ["true"], sessions: ["echo", "w1\tcoder\t\t7"] };
+  box.configure({ host: "ada", source, open: { run: "echo 3", read: "number" }, minSilence: "10m" });
+  writeJournal(
+    box,
+    [15, 10, 5].map((ago) => [ago, { about: { w1: { name: "coder", progress: 7 } } }]),
+  );
+  expect((await box.run(["triage"])).stdout).toContain("The fleet as a whole has been stalled for 15m");
+});

@@ -3,7 +3,7 @@ import type { Config } from "../../model/config.js";
 import type { TickRow } from "../../model/records.js";
 import type { Tick } from "../../model/tick.js";
 import { MIB } from "../../system/read-file.js";
-import { DAY } from "../../util/duration.js";
+import { DAY, formatDuration } from "../../util/duration.js";
 import { unknownOnFailure } from "../../util/failure.js";
 import { readOwnTicks, readStanding } from "../standing.js";
 import { allSleeps, type Sleep } from "./ages.js";
@@ -28,10 +28,13 @@ export interface Past {
 export async function readPast(config: Config, fresh: Tick): Promise<Past> {
   const now = Date.parse(fresh.at);
   const standing = await unknownOnFailure(readStanding(config, { now, current: fresh, historyMs: DAY }));
-  const { sleeps = [], sleepsKnownSince = now } = standing.known ? standing.value : {};
+  const { sleeps = [], sleepsKnownSince = now, state, since, gap } = standing.known ? standing.value : {};
+  // A verdict has limits of its own, so each worker can pass while the fleet has a finding.
+  const stalledMs = state === "stalled" && gap?.finding ? now - (since ?? now) : 0;
+  const ofStall = stalledMs > 0 ? [`The fleet as a whole has been stalled for ${formatDuration(stalledMs)}.`] : [];
   return {
     sleeps: allSleeps(sleeps, sleepsKnownSince, fresh, now),
-    notes: standing.known ? [] : [`The journal is left out: ${standing.why}.`],
+    notes: standing.known ? ofStall : [`The journal is left out: ${standing.why}.`],
     async sightingsOf(id) {
       const tail = await unknownOnFailure(readOwnTicks(config, { length: 2 * MIB, now, fresh, sessionIds: [id] }));
       return tail.known ? sightingsIn(tail.value.ticks, id) : {};
