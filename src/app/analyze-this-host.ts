@@ -1,9 +1,6 @@
 import { statSync } from "node:fs";
 import { fleetMembers } from "../analysis/agents/members.js";
-import { agentHomes } from "../fleet/agent-homes.js";
-import { probeContext } from "../fleet/measure.js";
 import { type ReadOptions, readFiles } from "../logs/read-files.js";
-import { transcriptFilesUnder } from "../logs/transcripts/folders.js";
 import type { Records } from "../model/records.js";
 import { shellLine } from "../system/shell-line.js";
 import { maxBy } from "../util/collections.js";
@@ -12,7 +9,7 @@ import { Failure } from "../util/failure.js";
 import { plural } from "../util/text.js";
 import { ClockFace } from "../util/time.js";
 import { type configuredInputs, foundTranscript } from "./analyze-inputs.js";
-import { filesOfMembers } from "./transcripts.js";
+import { filesOfMembers, findTranscripts } from "./transcripts.js";
 
 const USUAL_WINDOW = 7 * DAY;
 const ADVICE = "Name a log, or start recording with `quietgap init` and `quietgap cron install`.";
@@ -20,10 +17,7 @@ const ADVICE = "Name a log, or start recording with `quietgap init` and `quietga
 /** What a bare `analyze` reads: the configured fleet's records and its sessions' transcripts, or else every recent one. */
 export async function readThisHost(configured: ReturnType<typeof configuredInputs>, options: ReadOptions & Window) {
   const { config, fleet, hasJournal, requests } = configured;
-  const homes = agentHomes(config.source);
-  const notes: string[] = [];
-  const paths = homes.folders.flatMap((folder) => transcriptFilesUnder(folder, notes));
-  const live = paths.length > 0 ? await homes.liveSessions(probeContext(config)) : [];
+  const { folders, paths, notes, live } = await findTranscripts(config);
   const writtenSince = (list: string[], since = 0) => list.filter((path) => modifiedAt(path) >= since);
   const since = options.since ?? (options.until ?? options.now) - USUAL_WINDOW;
   const recent = writtenSince(paths, since);
@@ -33,7 +27,7 @@ export async function readThisHost(configured: ReturnType<typeof configuredInput
     const own = paths.length > 0 ? filesOfMembers(paths, fleetMembers(records)) : [];
     await addTranscripts(records, writtenSince(own, options.since), options);
     const others = recent.filter((path) => !own.includes(path));
-    records.notes.unshift(...notes, ...leftOut(others, homes.folders));
+    records.notes.unshift(...notes, ...leftOut(others, folders));
     return { records, fleet };
   }
 
@@ -50,8 +44,8 @@ export async function readThisHost(configured: ReturnType<typeof configuredInput
   }
   const records = await readFiles([...requests, ...chosen.map(foundTranscript)], options);
   const { transcripts } = records;
-  const folders = homes.folders.filter((folder) => transcripts.some(({ file }) => file.startsWith(`${folder}/`)));
-  const read = `${plural(transcripts.length, "transcript")} in ${folders.join(" and ")}`;
+  const used = folders.filter((folder) => transcripts.some(({ file }) => file.startsWith(`${folder}/`)));
+  const read = `${plural(transcripts.length, "transcript")} in ${used.join(" and ")}`;
   const span =
     options.since === undefined ? "the last 7 days (--since changes that)" : `the time since ${face.moment(since)}`;
   const what =

@@ -11,21 +11,20 @@ import {
 } from "../config/load.js";
 import { probeContext } from "../fleet/measure.js";
 import { recogniseShape } from "../fleet/open-items.js";
-import { type SourceFlags, type SourceKind, usualFolder } from "../fleet/source.js";
-import { detectSource, SOURCES } from "../fleet/sources.js";
+import type { SourceFlags, SourceKind } from "../fleet/source.js";
+import { detectSource, noFleet, SOURCES } from "../fleet/sources.js";
 import type { Command, Counter, Recipient } from "../model/config.js";
 import type { Source } from "../model/source.js";
 import type { Tick } from "../model/tick.js";
 import { packagePath } from "../system/platform.js";
 import { probeOutput } from "../system/probe.js";
 import { realPath } from "../system/same-file.js";
-import { isSocketPath } from "../system/tmux.js";
 import { writeFileWhole } from "../system/write-file.js";
 import { Failure } from "../util/failure.js";
 import { rehearseTick } from "./heartbeat.js";
 import { canSchedule } from "./schedule/plan.js";
 
-export interface InitChoices extends SourceFlags {
+export interface InitChoices extends Omit<SourceFlags, "absolute"> {
   config?: string;
   force?: boolean;
   source?: string;
@@ -113,14 +112,10 @@ const withoutSecrets = ({ ping, notify, ...config }: ConfigFile): ConfigFile => 
 });
 
 async function setUpSource(choices: InitChoices, cwd: string) {
-  const { dir, socket } = choices;
-  const flags = {
-    ...choices,
-    dir: dir ? absolutePath(dir, cwd) : undefined,
-    socket: socket && isSocketPath(socket) ? absolutePath(socket, cwd) : socket,
-  };
+  const absolute = (path: string) => absolutePath(path, cwd);
+  const flags = { ...choices, dir: choices.dir ? absolute(choices.dir) : undefined, absolute };
   const named = namedSource(choices);
-  const places = new Map<SourceKind, SourceFlags>();
+  const places = new Map<SourceKind, Partial<SourceFlags>>();
   for (const kind of named ? [named] : SOURCES) {
     const place = await kind.findAgents?.(flags, { timeoutMs: DEFAULT_TIMEOUT });
     if (place) places.set(kind, place);
@@ -142,14 +137,4 @@ function namedSource(choices: InitChoices): SourceKind | undefined {
   if (!named && choices.dir) throw new Failure("usage", "--dir needs --source, to say which kind of fleet is there");
   if (named && choices.dir && !named.home) throw new Failure("usage", `--source ${named.type} takes no --dir`);
   return named;
-}
-
-function noFleet(): never {
-  const usual = SOURCES.flatMap(({ type, home }) => (home ? [{ type, folder: usualFolder(home) }] : []));
-  throw new Failure(
-    "usage",
-    `no fleet was found in ${usual.map(({ folder }) => folder).join(", ")}, and no known agent runs in tmux.\n` +
-      `Name it with --source ${usual.map(({ type }) => type).join("|")} --dir DIR, ` +
-      "name your agent in tmux with --programs NAME, or describe any other with --bridge CMD --sessions CMD.",
-  );
 }

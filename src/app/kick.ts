@@ -9,9 +9,9 @@ import { shellLine } from "../system/shell-line.js";
 import { formatDuration, MINUTE } from "../util/duration.js";
 import { Failure } from "../util/failure.js";
 import { plural } from "../util/text.js";
-import { type Restart, restartOf } from "./triage/controls.js";
 import { examine } from "./triage/examine.js";
 import { doubtsAbout } from "./triage/rules.js";
+import { type Restart, restartOf } from "./triage/session-facts.js";
 import { triageWorker } from "./triage/triage.js";
 
 /** A fleet may give the old agent 30 s to go, and the new one 90 s to come up. */

@@ -11,15 +11,21 @@ import type { TickRow } from "../model/records.js";
 import type { LiveSession, Transcript } from "../model/transcript.js";
 import { systemZoneName } from "../util/time.js";
 
+/** Every transcript of this account, and the sessions among them that are running. */
+export async function findTranscripts(config: Config) {
+  const { folders, liveSessions } = agentHomes(config.source);
+  const notes: string[] = [];
+  const paths = folders.flatMap((folder) => transcriptFilesUnder(folder, notes));
+  return { folders, paths, notes, live: paths.length > 0 ? await liveSessions(probeContext(config)) : [] };
+}
+
 /** A session's id is in the name of its transcript, and in the folder of its subagents'. */
 export const filesOfMembers = (paths: string[], members: Members): string[] =>
   paths.filter((path) => path.match(UUIDS)?.some((session) => members(session)));
 
 /** The transcripts of some of the fleet's sessions, as they stand. One that cannot be read is left out. */
 export async function transcriptsOfFleet(config: Config, membersOf: (live: LiveSession[]) => Members) {
-  const homes = agentHomes(config.source);
-  const paths = homes.folders.flatMap((folder) => transcriptFilesUnder(folder, []));
-  const live = paths.length > 0 ? await homes.liveSessions(probeContext(config)) : [];
+  const { paths, live } = await findTranscripts(config);
   const members = membersOf(live);
   const options = { minSilenceMs: config.minSilenceMs, zone: systemZoneName(), now: Date.now() };
   const transcripts = filesOfMembers(paths, members).flatMap((path): Transcript[] => {

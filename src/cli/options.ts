@@ -7,16 +7,10 @@ export const configOption = (): Option =>
 
 export const jsonOption = (): Option => new Option("--json", "print JSON");
 
-/** Reads a flag's value as a duration above zero, in milliseconds. */
-export function durationArgument(text: string): number {
-  const ms = parseDuration(text);
-  if (!ms) throw new InvalidArgumentError("Expected a duration with its unit, such as 30s, 5m or 2h.");
-  return ms;
-}
-
 /** Reads a flag's value as a cadence, within the limits that the config's `every` has. */
 export function cadenceArgument(text: string): number {
-  const ms = durationArgument(text);
+  const ms = parseDuration(text);
+  if (!ms) throw new InvalidArgumentError("Expected a duration with its unit, such as 30s, 5m or 2h.");
   if (ms < SHORTEST_CADENCE || ms > LONGEST_DURATION) throw new InvalidArgumentError("Expected between 100ms and 7d.");
   return ms;
 }

@@ -5,7 +5,7 @@ import type { ProbeContext } from "../model/observation.js";
 import type { Source } from "../model/source.js";
 import type { LiveSession } from "../model/transcript.js";
 import { processStart } from "../system/process-start.js";
-import { readSessionFile } from "./claude/files.js";
+import { listSessionPids, readSessionFile } from "./claude/files.js";
 import { claude } from "./claude/source.js";
 import { checkProcess } from "./liveness.js";
 import { usualFolder } from "./source.js";
@@ -39,12 +39,10 @@ function orNone<Item>(read: () => Item[]): Item[] {
   }
 }
 
-const pidsIn = (folder: string, pattern: RegExp) =>
-  orNone(() => readdirSync(folder).flatMap((name) => (pattern.test(name) ? Number.parseInt(name, 10) : [])));
-
 async function liveClaudeSessions(dir: string, context: ProbeContext): Promise<LiveSession[]> {
   const live: LiveSession[] = [];
-  for (const pid of pidsIn(join(dir, "sessions"), /^[1-9]\d{0,8}\.json$/)) {
+  const pids = listSessionPids(dir);
+  for (const pid of pids.known ? pids.value : []) {
     const file = readSessionFile(dir, pid);
     if (!file.known || !file.value?.data.sessionId) continue;
     const { sessionId: session, procStart } = file.value.data;
@@ -57,7 +55,7 @@ async function liveClaudeSessions(dir: string, context: ProbeContext): Promise<L
 /** Codex holds its rollout open, which only Linux shows at little cost. */
 async function liveCodexSessions(context: ProbeContext): Promise<LiveSession[]> {
   const live: LiveSession[] = [];
-  for (const pid of pidsIn("/proc", /^\d+$/)) {
+  for (const pid of orNone(() => readdirSync("/proc").map(Number).filter(Boolean))) {
     const isCodex = orNone(() => [readFileSync(`/proc/${pid}/comm`, "utf8")])[0]?.startsWith("codex");
     const descriptors = isCodex ? orNone(() => readdirSync(`/proc/${pid}/fd`)) : [];
     for (const path of descriptors.flatMap((fd) => orNone(() => [readlinkSync(`/proc/${pid}/fd/${fd}`)]))) {

@@ -21,6 +21,8 @@ export interface SourceFlags {
   socket?: string;
   programs?: string[];
   interactive?: boolean;
+  /** Resolves a path that was typed. `dir` is absolute already. */
+  absolute(path: string): string;
 }
 
 /** All that the rest of the program knows of one kind of fleet. `Written` is its part of the config. */
@@ -36,7 +38,7 @@ export interface SourceKind<Written extends { type: string } = { type: string }>
   /** The settings of a fleet that a tick detected, where they are not the defaults. */
   whenDetected?(): Written;
   /** For `init` alone, since it may run programs: the flags that name a place in which agents run now. */
-  findAgents?(flags: SourceFlags, context: ProbeContext): Promise<SourceFlags | undefined>;
+  findAgents?(flags: SourceFlags, context: ProbeContext): Promise<Partial<SourceFlags> | undefined>;
   /** What `init` writes. It must mean the same under cron as in this shell. */
   setUp(flags: SourceFlags): Written;
   /** Fills in the defaults. `absolute` resolves a path of the config. */

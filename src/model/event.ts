@@ -7,7 +7,7 @@ export interface Mark extends Place {
 }
 
 /** What a line means for one session. */
-export type SessionEventKind =
+type SessionEventKind =
   /** It began, or is shown to be up. One that comes while it runs changes nothing. */
   | "start"
   /** An order to stop or restart it. Where a log tells one order in several lines, the first must hold the cause. */

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import type { ProbeContext } from "../model/observation.js";
 import { SECOND } from "../util/duration.js";
 import { known, type Measured, unknown } from "../util/measured.js";
@@ -38,11 +39,20 @@ const FIELDS = [
   "automatic-rename",
   "pane_tty",
   "pane_current_command",
-];
+] as const;
 const FORMAT = [...FIELDS.map((field) => `#{${field}}`), "#{session_name}:#{window_name}"].join("\t");
-const LINE = /^(%\d+)\t(\d+)\t(\d+)\t([01])\t(\d+)\t(@\d+)\t(\d+)\t(\w*)\t([^\t]*)\t([^\t]*)\t(.+)$/;
+const LINE = /^%\d+\t\d+\t\d+\t[01]\t\d+\t@\d+\t\d+\t\w*\t[^\t]*\t[^\t]*\t.+$/;
 
-export const isSocketPath = (socket: string): boolean => socket.includes("/");
+const isSocketPath = (socket: string) => socket.includes("/");
+
+/** Where the sockets that have names are. */
+export const socketFolder = (): string => join(process.env.TMUX_TMPDIR || "/tmp", `tmux-${process.getuid?.()}`);
+
+export const socketPath = (socket: string): string => (isSocketPath(socket) ? socket : join(socketFolder(), socket));
+
+/** A socket as it means the same from any folder. A name stays a name. */
+export const absoluteSocket = (socket: string | undefined, absolute: (path: string) => string): string | undefined =>
+  socket && isSocketPath(socket) ? absolute(socket) : socket;
 
 /** The start of a tmux command line. `socket` is a path, or a name as for `tmux -L`. */
 export function tmuxCommand(socket: string | undefined): string[] {
@@ -71,35 +81,24 @@ export async function listPanes(socket: string | undefined, context: ProbeContex
 }
 
 function parsePanes(output: string): Measured<Pane[]> {
-  const panes: Pane[] = [];
-  for (const line of output.split("\n").filter(Boolean)) {
-    const [
-      ,
-      id = "",
-      index,
-      pid,
-      ended,
-      activity,
-      windowId = "",
-      windowIndex,
-      renames,
-      tty = "",
-      foreground = "",
-      window,
-    ] = LINE.exec(line) ?? [];
-    if (window === undefined) return unknown("tmux printed something other than a list of panes");
-    const activeAt = Number(activity) * SECOND;
-    const place = { windowId, windowIndex: Number(windowIndex), isAutoNamed: renames === "1", tty };
-    panes.push({
-      ...place,
-      id,
-      window,
-      index: Number(index),
-      pid: Number(pid),
-      ended: ended === "1",
-      foreground,
-      activeAt,
-    });
-  }
-  return known(panes);
+  const lines = output.split("\n").filter(Boolean);
+  if (!lines.every((line) => LINE.test(line))) return unknown("tmux printed something other than a list of panes");
+  return known(lines.map((line) => paneOf(line.split("\t"))));
+}
+
+function paneOf(values: string[]): Pane {
+  const field = (name: (typeof FIELDS)[number]) => values[FIELDS.indexOf(name)] ?? "";
+  return {
+    id: field("pane_id"),
+    window: values.slice(FIELDS.length).join("\t"),
+    index: Number(field("pane_index")),
+    pid: Number(field("pane_pid")),
+    ended: field("pane_dead") === "1",
+    foreground: field("pane_current_command"),
+    activeAt: Number(field("window_activity")) * SECOND,
+    windowId: field("window_id"),
+    windowIndex: Number(field("window_index")),
+    isAutoNamed: field("automatic-rename") === "1",
+    tty: field("pane_tty"),
+  };
 }

@@ -59,7 +59,7 @@ export interface Decision {
 }
 
 /** Thrown by the first check that does not pass. */
-export class Halt extends Error {
+export class Veto extends Error {
   constructor(
     readonly check: CheckName,
     readonly outcome: Outcome,

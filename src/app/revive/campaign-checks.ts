@@ -10,8 +10,8 @@ import { describeExit } from "../../system/probe.js";
 import { known, type Measured, unknown } from "../../util/measured.js";
 import { plural } from "../../util/text.js";
 import { formatInstant } from "../../util/time.js";
-import { type Attempt, Halt, pass } from "./attempt.js";
-import { repositoryOf } from "./presence.js";
+import { type Attempt, pass, Veto } from "./attempt.js";
+import { repositoryOf } from "./coordinator-check.js";
 
 /** The `{placeholders}` that a manifest fills. */
 export function placeholdersOf({ campaign, revival, coordinator }: Manifest): Record<string, string> {
@@ -21,7 +21,7 @@ export function placeholdersOf({ campaign, revival, coordinator }: Manifest): Re
 
 export function checkDue(attempt: Attempt): void {
   const due = Date.parse(attempt.manifest.not_before);
-  if (Date.now() < due) throw new Halt("not_before", "ok", "not yet due", `not due until ${formatInstant(due)}`);
+  if (Date.now() < due) throw new Veto("not_before", "ok", "not yet due", `not due until ${formatInstant(due)}`);
   pass(attempt, "not_before", `passed at ${formatInstant(due)}`);
 }
 
@@ -36,9 +36,9 @@ export async function checkOpenItems(attempt: Attempt): Promise<number> {
   const count = await countOpenItems({ ...config, open }, { ...probeContext(config), cwd, env });
   if (!count.known) {
     const why = count.why === NOT_CONFIGURED ? "set revive.open or open in the config" : count.why;
-    throw new Halt("open", "unreadable", "open items unknown", `the open items cannot be counted: ${why}`);
+    throw new Veto("open", "unreadable", "open items unknown", `the open items cannot be counted: ${why}`);
   }
-  if (count.value === 0) throw new Halt("open", "ok", "no open items", "the campaign has no open items");
+  if (count.value === 0) throw new Veto("open", "ok", "no open items", "the campaign has no open items");
   pass(attempt, "open", plural(count.value, "open item"));
   return count.value;
 }

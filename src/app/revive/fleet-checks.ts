@@ -4,7 +4,7 @@ import type { Observation, Session } from "../../model/observation.js";
 import { UNKNOWN } from "../../model/tick.js";
 import { formatDuration, SECOND } from "../../util/duration.js";
 import { plural } from "../../util/text.js";
-import { type Attempt, Halt, pass } from "./attempt.js";
+import { type Attempt, pass, Veto } from "./attempt.js";
 
 // Workers without a daemon end themselves after about 60 s, and an upgrade takes less.
 const COLD_START_MS = 90 * SECOND;
@@ -15,11 +15,11 @@ export async function checkFleet(attempt: Attempt): Promise<Observation> {
   const { unhealthy, roster } = observation;
   if (unhealthy) {
     const reason = unhealthy.outcome === "daemon-down" ? "daemon down" : "health unknown";
-    throw new Halt("health", unhealthy.outcome, reason, unhealthy.why);
+    throw new Veto("health", unhealthy.outcome, reason, unhealthy.why);
   }
   // A built-in source has no health command: its roster stands in for one.
   if (!roster.known && !attempt.config.source?.isUserDefined) {
-    throw new Halt("health", "unreadable", "roster unreadable", `the roster is unreadable: ${roster.why}`);
+    throw new Veto("health", "unreadable", "roster unreadable", `the roster is unreadable: ${roster.why}`);
   }
   pass(attempt, "health", "no fault found");
   return observation;
@@ -31,13 +31,13 @@ async function checkBridge(attempt: Attempt): Promise<Observation> {
   const { state, why = "no reason given" } = observation.bridge;
   const doubt = signOfLife(observation);
   if (doubt) coldStart.waited = false;
-  if (state === UNKNOWN) throw new Halt("bridge", "unreadable", "bridge unknown", `cannot tell if it is up: ${why}`);
+  if (state === UNKNOWN) throw new Veto("bridge", "unreadable", "bridge unknown", `cannot tell if it is up: ${why}`);
   if (state !== "down") {
     pass(attempt, "bridge", state === "idle" ? "idle: its daemon returns with the next launch" : state);
     return observation;
   }
 
-  const refuse = (advice: string) => new Halt("bridge", "bridge-down", "bridge down", `down: ${why}. ${advice}`);
+  const refuse = (advice: string) => new Veto("bridge", "bridge-down", "bridge down", `down: ${why}. ${advice}`);
   if (!config.revive?.coldStart) {
     const byItself = "With revive.coldStart set, a fleet that is proven dead, as this one is, is started again.";
     throw refuse(doubt ? "Bring it back, and revive carries on." : byItself);

@@ -91,10 +91,10 @@ function describeQuiet(standing: Measured<Standing>): string {
 }
 
 function roleLines({ rollCall, tips }: HandoffFacts): string[] {
-  return rollCall.map(({ role: { role, kind, branch, worktree, items }, presence }) => {
+  return rollCall.map(({ role: { role, kind, branch, worktree, items }, attendance }) => {
     const tip = tips.get(branch);
     const commit = tip?.known ? (tip.value ? `is at ${tip.value}` : "does not exist") : `is unknown (${tip?.why})`;
-    const state = { present: "alive", absent: "absent", unknown: "not known to be alive or absent" }[presence.state];
+    const state = { present: "alive", absent: "absent", unknown: "not known to be alive or absent" }[attendance.state];
     const place = `Worktree ${worktree}; branch ${branch} ${commit}`;
     return `${role} (${kind}) ${kind === "coordinator" ? "was" : "is"} ${state}. ${place}; items: ${items.join(", ") || "none"}.`;
   });

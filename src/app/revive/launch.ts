@@ -7,9 +7,9 @@ import { appendAction } from "../../store/actions.js";
 import { type ActionEnd, type RunningAction, startAction } from "../../system/action.js";
 import { argumentsOf, fillCommand } from "../../system/command.js";
 import { formatDuration, SECOND } from "../../util/duration.js";
-import { type Attempt, type Decision, Halt, noteFailure, pass } from "./attempt.js";
+import { type Attempt, type Decision, noteFailure, pass, Veto } from "./attempt.js";
 import { placeholdersOf } from "./campaign-checks.js";
-import { describeSession, findRole } from "./presence.js";
+import { describeSession, findRole } from "./coordinator-check.js";
 
 /** How long a launcher that is still running is given. One that starts a daemon first can take 45 s. */
 export const LAUNCHER_MS = 60 * SECOND;
@@ -37,7 +37,7 @@ export async function launch(attempt: Attempt, command: LaunchCommand, progress:
   const env = { ...process.env, PWD: command.cwd, ...command.env };
   const started = await startAction(command.arguments, { cwd: command.cwd, env });
   const result = started.known ? await awaitCoordinator(attempt, started.value) : failure(started.why);
-  const failed = result instanceof Halt;
+  const failed = result instanceof Veto;
   const sequel = failed
     ? ({ action: "launch-failed", reason: result.reason } as const)
     : ({ action: "launched", session: result.id } as const);
@@ -47,10 +47,10 @@ export async function launch(attempt: Attempt, command: LaunchCommand, progress:
 }
 
 const failure = (reason: string, detail = "") =>
-  new Halt("launch", "findings", reason, `${reason}${detail}`, "launch-failed");
+  new Veto("launch", "findings", reason, `${reason}${detail}`, "launch-failed");
 
 // The launcher's exit code proves nothing either way: only the roster does.
-async function awaitCoordinator({ config, manifest }: Attempt, launcher: RunningAction): Promise<Session | Halt> {
+async function awaitCoordinator({ config, manifest }: Attempt, launcher: RunningAction): Promise<Session | Veto> {
   const began = performance.now();
   let deadline = began + LAUNCHER_MS;
   let end: ActionEnd | undefined;
@@ -61,12 +61,12 @@ async function awaitCoordinator({ config, manifest }: Attempt, launcher: Running
       if (end) deadline = performance.now() + (end.code === 0 ? AFTER_LAUNCHER_MS : 0);
     }
     const { roster } = await observeFleet(config);
-    const presence = roster.known ? findRole(manifest.coordinator, manifest, roster.value) : roster;
-    if ("session" in presence) return presence.session;
+    const attendance = roster.known ? findRole(manifest.coordinator, manifest, roster.value) : roster;
+    if ("session" in attendance) return attendance.session;
     if (performance.now() < deadline) continue;
 
     if (end && end.code !== 0) return failure(`the launcher ${end.how}`, end.stderr && `: ${end.stderr}`);
-    const doubt = "why" in presence ? ` (${presence.why})` : "";
+    const doubt = "why" in attendance ? ` (${attendance.why})` : "";
     const launcherState = end ? end.how : "is still running";
     const waited = formatDuration(performance.now() - began);
     return failure("the coordinator did not appear", ` in ${waited}${doubt}; the launcher ${launcherState}`);

@@ -4,7 +4,7 @@ import { actionsPath } from "../../store/actions.js";
 import { DAY, formatDuration } from "../../util/duration.js";
 import { plural } from "../../util/text.js";
 import { formatInstant } from "../../util/time.js";
-import { type Attempt, Halt, pass } from "./attempt.js";
+import { type Attempt, pass, Veto } from "./attempt.js";
 import { LAUNCHER_MS, type Progress } from "./launch.js";
 
 const DEFAULT_MAX_PER_DAY = 6;
@@ -28,17 +28,17 @@ export function checkLimits(attempt: Attempt, progress: Progress): number {
   noteDamage(attempt, [...today, ...fruitless]);
 
   checkNoneUnderWay(history, now);
-  const wasHaltped = sinceResume.some(({ record }) => record?.action === "refuse" && record.reason === NO_PROGRESS);
-  if (wasHaltped || fruitless.length >= FRUITLESS_LAUNCHES) {
+  const wasVetoed = sinceResume.some(({ record }) => record?.action === "refuse" && record.reason === NO_PROGRESS);
+  if (wasVetoed || fruitless.length >= FRUITLESS_LAUNCHES) {
     const says = `${FRUITLESS_LAUNCHES} launches changed neither the open count nor a branch tip`;
-    throw new Halt("limits", "findings", NO_PROGRESS, `${says}. Find out why, then run \`quietgap resume\`.`);
+    throw new Veto("limits", "findings", NO_PROGRESS, `${says}. Find out why, then run \`quietgap resume\`.`);
   }
   const most = config.revive?.maxPerDay ?? DEFAULT_MAX_PER_DAY;
   const used = `${plural(today.length, "launch", "launches")} in the last 24 hours, and revive.maxPerDay is ${most}`;
   if (today.length >= most) {
     const oldest = today[today.length - most];
     const next = oldest ? `; the next is allowed at ${formatInstant(oldest.at + DAY)}` : "";
-    throw new Halt("limits", "findings", "daily limit reached", `${used}${next}`);
+    throw new Veto("limits", "findings", "daily limit reached", `${used}${next}`);
   }
   pass(attempt, "limits", used);
   return fruitless.length;
@@ -49,7 +49,7 @@ function checkNoneUnderWay(history: PastAction[], now: number): void {
   const last = history.findLast(({ record }) => record?.action.startsWith("launch"));
   if (last?.record?.action !== "launch" || Math.abs(now - last.at) >= LAUNCHER_MS) return;
   const says = `a launch that began ${formatDuration(Math.abs(now - last.at))} ago may still be under way`;
-  throw new Halt("limits", "ok", "launch under way", says, "skipped");
+  throw new Veto("limits", "ok", "launch under way", says, "skipped");
 }
 
 // Only two measured values can differ: a probe that comes and goes is not progress.

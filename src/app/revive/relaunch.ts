@@ -8,7 +8,7 @@ import { formatDuration } from "../../util/duration.js";
 import { unknownOnFailure } from "../../util/failure.js";
 import { valueOrUnknown } from "../../util/measured.js";
 import { readStanding } from "../standing.js";
-import { type Attempt, Halt, pass } from "./attempt.js";
+import { type Attempt, pass, Veto } from "./attempt.js";
 import { checkDue, checkOpenItems, readTips } from "./campaign-checks.js";
 import { checkCoordinator, type RollCall } from "./coordinator-check.js";
 import { checkFleet } from "./fleet-checks.js";
@@ -27,7 +27,7 @@ export async function relaunch(attempt: Attempt, lock?: Lock): Promise<void> {
   checkWorktree(attempt);
 
   const template = config.revive?.launch ?? config.source?.launch;
-  if (!template) throw new Halt("launch", "findings", "no launch command", "set revive.launch in the config");
+  if (!template) throw new Veto("launch", "findings", "no launch command", "set revive.launch in the config");
   const tips = await readTips(manifest, probeContext(config));
   const progress = { open, tips: Object.fromEntries([...tips].map(([name, tip]) => [name, valueOrUnknown(tip)])) };
   const fruitless = checkLimits(attempt, progress);
@@ -67,13 +67,13 @@ function checkWorktree(attempt: Attempt): void {
   } catch (error) {
     trouble = describeError(error);
   }
-  if (trouble) throw new Halt("worktree", "findings", "worktree missing", `${worktree}: ${trouble}`);
+  if (trouble) throw new Veto("worktree", "findings", "worktree missing", `${worktree}: ${trouble}`);
   pass(attempt, "worktree", `${worktree} exists`);
 }
 
 function checkStillOurTurn({ config }: Attempt, lock: Lock | undefined): void {
   const pause = readPause(config);
-  if (!pause.known) throw new Halt("pause", "unreadable", "pause unreadable", pause.why);
-  if (pause.value) throw new Halt("pause", "ok", "paused", "the fleet was paused meanwhile", "skipped");
-  if (!lock?.isHeld()) throw new Halt("lock", "ok", "lock lost", "another revive took over meanwhile", "skipped");
+  if (!pause.known) throw new Veto("pause", "unreadable", "pause unreadable", pause.why);
+  if (pause.value) throw new Veto("pause", "ok", "paused", "the fleet was paused meanwhile", "skipped");
+  if (!lock?.isHeld()) throw new Veto("lock", "ok", "lock lost", "another revive took over meanwhile", "skipped");
 }

@@ -13,7 +13,7 @@ import { realPath } from "../../system/same-file.js";
 import { Failure, type Outcome } from "../../util/failure.js";
 import { plural } from "../../util/text.js";
 import type { Attempt, Round } from "./attempt.js";
-import { type Decision, gravest, Halt, noteFailure } from "./attempt.js";
+import { type Decision, gravest, noteFailure, Veto } from "./attempt.js";
 import { type ManifestFile, readManifests } from "./manifests.js";
 import { relaunch } from "./relaunch.js";
 
@@ -69,16 +69,16 @@ async function decide(round: Round, read: ManifestFile): Promise<Decision> {
   };
   let lock: Lock | undefined;
   try {
-    if (read.state === "unreadable") throw new Halt("manifest", "unreadable", "manifest unreadable", read.why);
+    if (read.state === "unreadable") throw new Veto("manifest", "unreadable", "manifest unreadable", read.why);
     if (read.state === "refused") {
-      throw new Halt("manifest", "findings", "manifest invalid", plural(read.faults.length, "fault"));
+      throw new Veto("manifest", "findings", "manifest invalid", plural(read.faults.length, "fault"));
     }
     const attempt = { ...round, manifest: read.manifest, decision };
     checkHost(attempt);
     if (!round.dryRun) lock = await lockWorktree(attempt);
     await relaunch(attempt, lock);
   } catch (error) {
-    const { check, outcome, reason, result, message } = asHalt(error);
+    const { check, outcome, reason, result, message } = asVeto(error);
     decision.checks.push({ check, passed: false, says: message });
     Object.assign(decision, { result, reason, outcome: gravest([decision.outcome, outcome]) });
     if (!round.dryRun) noteFailure(decision, () => recordChangeOfReason(round.config, decision));
@@ -89,9 +89,9 @@ async function decide(round: Round, read: ManifestFile): Promise<Decision> {
 }
 
 // Below the checks, only the lock and the actions file fail in this way.
-function asHalt(error: unknown): Halt {
-  if (error instanceof Halt) return error;
-  if (error instanceof Failure) return new Halt("record", error.outcome, "cannot keep the record", error.message);
+function asVeto(error: unknown): Veto {
+  if (error instanceof Veto) return error;
+  if (error instanceof Failure) return new Veto("record", error.outcome, "cannot keep the record", error.message);
   throw error;
 }
 
@@ -105,16 +105,16 @@ function checkHost({ config, manifest: { host } }: Attempt): void {
     // A config that names the host would let every machine that reads it pass.
     const file = config.file ?? defaultConfigPath();
     const mend = `If it is, and no other machine reads ${file}, add "host": ${JSON.stringify(name)} to that file.`;
-    throw new Halt("host", "findings", "host unconfirmed", `${doubt}. ${mend}`);
+    throw new Veto("host", "findings", "host unconfirmed", `${doubt}. ${mend}`);
   }
-  throw new Halt("host", "ok", "another host", `the manifest is for ${host}, and this is ${here}`, "skipped");
+  throw new Veto("host", "ok", "another host", `the manifest is for ${host}, and this is ${here}`, "skipped");
 }
 
 // The worktree is what two launches must not share, whichever manifests name it.
 async function lockWorktree({ config, manifest }: Attempt): Promise<Lock> {
   const key = createHash("sha256").update(realPath(manifest.coordinator.worktree)).digest("hex").slice(0, 16);
   const lock = await tryLock(join(config.stateDir, `.quietgap-revive-${key}.lock`));
-  if (!lock) throw new Halt("lock", "ok", "lock held", "another revive is at work on this worktree", "skipped");
+  if (!lock) throw new Veto("lock", "ok", "lock held", "another revive is at work on this worktree", "skipped");
   return lock;
 }
 

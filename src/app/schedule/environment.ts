@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { homedir, userInfo } from "node:os";
 import { dirname, isAbsolute, join } from "node:path";
-import { SOURCES } from "../../fleet/sources.js";
+import { locatingVariables, SOURCES } from "../../fleet/sources.js";
 import type { Config } from "../../model/config.js";
 import { type Tick, tickSchema } from "../../model/tick.js";
 import { describeExit, runProbe } from "../../system/probe.js";
@@ -12,13 +12,7 @@ import type { Entry } from "./entry.js";
 
 const SYSTEM_FOLDERS = ["/usr/bin", "/bin"];
 // These say where files and sockets are. Nothing else is copied, because a crontab is no place for a token.
-const CARRIED = [
-  "XDG_CONFIG_HOME",
-  "XDG_STATE_HOME",
-  ...SOURCES.flatMap(({ home }) => home?.variable ?? []),
-  "CODEX_HOME",
-  "TMUX_TMPDIR",
-];
+const CARRIED = ["XDG_CONFIG_HOME", "XDG_STATE_HOME", ...locatingVariables()];
 const BUILT_IN_PROGRAMS = ["bash", "git", "ps", ...SOURCES.flatMap(({ programs }) => programs)];
 
 /** All that cron gives a job. */

@@ -10,11 +10,10 @@ import { known, type Measured, unknown } from "../../util/measured.js";
 import { plural } from "../../util/text.js";
 import { measure } from "../record.js";
 import { ageOf } from "./ages.js";
-import { quietgapLine } from "./controls.js";
 import { chooseWorkers, doubtSurvivors } from "./listing.js";
 import { readPast } from "./past.js";
 import type { Clock } from "./rules.js";
-import { describeOpenWork, sessionFacts } from "./session-facts.js";
+import { describeOpenWork, quietgapLine, sessionFacts } from "./session-facts.js";
 import { transcriptFacts } from "./transcript-facts.js";
 
 export interface TriageOptions {

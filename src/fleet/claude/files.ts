@@ -1,6 +1,9 @@
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
+import { describeError, errorCode } from "../../system/errors.js";
 import { readJsonFile } from "../../system/read-json.js";
+import { known, type Measured, unknown } from "../../util/measured.js";
 
 // These schemas are the allow-list: the files also hold tokens, environments and prompts, which parsing drops.
 const pid = z.int().check(z.gt(0), z.lt(2 ** 31));
@@ -44,3 +47,13 @@ export const readSessionFile = (dir: string, agentPid: number) =>
 
 export type LockFile = ReturnType<typeof readLock>;
 export type RosterFile = ReturnType<typeof readRoster>;
+
+// The folder also holds keys, which are never opened.
+export function listSessionPids(dir: string): Measured<number[]> {
+  try {
+    const names = readdirSync(join(dir, "sessions")).filter((name) => /^[1-9]\d{0,8}\.json$/.test(name));
+    return known(names.map((name) => Number.parseInt(name, 10)));
+  } catch (error) {
+    return errorCode(error) === "ENOENT" ? known([]) : unknown(`cannot list the sessions: ${describeError(error)}`);
+  }
+}

@@ -1,10 +1,8 @@
-import { readdirSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename } from "node:path";
 import type { ProbeContext, Session, SessionDetails } from "../../model/observation.js";
-import { describeError, errorCode } from "../../system/errors.js";
-import { known, type Measured, unknown } from "../../util/measured.js";
+import { known, type Measured } from "../../util/measured.js";
 import { checkProcess } from "../liveness.js";
-import { readRoster, readSessionFile, type SessionRecord } from "./files.js";
+import { listSessionPids, readRoster, readSessionFile, type SessionRecord } from "./files.js";
 import type { Settings } from "./source.js";
 import { activityIn } from "./workers.js";
 
@@ -54,16 +52,6 @@ function describeInteractive(pid: number, record: SessionRecord, taken: Readonly
     mayBeVacant: true,
     ...activityIn(record),
   };
-}
-
-// The folder also holds keys, which are never opened.
-function listSessionPids(dir: string): Measured<number[]> {
-  try {
-    const names = readdirSync(join(dir, "sessions")).filter((name) => /^[1-9]\d{0,8}\.json$/.test(name));
-    return known(names.map((name) => Number.parseInt(name, 10)));
-  } catch (error) {
-    return errorCode(error) === "ENOENT" ? known([]) : unknown(`cannot list the sessions: ${describeError(error)}`);
-  }
 }
 
 // Unused spares are among these, so a placeholder is not mistaken for a person at work.

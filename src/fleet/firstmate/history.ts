@@ -1,17 +1,17 @@
 import { known, type Measured } from "../../util/measured.js";
 import { listHomeFolder, readHomeFile, touchedAt } from "./home.js";
 
-export interface Mark {
+export interface DatedFile {
   path: string;
   at: number;
 }
 
 /** The steer that has waited longest in a task's inbox. */
-export function oldestSteer(home: string, id: string): Measured<Mark | undefined> {
+export function oldestSteer(home: string, id: string): Measured<DatedFile | undefined> {
   const inbox = `state/${id}.inbox`;
   const names = listHomeFolder(home, inbox, ".msg");
   if (!names.known) return names;
-  const steers: Mark[] = [];
+  const steers: DatedFile[] = [];
   for (const path of (names.value ?? []).map((name) => `${inbox}/${name}`)) {
     const at = touchedAt(home, path);
     if (!at.known) return at;
@@ -27,7 +27,11 @@ export function countRelaunches(home: string, id: string): Measured<number> {
 }
 
 /** firstmate's notice that the task's pull request is merged. A notice about an earlier one does not count. */
-export function mergeNotice(home: string, id: string, pullRequest: string | undefined): Measured<Mark | undefined> {
+export function mergeNotice(
+  home: string,
+  id: string,
+  pullRequest: string | undefined,
+): Measured<DatedFile | undefined> {
   const path = `state/${id}.pr-poll-merge-notified`;
   const file = readHomeFile(home, path);
   if (!file.known) return file;

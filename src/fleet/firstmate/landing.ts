@@ -5,7 +5,7 @@ import { inspectRepository, type Repository, runGit } from "../../system/git.js"
 import { canFindSquashes, commitOf, findMerge } from "../../system/git-merged.js";
 import { SECOND } from "../../util/duration.js";
 import { plural } from "../../util/text.js";
-import type { Mark } from "./history.js";
+import type { DatedFile } from "./history.js";
 import type { TaskRecord } from "./tasks.js";
 
 type Landing = Pick<Facts, "landed" | "failedProbe"> & { notKnown?: string };
@@ -14,7 +14,7 @@ interface Subject {
   branch: string;
   landsLocally: boolean;
   /** firstmate's notice that the task's pull request is merged. */
-  notice?: Mark;
+  notice?: DatedFile;
   project?: string;
   hasWorktree: boolean;
 }
@@ -22,7 +22,7 @@ interface Subject {
 /** Whether a task's work is merged, and what a teardown would lose. It never fetches. */
 export async function checkLanding(
   { worktree, project, branch, landsLocally }: TaskRecord,
-  notice: Mark | undefined,
+  notice: DatedFile | undefined,
   context: ProbeContext,
 ): Promise<Landing> {
   const folder = [worktree, project].find((path) => path && existsSync(path));
@@ -38,7 +38,7 @@ export async function checkLanding(
   return { notKnown: "Whether its work is merged: it has no git repository here." };
 }
 
-const describeNotice = ({ path }: Mark) => `Its pull request is merged (${path}).`;
+const describeNotice = ({ path }: DatedFile) => `Its pull request is merged (${path}).`;
 
 async function inspect(git: Repository, subject: Subject, context: ProbeContext): Promise<Landing> {
   const { branch, notice } = subject;
@@ -73,7 +73,7 @@ async function defaultBranch(git: Repository, { branch, project, landsLocally }:
 }
 
 // The merge has not been fetched. A commit cannot have been in it if it was never pushed, or is newer than the notice.
-async function countMissedCommits(git: Repository, branch: string, target: string | undefined, notice: Mark) {
+async function countMissedCommits(git: Repository, branch: string, target: string | undefined, notice: DatedFile) {
   const range = [`refs/heads/${branch}`, ...(target ? [`^${target}`] : [])];
   const count = async (limit: string) => (await git.lines("rev-list", limit, ...range, "--")).length;
   const pushed = await commitOf(git, `refs/remotes/origin/${branch}`);

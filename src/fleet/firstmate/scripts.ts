@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { delimiter, dirname, join, resolve } from "node:path";
 import type { ProbeContext } from "../../model/observation.js";
 import { probeOutput } from "../../system/probe.js";
-import { isSocketPath } from "../../system/tmux.js";
+import { socketPath } from "../../system/tmux.js";
 import { known, type Measured, unknown } from "../../util/measured.js";
 import { readHomeFile } from "./home.js";
 import type { Settings } from "./source.js";
@@ -49,8 +49,7 @@ export function findScriptsElsewhere(dir: string, usualCheckout: string): string
 /** firstmate's scripts run a bare `tmux`, so $TMUX is the only way to point them at the configured server. */
 export function scriptVariables({ dir, tmuxSocket }: Settings): Record<string, string> {
   if (tmuxSocket === undefined) return { FM_HOME: dir };
-  const folder = join(process.env.TMUX_TMPDIR || "/tmp", `tmux-${process.getuid?.()}`);
-  const socket = isSocketPath(tmuxSocket) ? tmuxSocket : join(folder, tmuxSocket);
+  const socket = socketPath(tmuxSocket);
   return process.env.TMUX?.startsWith(`${socket},`) ? { FM_HOME: dir } : { FM_HOME: dir, TMUX: `${socket},0,0` };
 }
 

@@ -2,11 +2,12 @@ import * as z from "zod/mini";
 import { text } from "../../model/config.js";
 import type { Observation, ProbeContext, Session, SessionDetails } from "../../model/observation.js";
 import { UNKNOWN } from "../../model/tick.js";
-import { enclosingSocket, isSocketPath } from "../../system/tmux.js";
+import { absoluteSocket, enclosingSocket } from "../../system/tmux.js";
+import { formatDuration, SECOND } from "../../util/duration.js";
 import { known } from "../../util/measured.js";
 import { findSign, type SourceKind, usualFolder } from "../source.js";
-import { judgeBridge } from "./bridge.js";
 import { checkEndpoints } from "./endpoints.js";
+import { checkLock, touchedAt } from "./home.js";
 import { findScriptsElsewhere, scriptPath, scriptVariables } from "./scripts.js";
 import { countBacklog, latest, readActivity, readTasks, type Task } from "./tasks.js";
 
@@ -35,7 +36,7 @@ export const firstmate = {
   open(written, absolute) {
     const settings = { ...written, dir: absolute(written.dir ?? usualFolder(home)) };
     if (settings.bin) settings.bin = absolute(settings.bin);
-    if (settings.tmuxSocket && isSocketPath(settings.tmuxSocket)) settings.tmuxSocket = absolute(settings.tmuxSocket);
+    settings.tmuxSocket &&= absoluteSocket(settings.tmuxSocket, absolute);
     return {
       settings,
       variables: scriptVariables(settings),
@@ -80,4 +81,25 @@ function activity(home: string, id: string): Pick<Session, "status" | "busy" | "
   const { busy, changedAt, turnEndedAt } = readActivity(home, id);
   const status = busy === undefined ? undefined : busy ? "busy" : "idle";
   return { status, busy, progress: latest(changedAt, turnEndedAt) };
+}
+
+const FRESH_FOR = 300 * SECOND;
+
+/** The beacon decides, not the lock: the watcher exits at each wake, and a hung one keeps its lock. */
+async function judgeBridge(home: string, hasTasks: boolean, context: ProbeContext): Promise<Observation["bridge"]> {
+  const beacon = touchedAt(home, "state/.last-watcher-beat");
+  if (!beacon.known) return { state: UNKNOWN, why: beacon.why };
+  const age = beacon.value === null ? undefined : Date.now() - beacon.value;
+  if (age !== undefined && age < -FRESH_FOR) return { state: UNKNOWN, why: "the beacon is dated in the future" };
+  if (age !== undefined && age <= FRESH_FOR) return { state: "up" };
+  if (!hasTasks) return { state: "idle" };
+
+  const stale = age === undefined ? "there is no beacon" : `the beacon is ${formatDuration(age)} old`;
+  const watcher = await checkLock(home, "state/.watch.lock", context);
+  if (!watcher.known) return { state: UNKNOWN, why: `${stale}; ${watcher.why}` };
+  if (!watcher.value) return { state: UNKNOWN, why: `${stale} and no watcher holds the lock, as in a long turn` };
+  if (watcher.value.state === "alive") return { state: "down", why: `the watcher is hung: it runs, but ${stale}` };
+  const daemonGone = watcher.value.state === "gone";
+  const fate = daemonGone ? "gone" : "hung or gone";
+  return { state: "down", why: `the watcher is ${fate}: ${stale}, and ${watcher.value.why}`, daemonGone };
 }

@@ -1,9 +1,8 @@
 import { readdirSync } from "node:fs";
-import { join } from "node:path";
 import * as z from "zod/mini";
 import { text } from "../../model/config.js";
 import type { Observation, ProbeContext } from "../../model/observation.js";
-import { describeNoServer, enclosingSocket, isSocketPath } from "../../system/tmux.js";
+import { absoluteSocket, describeNoServer, enclosingSocket, socketFolder } from "../../system/tmux.js";
 import { maxBy } from "../../util/collections.js";
 import { known, unknown } from "../../util/measured.js";
 import { readPanes } from "../panes.js";
@@ -22,7 +21,8 @@ export const tmux = {
   type: "tmux",
   schema,
   programs: ["tmux"],
-  async findAgents({ socket: named, programs }, context) {
+  async findAgents({ socket: typed, programs, absolute }, context) {
+    const named = absoluteSocket(typed, absolute);
     const servers = await Promise.all(
       (named ? [named] : knownSockets()).map(async (socket) => {
         const { roster } = await observe({ type: "tmux", socket, programs }, context);
@@ -33,10 +33,13 @@ export const tmux = {
     const best = hosting.find(({ socket }) => socket === enclosingSocket()) ?? maxBy(hosting, ({ agents }) => agents);
     return best && { socket: best.socket };
   },
-  setUp: ({ socket = enclosingSocket(), programs }) => ({ type: "tmux", socket, programs }),
+  setUp: ({ socket = enclosingSocket(), programs, absolute }) => ({
+    type: "tmux",
+    socket: absoluteSocket(socket, absolute),
+    programs,
+  }),
   open(written, absolute) {
-    const { socket } = written;
-    const settings = { ...written, socket: socket && isSocketPath(socket) ? absolute(socket) : socket };
+    const settings = { ...written, socket: absoluteSocket(written.socket, absolute) };
     return {
       settings,
       observe: (context) => observe(settings, context),
@@ -64,7 +67,7 @@ function knownSockets(): string[] {
   const own = enclosingSocket();
   const sockets = own ? [own] : [];
   try {
-    return [...sockets, ...readdirSync(join(process.env.TMUX_TMPDIR || "/tmp", `tmux-${process.getuid?.()}`))];
+    return [...sockets, ...readdirSync(socketFolder())];
   } catch {
     return sockets;
   }
