@@ -129,6 +129,7 @@ describe("a gap", () => {
   test.each([
     ["the agents rested", ticks(20, 5, at(1))],
     ["the bridge took a while", ticks(20, 5, { bridge: "down" })],
+    ["they rested, and a probe failed", [...ticks(20, 10, at(1)), [5, { sessions: "?" }]]],
   ])("in which the host slept is still told after %s", async (_, awake) => {
     const { hook, tick } = await watched([...ticks(600, 480), ...awake]);
     for (const progress of [2, 3]) await tick(`w1\tcoder\t\t${progress}`);

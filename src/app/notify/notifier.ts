@@ -24,7 +24,7 @@ export async function notifyIfOwed(config: Config, recipient: Recipient): Promis
   const lock = await tryLock(join(dirname(actionsPath(config)), `.notify-${owner}.lock`));
   if (!lock) return known(null);
   try {
-    const situation = { ...lastMessages(config), afterMs: recipient.afterMs };
+    const situation = { ...lastMessages(config), afterMs: recipient.afterMs, minSilenceMs: config.minSilenceMs };
     const owed = await findOwed(config, situation);
     if (!owed) return known(null);
     // A message that cannot be recorded would be sent again at every tick.

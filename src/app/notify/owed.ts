@@ -25,10 +25,12 @@ export interface Owed {
 
 export interface Situation extends LastMessages {
   afterMs: number;
+  minSilenceMs: number;
 }
 
 /** The one message that brings a person up to date, if they are not. */
-export function owedMessage(report: Report, ticks: TickRow[], { told, failed, afterMs }: Situation): Owed | undefined {
+export function owedMessage(report: Report, ticks: TickRow[], situation: Situation): Owed | undefined {
+  const { told, failed, afterMs, minSilenceMs } = situation;
   const outages = outagesOf(report);
   // After the clock was set back, a message from the future must not stand for what happens now.
   const asOf = Date.parse(told?.asOf ?? "");
@@ -50,8 +52,11 @@ export function owedMessage(report: Report, ticks: TickRow[], { told, failed, af
     if (told.state === "stalled" && !showsWorkAfter(toldAsOf, ticks)) return undefined;
     return { event: "recovered", outage: outages.find(wasTold) };
   }
-  // One that was over before it could be told.
-  const horizon = Math.max(toldAsOf + 1, Date.parse(failed?.from ?? "") || lastChanceToTell(outages, ticks));
+  // One that was over before it could be told. A rest and then a short outage can have held its message back.
+  const recently = previousTickAt(ticks) - minSilenceMs - afterMs;
+  // Whoever paused the fleet knows of one that the pause ended.
+  const pausedAt = ticks.findLast(({ facts }) => facts.paused)?.at ?? 0;
+  const horizon = Math.max(toldAsOf + 1, Date.parse(failed?.from ?? "") || Math.max(recently, pausedAt + 1));
   const missed = outages.filter(({ to, durationMs }) => (to ?? 0) >= horizon && durationMs >= afterMs);
   const outage = maxBy(missed, ({ durationMs }) => durationMs);
   return outage && { event: "recovered", outage };
@@ -73,30 +78,15 @@ export function previousTickAt(ticks: TickRow[]): number {
   return before && !last.steady ? Math.min(before.at, earliestOnTime) : earliestOnTime;
 }
 
-/** An outage that ended before this has had its turn, since nothing held its message back. */
-function lastChanceToTell(outages: Outage[], ticks: TickRow[]): number {
-  const previous = previousTickAt(ticks);
-  const heldBy = outages.filter(({ to }) => (to ?? 0) >= previous).map(({ from }) => from);
-  // Whoever paused the fleet knows of an outage that the pause ended.
-  const pausedAt = ticks.findLast(({ facts }) => facts.paused)?.at ?? 0;
-  return Math.max(pausedAt + 1, Math.min(previous, waitingSince(ticks.slice(0, -1)), ...heldBy));
-}
-
 /** Sessions that are back but have not worked may yet prove stalled, and the report then has the gap go on. */
 function mayReopen({ gaps }: Report, ticks: TickRow[]): boolean {
-  const since = waitingSince(ticks);
-  return gaps.some(({ backAt, segments }) => (backAt ?? 0) >= since && segments.at(-1)?.state !== "stalled");
-}
-
-/** Where a stall would begin, if the last ticks went on as they are. It is infinite if they show none coming. */
-function waitingSince(ticks: TickRow[]): number {
-  let since = Number.POSITIVE_INFINITY;
+  let waitingSince = Number.POSITIVE_INFINITY;
   for (const row of ticks.toReversed()) {
     if (!isWaiting(row)) break;
-    since = row.at;
+    waitingSince = row.at;
     if (!row.still) break;
   }
-  return since;
+  return gaps.some(({ backAt, segments }) => (backAt ?? 0) >= waitingSince && segments.at(-1)?.state !== "stalled");
 }
 
 function showsWorkAfter(at: number, ticks: TickRow[]): boolean {
