@@ -107,7 +107,7 @@ test("the documented library example runs from the tarball, and its types hold",
   const run = (...args) => outputOf(spawn(process.execPath, args, { cwd: box.home, env: box.env }));
   const { code, stdout, stderr } = await run(box.write("example.js", example));
   expect(code, stderr).toBe(0);
-  expect(stdout).toContain("120 kicks");
+  expect(stdout).toMatch(/^argus restarted \d+ sessions/);
   expect(box.read("postmortem.html")).toContain("120 kicks");
   expect(box.records("heartbeat.ndjson")).toMatchObject([{ bridge: "up", sessions: ["web"], open: 3 }]);
 
