@@ -49,7 +49,7 @@ export function unseenStalls(journals: readonly JournalRecords[], { from, to }: 
 
 function blindSpots({ gaps, timelines }: Findings, face: ClockFace): string[] {
   const spots = gaps
-    .flatMap((gap) => gap.segments.map((segment) => ({ ...segment, gap })))
+    .flatMap((gap) => gap.segments.map((segment) => ({ gap, ...segment })))
     .filter(({ state }) => state === "unobserved" || state === "unknown")
     .sort((a, b) => b.to - b.from - (a.to - a.from));
   const told = spots.slice(0, TOLD_OF_A_KIND).sort((a, b) => a.from - b.from);

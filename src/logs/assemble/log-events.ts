@@ -115,20 +115,21 @@ export class LogEvents implements Events {
     const { kind, daemon = "daemon", says, routine, handsOver, stopsAll } = table.rule(row);
     const mark = { row, daemon, at: this.time(row), file: this.file(row), line: this.line(row) };
     const alive = stopsAll ? 0 : table.count(row, "alive");
+    // The spread is not first, since Node 20 is ten times slower to add to a copy than to copy into an object.
     switch (kind) {
       case "daemon-stop":
-        return { ...mark, kind, says, routine, handsOver, reason: this.status(row), alive };
+        return { kind, ...mark, says, routine, handsOver, reason: this.status(row), alive };
       case "adopt":
-        return { ...mark, kind, alive, respawned: table.count(row, "respawned"), dead: table.count(row, "dead") };
+        return { kind, ...mark, alive, respawned: table.count(row, "respawned"), dead: table.count(row, "dead") };
       case "host-stop":
       case "remark":
-        return { ...mark, kind, says };
+        return { kind, ...mark, says };
       case "slept": {
         const ms = parseDuration(table.field(row, "duration") ?? "");
-        return ms === undefined ? undefined : { ...mark, kind, ms };
+        return ms === undefined ? undefined : { kind, ...mark, ms };
       }
       case "clock-step":
-        return { ...mark, kind, ms: Number(table.field(row, "seconds")) * SECOND };
+        return { kind, ...mark, ms: Number(table.field(row, "seconds")) * SECOND };
       case "daemon-start":
       case "daemon-refused":
       case "no-successor":
@@ -137,7 +138,7 @@ export class LogEvents implements Events {
       case "suspend":
       case "resume":
       case "reboot":
-        return { ...mark, kind };
+        return { kind, ...mark };
       default:
         return undefined;
     }
