@@ -8,7 +8,7 @@ import { agentUnknowns } from "../wording/agents.js";
 import { listUnknowns, readingNotes, unseenStalls } from "../wording/caveats.js";
 import { rankHeadlines, SENTENCES } from "../wording/headlines.js";
 import { listPatterns } from "../wording/patterns.js";
-import { stopsToldBy } from "../wording/select.js";
+import { outlasts, stopsToldBy } from "../wording/select.js";
 import { summarise } from "../wording/summary.js";
 import { AgentAccount, timeLostTo } from "./agents/account.js";
 import { lostJobsOf } from "./agents/lost-jobs.js";
@@ -79,7 +79,12 @@ export function buildReport(records: Records, options: AnalysisOptions): Report 
     groupNoun: records.logs.find(({ format }) => format.groupNoun)?.format.groupNoun ?? "group",
   });
 
-  const episodes = [...gaps, ...stops].filter(({ finding }) => finding).length + bridgeOutages.length;
+  // A stop that is over with the outage that it began with is that outage.
+  const ownStops = stops.filter((stop) => {
+    const gap = gaps[stop.gap ?? -1];
+    return !gap?.finding || outlasts(stop, gap);
+  });
+  const episodes = [...gaps, ...ownStops].filter(({ finding }) => finding).length + bridgeOutages.length;
   const crashes = found.reduce((sum, { loopsWithNoCrash }) => sum + loopsWithNoCrash, pairing.exits.crashed);
   const findings: Findings = {
     zone: options.zone,

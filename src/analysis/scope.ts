@@ -92,6 +92,7 @@ export function actionNotes(actions: readonly ActionRecord[], window: TimeWindow
   return actions
     .filter((record) => isInForce(record) || (record.at >= window.from && record.at <= window.to))
     .map(({ action, at, file, line }) => {
-      return { at, action: action.action, says: sayAction(action), reason: action.reason ?? null, file, line };
+      const { event = null, reason = null } = action;
+      return { at, action: action.action, event, says: sayAction(action), reason, file, line };
     });
 }

@@ -34,7 +34,7 @@ const TABLE = {
   timeout:         { precedence: 61, says: "it ran out of time", phrase: "on a timeout", kills: true },
   watch:           { precedence: 60, says: "a watched file changed", phrase: "because a watched file changed" },
   message:         { precedence: 60, says: "it was kicked with a message", phrase: "just as a message was sent to the worker" },
-  idle:            { precedence: 60, says: "it was retired while it waited for a person", phrase: "while waiting for a person" },
+  idle:            { precedence: 60, says: "it was retired while it waited for a person", phrase: "for idling at a prompt" },
   login:           { precedence: 56, says: "the login had expired", phrase: "on an expired login", ...STALL, failure: true },
   billing:         { precedence: 55, says: "the account had no credit left", phrase: "on a billing error", ...STALL, failure: true },
   "usage-limit":   { precedence: 54, says: "a usage limit was reached", phrase: "on a usage limit", ...STALL, failure: true },

@@ -221,7 +221,17 @@ export function reportSchema<Instant extends z.ZodMiniType>(instant: Instant) {
     ),
     patterns: z.array(pattern),
     /** What quietgap itself did or refused, from actions.ndjson. */
-    actions: z.array(z.object({ at: instant, action: z.string(), reason: text, says: z.string(), ...place })),
+    actions: z.array(
+      z.object({
+        at: instant,
+        action: z.string(),
+        /** What a message told of: `stopped`, `recovered` or `test`. */
+        event: text,
+        reason: text,
+        says: z.string(),
+        ...place,
+      }),
+    ),
     pairing,
     timelines: z.array(timeline),
     /** The sessions that matter most, in that order, out of `sessionCount`. */

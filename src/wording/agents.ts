@@ -116,9 +116,9 @@ export function tellLostJobs({ lostJobs }: Pick<Findings, "lostJobs">): string[]
   const doubt =
     byTime === 0 ? "" : ` (${byTime < kicked.length ? `${formatCount(byTime)} ` : ""}matched by time alone)`;
   const rest = others > 0 ? `; ${plural(others, "other was", "others were")} killed with no kick` : "";
-  return [
-    `${kicks === 1 ? "A kick" : `${formatCount(kicks)} kicks`} killed ${jobs}${work && ` and ${work}`}${doubt}${rest}`,
-  ];
+  const cause =
+    kicks === 1 && kicked[0]?.tiedBy === "session" ? `Stopping ${labelOf(kicked[0])}` : plural(kicks, "kick");
+  return [`${cause} killed ${jobs}${work && ` and ${work}`}${doubt}${rest}`];
 }
 
 const FATES: Record<LostJob["status"], string> = {

@@ -95,7 +95,7 @@ export function readingNotes(
     found.clockSteps.map(
       (step) => `${capitalise(citeDaemonEvent(step).says)} at ${placeOf(step)}: a clock step, not a silence.`,
     ),
-    found.deaths.map((restart) => `A hard death: ${restart.says} (${placeOf(restart)}).`),
+    found.deaths.map((restart) => `${capitalise(restart.says)} (${placeOf(restart)}). No gap is put down to that.`),
     logs
       .filter(({ keyless }) => keyless)
       .map(({ label }) => `The lines of ${label} carry no session key, so kicks and exits are paired by time alone.`),

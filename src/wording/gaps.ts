@@ -132,7 +132,7 @@ function tellRevive({ lastSeen, backAt }: Gap, { actions, window }: Findings, wh
   const during = actions.filter(({ at }) => at >= (lastSeen ?? window.from) && at <= (backAt ?? window.to));
   const refusal = during.find(({ action }) => action === "refuse");
   const launch = during.findLast(({ action }) => action === "launch");
-  const message = during.find(({ action }) => action === "notify");
+  const message = during.find(({ action, event }) => action === "notify" && event === "stopped");
   return [
     ...(message ? [`${capitalise(message.says)} at ${when.at(message.at)}`] : []),
     ...(refusal ? [`Revive refused from ${when.at(refusal.at)}: ${refusal.reason ?? "no reason given"}`] : []),

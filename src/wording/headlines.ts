@@ -1,7 +1,7 @@
 import { CAUSES } from "../model/causes.js";
 import type { EventGroup, Findings, Gap, Headline, Place, Stop, Who } from "../model/report.js";
 import { firstPassing, groupBy, maxBy } from "../util/collections.js";
-import { HOUR, MINUTE } from "../util/duration.js";
+import { HOUR, MINUTE, SECOND } from "../util/duration.js";
 import { isAgentStop, missedFor } from "./agents.js";
 import { moreOfGap, tellBridge, tellGap, tellStop } from "./gaps.js";
 import { moreOfGroup, tellGroup, tellLoop } from "./kicks.js";
@@ -19,6 +19,8 @@ export interface Ranked extends Pick<Headline, "kind" | "index" | "finding" | "f
   tier: number;
   /** Within a tier, the heavier comes first. */
   weight: number;
+  /** No finding, and too common to be told beside one. */
+  isCommon?: boolean;
   place: Place | undefined;
   cause?: EventGroup["cause"];
   /** Two with the same gist have one subject and one reason. The second is told as an echo of the first. */
@@ -71,6 +73,7 @@ export function rankHeadlines(report: Findings, groups: EventGroup[], options: R
     const own: Ranked = {
       kind: exitKind ? "exits" : "kicks",
       ...{ index: null, finding: tier === EVENTS, from, to, tier, weight: count, place: group.first, cause },
+      isCommon: exitKind === "stopped",
       tell: (when) => tellGroup(group, !report.pairing.notKnown.includes("exits"), when),
       more: () => moreOfGroup(group),
     };
@@ -94,7 +97,7 @@ function rankOutages(report: Findings, { minSilenceMs }: RankingOptions): Outage
       kind: "gap",
       index,
       ...rank(gap.finding, gap.from, gap.backAt, gap.durationMs),
-      ...(gap.state === "silent" && { tier: SILENCE }),
+      ...tierOf(gap),
       place: keyEvidence(gap),
       cause: gap.cause,
       subject: report.session === null ? gap.subject : timelineOf(gap, report).label,
@@ -112,7 +115,7 @@ function rankOutages(report: Findings, { minSilenceMs }: RankingOptions): Outage
       kind: "stop",
       index,
       ...rank(true, stop.from, stop.to, missedFor(stop)),
-      ...(!stop.finding && { finding: false, tier: UNEXPLAINED }),
+      ...(!stop.finding && { finding: false, tier: UNEXPLAINED, isCommon: true }),
       place: stop,
       cause: stop.cause,
       subject: labelOf(stop),
@@ -129,6 +132,15 @@ function rankOutages(report: Findings, { minSilenceMs }: RankingOptions): Outage
     }),
   );
   return [...ofGaps, ...ofStops, ...ofBridges];
+}
+
+/** The gaps whose length says little of their harm. */
+function tierOf({ state, cause, finding, subject, backAt, durationMs }: Gap): { tier: number } | undefined {
+  if (state === "silent") return { tier: SILENCE };
+  if (!finding) return undefined;
+  // A daemon's death takes everything down at once, and a log that ends in an orderly shutdown shows no time down.
+  if (cause === "crash" && subject === null) return { tier: OUTAGE };
+  return cause === "shutdown" && backAt === null && durationMs < SECOND ? { tier: BRIEF_OUTAGE } : undefined;
 }
 
 /** A service that failed by itself, and stayed down after the rest were back, needs a sentence of its own. */

@@ -10,7 +10,7 @@ import { type Narrator, opening } from "./narrator.js";
 import { capitalise, labelOf } from "./phrases.js";
 import { placeOf } from "./sentences.js";
 
-/** `leaky` and ` 3 times between 12:31 and 12:32`, with `, most often docs/video (22 times)` where there were many. */
+/** `leaky` and ` 3 times between 12:31 and 12:32`, with ` (most often docs/video, 22 times)` between them where there were many. */
 function tellVictims(group: EventGroup, when: Narrator) {
   const { count, sessionCount, areServices, ofAgents, worst, few, from, to } = group;
   const noun = areServices ? "service" : ofAgents ? "session" : "worker";
@@ -27,8 +27,8 @@ function tellVictims(group: EventGroup, when: Narrator) {
   const total = count > 2 && sessionCount === 1 && /\d$/.test(who) ? "a total of " : "";
   const often = count > sessionCount ? ` ${total}${times(count)}${sessionCount > 1 ? " in all" : ""}` : "";
   const span = to - from < 1000 ? `at ${when.at(from)}` : `between ${when.range(from, "and", to)}`;
-  const most = !areNamed && worst.count > 1 ? `, most often ${nameOf(worst)} (${times(worst.count)})` : "";
-  return { who, opensWithName: who.startsWith(labelOf(few[0] ?? worst)), howOften: `${often} ${span}`, most };
+  const most = !areNamed && worst.count > 1 ? ` (most often ${nameOf(worst)}, ${times(worst.count)})` : "";
+  return { who, opensWithName: who.startsWith(labelOf(few[0] ?? worst)), howOften: `${often}${most} ${span}` };
 }
 
 function verbOf(group: EventGroup): string {
@@ -45,7 +45,7 @@ function verbOf(group: EventGroup): string {
 
 export function tellGroup(group: EventGroup, exitsAreKnown: boolean, when: Narrator): string {
   const { cause, by, phrase, reason, exitKind, count, paired, restarted, routine, ranMs, sessionCount } = group;
-  const { who, opensWithName, howOften, most } = tellVictims(group, when);
+  const { who, opensWithName, howOften } = tellVictims(group, when);
   const aside = reason ? ` (${reason})` : "";
   if (!by) {
     const wasKilled = exitKind === "unclear" && reason === "killed";
@@ -58,7 +58,7 @@ export function tellGroup(group: EventGroup, exitsAreKnown: boolean, when: Narra
     const age =
       ranMs === undefined ? "" : `, ${ranMs === 0 ? "within a second of" : `${formatDuration(ranMs)} after`} its start`;
     const why = exitKind !== "crashed" ? `; the log does not say ${wasKilled ? "by whom" : "why"}` : "";
-    return `${opensWithName ? who : capitalise(who)} ${verb}${howOften}${passive || reason === verb ? "" : aside}${exitKind === "stopped" ? "" : age}${most}${why}`;
+    return `${opensWithName ? who : capitalise(who)} ${verb}${howOften}${passive || reason === verb ? "" : aside}${exitKind === "stopped" ? "" : age}${why}`;
   }
   const because = phraseOf({ cause, by, phrase });
   const why = because ? `, ${because}${cause === "watch" ? aside : ""}` : aside;
@@ -68,7 +68,7 @@ export function tellGroup(group: EventGroup, exitsAreKnown: boolean, when: Narra
     unconfirmed === 0
       ? ""
       : `; no exit confirms ${paired > 0 ? `${formatCount(unconfirmed)} of them` : count === 1 ? "it" : "any"}`;
-  return `${opening(by)} ${verbOf(group)} ${who}${howOften}${why}${most}${mystery}${doubt}${routine ? ", which is routine" : ""}`;
+  return `${opening(by)} ${verbOf(group)} ${who}${howOften}${why}${mystery}${doubt}${routine ? ", which is routine" : ""}`;
 }
 
 export function moreOfGroup({ remark }: EventGroup): string[] {

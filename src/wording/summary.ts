@@ -23,7 +23,8 @@ export function summarise(
   const recurring = new Recurrences(patterns, report);
   const findings = recurring.withoutRepeats(ranked.filter(({ finding }) => finding));
   // What is no finding fills the room that is left, once of each kind; routine life only if there is nothing else.
-  const lesser = ranked.filter((own) => !own.finding && (findings.length === 0 || !isRoutine(own)));
+  const isLife = (own: Ranked) => isRoutine(own) || own.isCommon;
+  const lesser = ranked.filter((own) => !own.finding && (findings.length === 0 || !isLife(own)));
   const firstOfKind = lesser.filter(
     (own, index) => index < SENTENCES && lesser.findIndex(({ kind }) => kind === own.kind) === index,
   );

@@ -141,6 +141,32 @@ describe("the summary", () => {
     expect((await reportOn({ "a/pm2.log": down, "b/pm2.log": back })).summary).toContain("b/pm2.log/mail crashed");
   });
 
+  test("puts a daemon's death, however brief, before restarts and before a shutdown that ends the log", async () => {
+    const lines = [two, pm2.restart(60), pm2.daemon(90), pm2.start(90), pm2.line(900, "PM2 successfully stopped")];
+    expect((await reportOn(lines)).summary).toMatch(/^[^.]*killed or died.*pm2 restarted shop.*pm2 was shut down\.$/);
+  });
+
+  test("counts an outage once, however many services shared it", async () => {
+    const { findings, stops } = await reportOn([
+      programs,
+      died(60, "a"),
+      died(60, "b"),
+      spawned(HOUR, "a"),
+      spawned(HOUR, "b"),
+    ]);
+    expect({ findings, stops: stops.length }).toEqual({ findings: 2 + 1, stops: 2 });
+  });
+
+  test("tells only of the message that was about this outage", async () => {
+    const sent = (at, event) => JSON.stringify({ v: 1, at: second(at), action: "notify", event });
+    const journal = ticks(0, 120, (at) => (at > 30 ? { sessions: [], busy: [] } : {}));
+    const { summary } = await reportOn({
+      "h.ndjson": journal,
+      "actions.ndjson": [sent(1801, "recovered"), sent(2700, "stopped")],
+    });
+    expect(summary).toMatch(/Word of the outage was sent at 00:45/);
+  });
+
   test("gives one reason once", async () => {
     const { summary } = await reportOn([0, 1, 2].map((hour) => [pm2.daemon(hour * HOUR), pm2.start(hour * HOUR)]));
     expect(summary).toMatch(/^[^.]*was killed or died[^.]*\. [^.]*, for the same reason\.$/);

@@ -27,7 +27,7 @@ test("the sample's night is told in a few sentences", async () => {
   const { stdout } = await sandbox().run(["analyze", join(PROJECT, "samples/agents"), "--json"]);
   const { summary, timeLost } = JSON.parse(stdout);
   expect(summary).toMatch(
-    /^Your agents stopped at 01:12 on Fri 28 Aug 2026 \(UTC\) on a usage limit, and did nothing for 7h 2m: 5h 14m of it after the limit had reset\. web\/7be2d530 stopped .* while a tool call was pending.* A kick killed 1 background job and 1h 2m of its work\.$/,
+    /^Your agents stopped at 01:12 on Fri 28 Aug 2026 \(UTC\) on a usage limit, and did nothing for 7h 2m: 5h 14m of it after the limit had reset\. web\/7be2d530 stopped .* while a tool call was pending.* Stopping etl\/c93f6b18 killed 1 background job and 1h 2m of its work\.$/,
   );
   expect(timeLost).toEqual([
     { cause: "usage-limit", stops: 2, stalledMs: 422 * MINUTE, stoppedMs: 846 * MINUTE + 20_000 },
@@ -182,7 +182,7 @@ describe("a background job", () => {
     expect(lostJobs).toMatchObject([
       { session: "aaaaaaaa", job: "b1", startedAt: minute(5), status: "killed", kick, tiedBy: "session" },
     ]);
-    expect(summary).toContain("A kick killed 1 background job and 1h of its work.");
+    expect(summary).toMatch(/Stopping \S+ killed 1 background job and 1h of its work\./);
     const records = (await runOn(files, ["--ndjson"])).stdout.trim().split("\n").map(JSON.parse);
     expect(records.filter(({ type }) => type === "lost-job")).toEqual([{ type: "lost-job", ...lostJobs[0] }]);
   });

@@ -4,14 +4,12 @@ import { MINUTE } from "../../util/duration.js";
 import { AGENT_SIGNS, sayHalt } from "../../wording/agents.js";
 import { type AnalysisOptions, type Extent, endOf } from "../scope.js";
 import { liveIds } from "../ticks/roster.js";
+import { AFTERGLOW } from "../timeline/between-ticks.js";
 import { Incidents } from "../timeline/incidents.js";
 import { overlay } from "../timeline/overlay.js";
 import { cite, FOREVER, type Incident, outside, type Stretch } from "../timeline/stretch.js";
 import type { Draft } from "../timeline/timelines.js";
 import { type Agent, type AgentStop, gravity, lullsIn, withoutVainAttempts } from "./sessions.js";
-
-/** A tick can see the last of a turn's work this long after the turn halted. */
-const AFTERGLOW = 10 * MINUTE;
 
 /** The stops that each stall began with, by an instant inside it. */
 export type Stalls = { at: number; stops: AgentStop[] }[];

@@ -116,7 +116,7 @@ export class ServiceStops {
       if (isOfThisAttempt && !service.ended) stop.hadRun = false;
       if (stop.cause === "gave-up") return ending;
       if (!stop.failedToStart) stop.why = sayFailedStart(stop.why);
-      Object.assign(stop, { failedToStart: true, isHarmful: stop.hadRun });
+      this.open(service, Object.assign(stop, { failedToStart: true, isHarmful: stop.hadRun }));
       return ending;
     }
     const isNews =

@@ -8,8 +8,8 @@ import type { LogSearch } from "./log-search.js";
 import { overlay, type Room } from "./overlay.js";
 import { FOREVER, type Incident, type Stretch, signOfLife } from "./stretch.js";
 
-/** A turn that was under way can show in a tick for this long after the log says that none can go on. */
-const AFTERGLOW = 10 * MINUTE;
+/** A tick can see the last of a turn's work this long after the turn halted. */
+export const AFTERGLOW = 10 * MINUTE;
 
 const isHole = (stretch: Stretch | undefined) => stretch?.state === "unobserved";
 const hasSessions = (stretch: Stretch | undefined) => stretch?.state === "live" || stretch?.state === "stalled";
