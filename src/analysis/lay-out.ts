@@ -2,7 +2,7 @@ import type { ActionRecord, JournalRecords, LogRecords, Records } from "../model
 import { indexBy } from "../util/collections.js";
 import { shortLabel } from "../wording/select.js";
 import type { AgentAccount } from "./agents/account.js";
-import { Ends } from "./kicks/ends.js";
+import { Endings } from "./kicks/endings.js";
 import { LogKicks } from "./kicks/list.js";
 import { type Answers, findAnswers } from "./kicks/own-kicks.js";
 import type { AnalysisOptions, Extent } from "./scope.js";
@@ -11,19 +11,19 @@ import { LogSessions } from "./sessions/log-sessions.js";
 import type { Presence } from "./ticks/presence.js";
 import { accountOf, type LogAccount } from "./timeline/incidents.js";
 import { journalsOfLogs, withIdsOf, withNamesakesApart } from "./timeline/joins.js";
-import { type Draft, draftTimelines } from "./timeline/timelines.js";
+import { draftTimelines, type TimelineDraft } from "./timeline/timelines.js";
 
 /** What one log says of its sessions, of why they ended, of its fleet as a whole, and of the kicks in the window. */
 export interface ReadLog {
   sessions: LogSessions;
-  ends: Ends;
+  endings: Endings;
   account: LogAccount;
   found: LogKicks;
 }
 
 export interface Layout {
   logs: ReadLog[];
-  drafts: Draft[];
+  drafts: TimelineDraft[];
   answers: Answers;
   /** The sessions that the report is about, if not all. */
   focus?: Set<string>;
@@ -56,15 +56,16 @@ export function layOut(
   const read = withNamesakesApart(renamed, groupOf).map((log, index) => {
     const own = homes[index] ?? [];
     const sessions = new LogSessions(log, own.length > 0 ? names : new Map());
-    const ends = new Ends(log, options.withinMs, findAnswers(log, ownKicks, answers, options.withinMs));
-    return { own, sessions, ends, account: accountOf(sessions, ends, options.minSilenceMs, until) };
+    const endings = new Endings(log, options.withinMs, findAnswers(log, ownKicks, answers, options.withinMs));
+    return { own, sessions, endings, account: accountOf(sessions, endings, options.minSilenceMs, until) };
   });
   const logsOfJournal = indexBy(read, ({ own }): (JournalRecords | undefined)[] =>
     own.length > 0 ? own : [undefined],
   );
   const accountsOf = (journal?: JournalRecords) => logsOfJournal.get(journal)?.map(({ account }) => account) ?? [];
   const joined = journals.map((journal) => ({ journal, accounts: accountsOf(journal) }));
-  const withKicks = () => read.map((log) => ({ ...log, found: new LogKicks(log.sessions, log.ends, extent.window) }));
+  const withKicks = () =>
+    read.map((log) => ({ ...log, found: new LogKicks(log.sessions, log.endings, extent.window) }));
   if (options.session === undefined) {
     const lone = accountsOf();
     return {

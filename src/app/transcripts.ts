@@ -1,7 +1,7 @@
 import { fleetMembers, type Members } from "../analysis/agents/members.js";
 import { agentsOf } from "../analysis/agents/sessions.js";
 import { explainStalls } from "../analysis/agents/timeline.js";
-import type { Draft } from "../analysis/timeline/timelines.js";
+import type { TimelineDraft } from "../analysis/timeline/timelines.js";
 import { agentHomes } from "../fleet/agent-homes.js";
 import { probeContext } from "../fleet/measure.js";
 import { transcriptFilesUnder, UUIDS } from "../logs/transcripts/folders.js";
@@ -46,7 +46,7 @@ export function transcriptsBeside(config: Config, ticks: TickRow[]) {
 }
 
 /** Names the causes of a journal's stalls, from the transcripts of the sessions in its last tick. */
-export async function stallExplainer(config: Config, ticks: TickRow[]): Promise<(draft: Draft) => void> {
+export async function stallExplainer(config: Config, ticks: TickRow[]): Promise<(draft: TimelineDraft) => void> {
   const { agents } = await transcriptsBeside(config, ticks.slice(-1));
   return (draft) => explainStalls(draft, agents, config.minSilenceMs);
 }

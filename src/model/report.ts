@@ -73,7 +73,7 @@ export interface EventGroup extends Pick<Kick, "cause" | "routine" | "reason">, 
 }
 
 /** A pattern before it is put into words. */
-export interface Recurrence extends Omit<Pattern, "says" | "timeOfDay"> {
+export interface FoundPattern extends Omit<Pattern, "says" | "timeOfDay"> {
   /** In milliseconds since local midnight. */
   timeOfDay?: TimeWindow;
   /** The files of the log that its kicks or crashes are in, or the indexes of its gaps. */

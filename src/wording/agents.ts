@@ -30,7 +30,7 @@ const WAITS: Partial<Record<Cause, string>> = {
   "tool-pending": "while a tool call was pending",
 };
 
-function phraseOf({ cause, detail }: Pick<Stop, "cause" | "detail">): string {
+function phraseOfHalt({ cause, detail }: Pick<Stop, "cause" | "detail">): string {
   if (cause === "usage-limit" && detail) return `on ${detail}`;
   return `${cause ? (WAITS[cause] ?? CAUSES[cause].phrase) : ""}${detail ? ` (${detail})` : ""}`;
 }
@@ -64,7 +64,7 @@ export function tellAgentGap(gap: Gap, report: Findings, when: Narrator): string
   const isPlural = report.session === null && (isShared || report.sessionCount !== 1);
   const subject = when.also(isPlural ? "Your agents" : only ? labelOf(only) : "Your agent");
   const where = isPlural && only && !other && !isShared ? ` in ${labelOf(only)}` : "";
-  const onset = `${subject} stopped at ${when.at(gap.from)} ${phraseOf(gap)}${where}`;
+  const onset = `${subject} stopped at ${when.at(gap.from)} ${phraseOfHalt(gap)}${where}`;
   return `${onset}, and ${tellIdleness({ ...gap, to: gap.backAt }, isPlural, when)}`;
 }
 
@@ -77,7 +77,7 @@ export function tellLateReset(gap: Gap, when: Narrator): string[] {
 }
 
 export function tellAgentStop(stop: Stop, when: Narrator): string {
-  const onset = `${when.also(labelOf(stop))} stopped at ${when.at(stop.from)} ${phraseOf(stop)}`;
+  const onset = `${when.also(labelOf(stop))} stopped at ${when.at(stop.from)} ${phraseOfHalt(stop)}`;
   return `${onset}, and ${stop.to === null ? "has not been resumed" : tellIdleness(stop, false, when)}`;
 }
 

@@ -1,7 +1,7 @@
 // The sentences about what recurs, without their full stops, and their place in the summary.
 
 import { CAUSES } from "../model/causes.js";
-import type { Findings, Gap, Pattern, Recurrence } from "../model/report.js";
+import type { Findings, FoundPattern, Gap, Pattern } from "../model/report.js";
 import { groupBy } from "../util/collections.js";
 import { DAY, formatDuration, HOUR, MINUTE, SECOND } from "../util/duration.js";
 import { formatCount } from "../util/text.js";
@@ -16,7 +16,7 @@ const MOST_TOLD = 2;
 const DIAL = new ClockFace("UTC");
 
 /** `02:55` and `03:00`: whole minutes that hold all of it. */
-function boundsOf({ from, to }: NonNullable<Recurrence["timeOfDay"]>) {
+function boundsOf({ from, to }: NonNullable<FoundPattern["timeOfDay"]>) {
   const isOneMinute = DIAL.time(from) === DIAL.time(to);
   return { from: DIAL.time(from), to: DIAL.time(isOneMinute ? to : Math.ceil(to / MINUTE) * MINUTE) };
 }
@@ -27,7 +27,7 @@ function sayInterval(ms: number): string {
   return formatDuration(Math.round(ms / step) * step);
 }
 
-function whatHappened(pattern: Recurrence, report: Findings): string {
+function whatHappened(pattern: FoundPattern, report: Findings): string {
   const { of, session, cause } = pattern;
   const gap = report.gaps[pattern.gaps[0] ?? -1];
   if (gap) return whatGapsWere(gap, report);
@@ -47,13 +47,13 @@ function whatGapsWere(gap: Gap, report: Findings): string {
 }
 
 /** `between 02:55 and 03:00`, or `about every 6h`. */
-function sayRhythm({ timeOfDay, everyMs }: Recurrence): string {
+function sayRhythm({ timeOfDay, everyMs }: FoundPattern): string {
   if (!timeOfDay) return `about every ${sayInterval(everyMs)}`;
   const { from, to } = boundsOf(timeOfDay);
   return from === to ? `at ${from}` : `between ${from} and ${to}`;
 }
 
-function sayLast({ to, stopped, count, outOf, everyMs }: Recurrence, report: Findings, when: Narrator): string {
+function sayLast({ to, stopped, count, outOf, everyMs }: FoundPattern, report: Findings, when: Narrator): string {
   const { face } = when;
   const isThisYear = face.date(to).slice(-4) === face.date(report.window.to).slice(-4);
   const day = isThisYear ? face.day(to) : face.date(to);
@@ -63,11 +63,11 @@ function sayLast({ to, stopped, count, outOf, everyMs }: Recurrence, report: Fin
   return count < outOf ? `that pattern ended ${last}` : `not since ${last.slice(3)}`;
 }
 
-const sayDays = ({ timeOfDay, occurrences, count }: Recurrence) =>
+const sayDays = ({ timeOfDay, occurrences, count }: FoundPattern) =>
   timeOfDay && occurrences < count ? ` on ${formatCount(occurrences)} days` : "";
 
 /** `The log fell silent 7 times, each time between 02:55 and 03:00; not since 21 Aug` */
-function tellPattern(pattern: Recurrence, report: Findings, when: Narrator): string {
+function tellPattern(pattern: FoundPattern, report: Findings, when: Narrator): string {
   const { count, outOf, timeOfDay } = pattern;
   const share = count < outOf ? `${formatCount(count)} of them ` : timeOfDay ? "each time " : "";
   const rhythm = `${share}${sayRhythm(pattern)}${sayDays(pattern) && `,${sayDays(pattern)}`}`;
@@ -75,7 +75,7 @@ function tellPattern(pattern: Recurrence, report: Findings, when: Narrator): str
 }
 
 /** The same, after a sentence that has said what happened, and how often. */
-function tellAfterGroup(pattern: Recurrence, report: Findings, when: Narrator): string {
+function tellAfterGroup(pattern: FoundPattern, report: Findings, when: Narrator): string {
   const { count, outOf, timeOfDay } = pattern;
   const share = count < outOf ? `Of those, ${formatCount(count)}` : timeOfDay ? "Each" : "They";
   const rhythm = `${share} came ${sayRhythm(pattern)}`;
@@ -83,7 +83,7 @@ function tellAfterGroup(pattern: Recurrence, report: Findings, when: Narrator): 
 }
 
 /** The patterns as the report lists them. */
-export function listPatterns(found: Recurrence[], report: Findings, face: ClockFace): Pattern[] {
+export function listPatterns(found: FoundPattern[], report: Findings, face: ClockFace): Pattern[] {
   return found.map((pattern) => {
     const { files, gaps, timeOfDay, ...listed } = pattern;
     const says = `${tellPattern(pattern, report, new Narrator(face))}.`;
@@ -92,14 +92,14 @@ export function listPatterns(found: Recurrence[], report: Findings, face: ClockF
 }
 
 /** Which patterns a summary tells, and after which of its headlines. Each is told once. */
-export class Recurrences {
-  private readonly told = new Set<Recurrence>();
-  private readonly ofGap = new Map<number | null, Recurrence>();
+export class PatternTeller {
+  private readonly told = new Set<FoundPattern>();
+  private readonly ofGap = new Map<number | null, FoundPattern>();
   /** The patterns that hold all the crashes of one session, or of a whole log. */
-  private readonly ofCrashes: Map<string | null, Recurrence[]>;
+  private readonly ofCrashes: Map<string | null, FoundPattern[]>;
 
   constructor(
-    private readonly patterns: Recurrence[],
+    private readonly patterns: FoundPattern[],
     private readonly report: Findings,
   ) {
     for (const pattern of patterns) for (const gap of pattern.gaps) this.ofGap.set(gap, pattern);
@@ -109,7 +109,7 @@ export class Recurrences {
 
   /** Of the headlines that one pattern covers, the gravest stands for all, with the last if it is an outage. */
   withoutRepeats(ranked: Ranked[]): Ranked[] {
-    const seen = new Set<Recurrence>();
+    const seen = new Set<FoundPattern>();
     return ranked.filter((own) => {
       const pattern = own.kind === "gap" ? this.ofGap.get(own.index) : this.coveringLoop(own);
       if (!pattern) return true;
@@ -137,14 +137,14 @@ export class Recurrences {
     return gaps.filter((gap) => !named.has(gap) && !this.report.gaps[gap]?.finding).length;
   }
 
-  private coveringLoop(own: Ranked): Recurrence | undefined {
+  private coveringLoop(own: Ranked): FoundPattern | undefined {
     const loop = own.kind === "crash-loop" ? this.report.crashLoops[own.index ?? -1] : undefined;
     const covering = (session: string | null) =>
       this.ofCrashes.get(session)?.find((pattern) => this.concerns(pattern, own));
     return loop && (covering(loop.session) ?? covering(null));
   }
 
-  private concerns(pattern: Recurrence, own: Ranked): boolean {
+  private concerns(pattern: FoundPattern, own: Ranked): boolean {
     const { gaps, stops, crashLoops } = this.report;
     const { kind, index, place } = own;
     if (kind === "gap") {

@@ -1,4 +1,4 @@
-import type { Findings, Recurrence, Report, Timeline } from "../model/report.js";
+import type { Findings, FoundPattern, Report, Timeline } from "../model/report.js";
 import { OVERDUE_FACTOR } from "../model/state.js";
 import { formatDuration } from "../util/duration.js";
 import { plural } from "../util/text.js";
@@ -6,7 +6,7 @@ import type { ClockFace } from "../util/time.js";
 import { tellAgentCalm, tellLostJobs } from "./agents.js";
 import { isRoutine, type Ranked, SENTENCES } from "./headlines.js";
 import { Narrator } from "./narrator.js";
-import { Recurrences } from "./patterns.js";
+import { PatternTeller } from "./patterns.js";
 import { shortLabel } from "./select.js";
 
 export const MOST_HEADLINES = 100;
@@ -14,14 +14,14 @@ export const MOST_HEADLINES = 100;
 /** The answer, in sentences that a person could paste into a postmortem, and the headlines that it is made of. */
 export function summarise(
   ranked: Ranked[],
-  patterns: Recurrence[],
+  patterns: FoundPattern[],
   report: Findings,
   face: ClockFace,
   minSilenceMs: number,
 ): Pick<Report, "summary" | "headlines"> {
   const when = new Narrator(face);
-  const recurring = new Recurrences(patterns, report);
-  const findings = recurring.withoutRepeats(ranked.filter(({ finding }) => finding));
+  const teller = new PatternTeller(patterns, report);
+  const findings = teller.withoutRepeats(ranked.filter(({ finding }) => finding));
   // What is no finding fills the room that is left, once of each kind; routine life only if there is nothing else.
   const isLife = (own: Ranked) => isRoutine(own) || own.isCommon;
   const lesser = ranked.filter((own) => !own.finding && (findings.length === 0 || !isLife(own)));
@@ -43,14 +43,14 @@ export function summarise(
     list.flatMap((own, index) => [
       own.tell(when, own.gist !== undefined && own.gist === list[index - 1]?.gist),
       ...((own === told[0] && own.more?.(when)) || []),
-      ...recurring.after(own, when),
+      ...teller.after(own, when),
     ]);
   const sentences = told.every(isRoutine) ? [...calm(), ...tell(told)] : [...tell(told), ...calm()];
 
   sentences.push(...tellLostJobs(report));
   const untold = findings.length - SENTENCES;
   const otherGaps = told.some(({ kind, finding }) => kind === "gap" && !finding)
-    ? report.gaps.filter(({ finding }) => !finding).length - 1 - recurring.lesserGapsTold(told)
+    ? report.gaps.filter(({ finding }) => !finding).length - 1 - teller.lesserGapsTold(told)
     : 0;
   if (untold > 0) sentences.push(`There ${untold === 1 ? "is" : "are"} ${plural(untold, "more finding")}`);
   else if (otherGaps > 0) sentences.push(`There ${otherGaps === 1 ? "is" : "are"} ${plural(otherGaps, "other gap")}`);

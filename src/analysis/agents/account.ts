@@ -8,7 +8,7 @@ import { labelOf } from "../../wording/phrases.js";
 import { type AnalysisOptions, type Extent, endOf } from "../scope.js";
 import type { Presence, SessionRuns } from "../ticks/presence.js";
 import { everLive } from "../ticks/roster.js";
-import type { Draft } from "../timeline/timelines.js";
+import type { TimelineDraft } from "../timeline/timelines.js";
 import { fleetMembers } from "./members.js";
 import { type Agent, type AgentStop, agentsOf, lullsIn } from "./sessions.js";
 import { draftOfAgents, explainStalls, isRoutine, isUnderWay, type Stalls } from "./timeline.js";
@@ -37,7 +37,7 @@ export class AgentAccount {
   }
 
   /** Explains the stalls of the journals that know these sessions. If none does, they get a timeline of their own. */
-  withTimeline(drafts: Draft[]): Draft[] {
+  withTimeline(drafts: TimelineDraft[]): TimelineDraft[] {
     const { agents, extent, options } = this;
     const ids = new Set(agents.flatMap(({ who, isMember }) => (isMember ? who.session : [])));
     for (const [index, draft] of drafts.entries()) {

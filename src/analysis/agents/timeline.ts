@@ -8,7 +8,7 @@ import { AFTERGLOW } from "../timeline/between-ticks.js";
 import { Incidents } from "../timeline/incidents.js";
 import { overlay } from "../timeline/overlay.js";
 import { cite, FOREVER, type Incident, outside, type Stretch } from "../timeline/stretch.js";
-import type { Draft } from "../timeline/timelines.js";
+import type { TimelineDraft } from "../timeline/timelines.js";
 import { type Agent, type AgentStop, gravity, lullsIn, withoutVainAttempts } from "./sessions.js";
 
 /** The stops that each stall began with, by an instant inside it. */
@@ -97,7 +97,7 @@ export function draftOfAgents(agents: Agent[], label: string, extent: Extent, op
     all[index]?.state === "finished" ? all[index].from : undefined,
   );
   for (const stretch of stretches) stretch.cause = stretch.incident?.cause ?? undefined;
-  const draft: Draft = {
+  const draft: TimelineDraft = {
     ...{ label, host: null, fleet: null, lastRecord, basis: "transcripts", accounts: [], incidents: new Incidents([]) },
     stretches: [...stretches, ...outside(Math.max(end, lastRecord), endOf(extent))],
   };
@@ -105,7 +105,7 @@ export function draftOfAgents(agents: Agent[], label: string, extent: Extent, op
 }
 
 /** Names the cause of each stall that ticks saw, and moves its onset to when the last agent halted. */
-export function explainStalls({ stretches }: Draft, agents: readonly Agent[], minSilenceMs: number): Stalls {
+export function explainStalls({ stretches }: TimelineDraft, agents: readonly Agent[], minSilenceMs: number): Stalls {
   const stalls: Stalls = [];
   const byId = groupBy(agents, ({ who }) => who.session);
   for (const [index, stretch] of stretches.entries()) {

@@ -4,7 +4,7 @@ import { MINUTE } from "../../util/duration.js";
 import { groupRows, rowsWhere } from "../../util/rows.js";
 import { citeDaemonEvent, supervisorOf } from "../../wording/evidence.js";
 import type { LogSessions } from "../sessions/log-sessions.js";
-import type { Ends } from "./ends.js";
+import type { Endings } from "./endings.js";
 import { NONE, RESTARTED } from "./pair.js";
 
 const MOST_NAMED = 3;
@@ -17,7 +17,7 @@ const REASONS_SAMPLED = 200;
  * Finds three or more exits of one session, each within five minutes of the one before: crashes, or clean exits
  * of a service that is meant to stay up. `loneRows` are the exits, other than clean ends, that are in no loop.
  */
-export function findLoops(exitRows: Int32Array, sessions: LogSessions, ends: Ends) {
+export function findLoops(exitRows: Int32Array, sessions: LogSessions, endings: Endings) {
   const { events } = sessions.log;
   /** By session: the length of its streak, and the rows of its last two exits. */
   const [lengths, lasts, beforeLasts] = [0, 1, 2].map(() => new Int32Array(events.sessionCount)) as [
@@ -29,8 +29,8 @@ export function findLoops(exitRows: Int32Array, sessions: LogSessions, ends: End
   const open = new Map<number, CrashLoop>();
   const loops: CrashLoop[] = [];
   const withCrash = new Set<CrashLoop>();
-  const isCrash = (row: number) => ends.exitKind(row) === "crashed";
-  const isFailure = (row: number) => ends.exitKind(row) === "crashed" || ends.exitKind(row) === "unclear";
+  const isCrash = (row: number) => endings.exitKind(row) === "crashed";
+  const isFailure = (row: number) => endings.exitKind(row) === "crashed" || endings.exitKind(row) === "unclear";
   for (const row of exitRows) {
     const key = events.session(row);
     if (sessions.exitsOf(key) < LEAST_IN_LOOP) continue;
@@ -38,8 +38,8 @@ export function findLoops(exitRows: Int32Array, sessions: LogSessions, ends: End
     const continues = length > 0 && Math.abs(events.time(row) - events.time(last)) <= LONGEST_PAUSE_IN_LOOP;
     // The log can end before the start that follows a loop's last exit.
     const isRespawned =
-      ends.exitKind(row) === "ended" &&
-      (ends.has(row, RESTARTED) || (continues && !isFailure(last) && ends.has(last, RESTARTED)));
+      endings.exitKind(row) === "ended" &&
+      (endings.has(row, RESTARTED) || (continues && !isFailure(last) && endings.has(last, RESTARTED)));
     // Exits that name no session may each be another's.
     if (key === 0 || !(isFailure(row) || isRespawned)) continue;
     const crashes = continues ? length + 1 : 1;
@@ -63,34 +63,34 @@ export function findLoops(exitRows: Int32Array, sessions: LogSessions, ends: End
   return {
     loops,
     withCrash: withCrash.size,
-    loneRows: rowsWhere(exitRows, (row) => !isLooped[row] && ends.exitKind(row) !== "ended"),
+    loneRows: rowsWhere(exitRows, (row) => !isLooped[row] && endings.exitKind(row) !== "ended"),
   };
 }
 
 /** Groups kicks, or exits, by their cause and by who caused them. */
-export function groupsOf(rows: Int32Array, sessions: LogSessions, ends: Ends): EventGroup[] {
+export function groupsOf(rows: Int32Array, sessions: LogSessions, endings: Endings): EventGroup[] {
   const { events } = sessions.log;
   // There can be millions of rows, so each rule and cause is looked up once.
   const known = new Map<Rule, Map<string | null, string>>();
   const groups = groupRows(rows, (row) => {
-    if (ends.isRequested(row)) return "requested";
+    if (endings.isRequested(row)) return "requested";
     const rule = events.rule(row);
-    const cause = ends.cause(row);
+    const cause = endings.cause(row);
     let key = known.get(rule)?.get(cause);
     if (!key) {
-      key = [cause, rule.by, rule.exit, ends.isRoutine(row)].join();
+      key = [cause, rule.by, rule.exit, endings.isRoutine(row)].join();
       known.set(rule, (known.get(rule) ?? new Map()).set(cause, key));
     }
     return key;
   });
-  return [...groups.values()].map((members) => groupOf(members, sessions, ends));
+  return [...groups.values()].map((members) => groupOf(members, sessions, endings));
 }
 
-function groupOf(rows: Int32Array, sessions: LogSessions, ends: Ends): EventGroup {
+function groupOf(rows: Int32Array, sessions: LogSessions, endings: Endings): EventGroup {
   const { events, format } = sessions.log;
   const first = rows[0] ?? 0;
   const { kind, overlaps } = events.rule(first);
-  const { by, says } = ends.order(first);
+  const { by, says } = endings.order(first);
   const counts = new Int32Array(events.sessionCount);
   const firstSessions: number[] = [];
   let [sessionCount, worst, paired, restarted] = [0, events.session(first), 0, 0];
@@ -101,18 +101,18 @@ function groupOf(rows: Int32Array, sessions: LogSessions, ends: Ends): EventGrou
     counts[key] = count;
     if (count === 1 && sessionCount++ < MOST_NAMED) firstSessions.push(key);
     if (count > (counts[worst] ?? 0)) worst = key;
-    if (ends.partner(row) !== NONE) paired++;
-    if (overlaps || ends.has(row, RESTARTED)) restarted++;
+    if (endings.partner(row) !== NONE) paired++;
+    if (overlaps || endings.has(row, RESTARTED)) restarted++;
     from = Math.min(from, events.time(row));
     to = Math.max(to, events.time(row));
   }
   const sampled = [...rows.subarray(0, REASONS_SAMPLED), ...rows.subarray(-REASONS_SAMPLED)];
   const reasons = new Set(sampled.map((row) => events.status(row)));
   return {
-    cause: ends.cause(first),
-    routine: kind === "kick" && ends.isRoutine(first),
+    cause: endings.cause(first),
+    routine: kind === "kick" && endings.isRoutine(first),
     reason: reasons.size === 1 ? events.status(first) : null,
-    exitKind: kind === "exit" ? ends.exitKind(first) : undefined,
+    exitKind: kind === "exit" ? endings.exitKind(first) : undefined,
     by: by ?? (kind === "kick" ? supervisorOf(format) : undefined),
     phrase: says,
     ...{ count: rows.length, paired, restarted, sessionCount, from, to },

@@ -4,7 +4,7 @@ import { SECOND } from "../../util/duration.js";
 import type { Unmade } from "../../util/list.js";
 import { rowsWhere } from "../../util/rows.js";
 import type { LogSessions } from "../sessions/log-sessions.js";
-import type { Ends } from "./ends.js";
+import type { Endings } from "./endings.js";
 import { findLoops, groupsOf } from "./groups.js";
 import { CLAIMED, ESCALATED, FOLDED, NO_OP, NONE, WITH_MESSAGE } from "./pair.js";
 
@@ -31,7 +31,7 @@ export class LogKicks {
 
   constructor(
     readonly sessions: LogSessions,
-    private readonly ends: Ends,
+    private readonly endings: Endings,
     window: TimeWindow,
   ) {
     const { events } = sessions.log;
@@ -45,39 +45,39 @@ export class LogKicks {
     this.kicks = { numbers: this.kickRows, rank: time, make: (row) => this.kickAt(row) };
     this.exits = { numbers: this.exitRows, rank: time, make: (row) => this.exitAt(row) };
     this.bySession = { numbers: kicked, rank: (key) => -(this.kicksOf[key] ?? 0), make: (key) => this.tallyOf(key) };
-    const { loops, withCrash, loneRows } = findLoops(this.exitRows, sessions, ends);
+    const { loops, withCrash, loneRows } = findLoops(this.exitRows, sessions, endings);
     this.crashLoops = loops;
     this.loopsWithNoCrash = loops.length - withCrash;
-    this.kickGroups = groupsOf(this.kickRows, sessions, ends);
-    this.exitGroups = groupsOf(loneRows, sessions, ends);
+    this.kickGroups = groupsOf(this.kickRows, sessions, endings);
+    this.exitGroups = groupsOf(loneRows, sessions, endings);
     // With no limit on the wait, an exit was within reach for as long as any took.
-    const { beforeMs, afterMs } = ends.policy;
+    const { beforeMs, afterMs } = endings.policy;
     this.byChance = this.pairsByChance(kicked, beforeMs + (Number.isFinite(afterMs) ? afterMs : this.slowestMs));
   }
 
   private rowsOf(kind: "kick" | "exit", { from, to }: TimeWindow): Int32Array {
-    const { sessions, ends } = this;
+    const { sessions, endings } = this;
     const { events } = sessions.log;
     return rowsWhere(events.length, (row) => {
-      if (events.rule(row).kind !== kind || ends.has(row, FOLDED | CLAIMED)) return false;
+      if (events.rule(row).kind !== kind || endings.has(row, FOLDED | CLAIMED)) return false;
       return events.time(row) >= from && events.time(row) <= to && sessions.includes(events.session(row));
     });
   }
 
   /** Returns the sessions that were kicked, in the order of their first kicks. */
   private countBySession(): Int32Array {
-    const { ends, kickRows, exitRows } = this;
+    const { endings, kickRows, exitRows } = this;
     const { events } = this.sessions.log;
     const kicked = new Int32Array(kickRows.length);
     let count = 0;
     for (const row of kickRows) {
       const key = events.session(row);
       if (increment(this.kicksOf, key) === 1) kicked[count++] = key;
-      if (ends.partner(row) === NONE) continue;
+      if (endings.partner(row) === NONE) continue;
       increment(this.pairedOf, key);
-      this.slowestMs = Math.max(this.slowestMs, events.time(ends.partner(row)) - events.time(row));
+      this.slowestMs = Math.max(this.slowestMs, events.time(endings.partner(row)) - events.time(row));
     }
-    for (const row of exitRows) if (ends.exitKind(row) === "crashed") increment(this.crashesOf, events.session(row));
+    for (const row of exitRows) if (endings.exitKind(row) === "crashed") increment(this.crashesOf, events.session(row));
     return kicked.subarray(0, count);
   }
 
@@ -89,17 +89,17 @@ export class LogKicks {
       group: events.group(row),
       at: events.time(row),
       status: events.status(row),
-      kind: this.ends.exitKind(row),
-      cause: this.ends.cause(row),
+      kind: this.endings.exitKind(row),
+      cause: this.endings.cause(row),
       file: events.file(row),
       line: events.line(row),
     };
   }
 
   private kickAt(row: number): Kick {
-    const { ends } = this;
+    const { endings } = this;
     const { events } = this.sessions.log;
-    const answer = ends.partner(row);
+    const answer = endings.partner(row);
     let exit: Kick["exit"] = null;
     if (answer !== NONE) {
       const status = events.rule(answer).kind === "start" ? "started again" : events.status(answer);
@@ -112,12 +112,12 @@ export class LogKicks {
       at: events.time(row),
       file: events.file(row),
       line: events.line(row),
-      cause: ends.cause(row),
+      cause: endings.cause(row),
       reason: events.status(row),
-      routine: ends.isRoutine(row),
-      escalated: ends.has(row, ESCALATED),
-      noOp: ends.has(row, NO_OP),
-      withMessage: ends.has(row, WITH_MESSAGE),
+      routine: endings.isRoutine(row),
+      escalated: endings.has(row, ESCALATED),
+      noOp: endings.has(row, NO_OP),
+      withMessage: endings.has(row, WITH_MESSAGE),
       exit,
     };
   }

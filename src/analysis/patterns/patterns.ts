@@ -1,4 +1,4 @@
-import type { Findings, Recurrence } from "../../model/report.js";
+import type { Findings, FoundPattern } from "../../model/report.js";
 import { maxBy } from "../../util/collections.js";
 import { DAY, MINUTE, SECOND } from "../../util/duration.js";
 import { findZone } from "../../util/time.js";
@@ -17,7 +17,7 @@ const QUARTER = 15 * MINUTE;
 const QUARTERS_A_DAY = DAY / QUARTER;
 
 /** The gaps, kicks and crashes that recur, among all sessions or in one. Those with the most occurrences come first. */
-export function findPatterns(report: Findings, logs: readonly ReadLog[]): Recurrence[] {
+export function findPatterns(report: Findings, logs: readonly ReadLog[]): FoundPattern[] {
   const all = [...gapSeries(report), ...logs.flatMap((log) => eventSeries(log, report.window))]
     .filter(({ items }) => items.length >= LEAST_OCCURRENCES)
     .map((series) => ({ series, ...splitBySession(series) }));
@@ -66,7 +66,7 @@ function withoutEchoes(shared: Found[], own: Found[]): Found[] {
   return [...kept, ...rest];
 }
 
-function describe({ rhythm, places, outOf }: Found, series: Series): Recurrence {
+function describe({ rhythm, places, outOf }: Found, series: Series): FoundPattern {
   const { of, cause, files, items, times, sessions } = series;
   const [first, last] = [places[0] as number, places.at(-1) as number];
   const [from, to] = [times[first] as number, times[last] as number];

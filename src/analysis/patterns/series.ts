@@ -1,7 +1,7 @@
 // The lists of gaps, kicks and crashes in which patterns are looked for.
 
 import type { Cause } from "../../model/causes.js";
-import type { Findings, Gap, Place, Recurrence, TimeWindow, Who } from "../../model/report.js";
+import type { Findings, FoundPattern, Gap, Place, TimeWindow, Who } from "../../model/report.js";
 import { groupBy, maxBy } from "../../util/collections.js";
 import { DAY, HOUR, MINUTE, SECOND } from "../../util/duration.js";
 import { groupRows, rowsWhere } from "../../util/rows.js";
@@ -12,7 +12,7 @@ import { LEAST_OCCURRENCES, wrap } from "./rhythms.js";
 const MOST_SEARCHED = 30_000;
 
 /** Things of one kind, in time order. An item is a row of a log's events, or an index into the gaps. */
-export interface Series extends Pick<Recurrence, "of" | "cause" | "files"> {
+export interface Series extends Pick<FoundPattern, "of" | "cause" | "files"> {
   items: Int32Array;
   /** For each of the items. A session of 0 is not known. */
   times: Float64Array;
@@ -52,7 +52,7 @@ export function gapSeries({ gaps, timelines, window, session }: Findings): Serie
 }
 
 /** A log's crashes, and its kicks of each cause. Those of a shutdown recur only if its gap does. */
-export function eventSeries({ sessions, ends, found }: ReadLog, window: TimeWindow): Series[] {
+export function eventSeries({ sessions, endings, found }: ReadLog, window: TimeWindow): Series[] {
   const { events, files, dated } = sessions.log;
   const end = Math.min(window.to, maxBy(dated, ({ last }) => last.at)?.last.at ?? window.to);
   const seriesOf = (of: Series["of"], cause: Cause | null, rows: Int32Array): Series => {
@@ -70,9 +70,9 @@ export function eventSeries({ sessions, ends, found }: ReadLog, window: TimeWind
       watchedSince: (at) => end - at,
     };
   };
-  const crashes = rowsWhere(found.exitRows, (row) => ends.exitKind(row) === "crashed");
+  const crashes = rowsWhere(found.exitRows, (row) => endings.exitKind(row) === "crashed");
   return [
-    ...[...groupRows(found.kickRows, (row) => ends.cause(row))].flatMap(([cause, rows]) =>
+    ...[...groupRows(found.kickRows, (row) => endings.cause(row))].flatMap(([cause, rows]) =>
       cause === "shutdown" ? [] : seriesOf("kicks", cause, rows),
     ),
     seriesOf("crashes", null, crashes),

@@ -4,14 +4,14 @@ import { firstPassing, groupBy, sortByTime } from "../../util/collections.js";
 import { Failure } from "../../util/failure.js";
 import { sayEnding } from "../../wording/evidence.js";
 import { bestMatches, labelOf } from "../../wording/phrases.js";
-import type { Ends } from "../kicks/ends.js";
+import type { Endings } from "../kicks/endings.js";
 import type { ReadLog } from "../lay-out.js";
 import { type Extent, endOf } from "../scope.js";
 import { liveCount, narrowTicks } from "../ticks/roster.js";
 import { Incidents, type LogAccount } from "../timeline/incidents.js";
 import { overlay } from "../timeline/overlay.js";
 import { type Incident, outside, type Stretch } from "../timeline/stretch.js";
-import type { Draft, Joined } from "../timeline/timelines.js";
+import type { Joined, TimelineDraft } from "../timeline/timelines.js";
 import type { LogSessions, Run } from "./log-sessions.js";
 import { GIVING_UP_TIME } from "./stops.js";
 
@@ -48,17 +48,17 @@ function withoutOthersLife(account: LogAccount): LogAccount {
 
 /** A timeline for each of these sessions from a log: live during its runs and down between them, however busy the log. */
 export function draftsOfSessions(
-  { sessions, ends, account }: Omit<ReadLog, "found">,
+  { sessions, endings, account }: Omit<ReadLog, "found">,
   keys: SessionKey[],
   extent: Extent,
-): Draft[] {
+): TimelineDraft[] {
   const chains = successions(keys, sessions);
   // What emptied the fleet is told by the session's own runs.
   const shared = withoutOthersLife(account).incidents.filter(({ cause }) => cause !== null);
   const doubts = shared.filter(
     ({ proves, endsRunsAt }) => proves === "stalled" || (proves === "unknown" && endsRunsAt === undefined),
   );
-  return sessions.runsOf(chains, ends, account.incidents).map((runs, place) => ({
+  return sessions.runsOf(chains, endings, account.incidents).map((runs, place) => ({
     label: labelOf(sessions.who(chains[place]?.at(-1) ?? 0)),
     host: sessions.log.hosts.at(-1) ?? null,
     fleet: null,
@@ -67,7 +67,7 @@ export function draftsOfSessions(
     accounts: [account],
     incidents: new Incidents(shared),
     stretches: overlay(
-      stretchesOfRuns(runs, chains[place] ?? [], account, ends, extent),
+      stretchesOfRuns(runs, chains[place] ?? [], account, endings, extent),
       doubts,
       (_, stretches, index) => (stretches[index]?.state === "live" ? stretches[index].from : undefined),
     ),
@@ -87,7 +87,13 @@ function successions(keys: readonly SessionKey[], sessions: LogSessions): Sessio
   });
 }
 
-function stretchesOfRuns(runs: Run[], keys: SessionKey[], account: LogAccount, ends: Ends, extent: Extent): Stretch[] {
+function stretchesOfRuns(
+  runs: Run[],
+  keys: SessionKey[],
+  account: LogAccount,
+  endings: Endings,
+  extent: Extent,
+): Stretch[] {
   const { search } = account;
   const stops = sortByTime(account.stops.filter(({ key }) => keys.includes(key)));
   const { events, format } = search.log;
@@ -114,7 +120,7 @@ function stretchesOfRuns(runs: Run[], keys: SessionKey[], account: LogAccount, e
     const state = next && next.start === undefined ? "unknown" : "quiet";
     if (exit !== undefined) {
       const last = search.citeRow(exit);
-      const ending = ends.endingAt(exit);
+      const ending = endings.at(exit);
       const routine = ending.exitKind === "ended" && !ending.isKick && !next;
       add({ state: "live", first: first ?? last, last }, last.at);
       // A stop also knows what followed the exit, such as the supervisor giving up.

@@ -83,7 +83,7 @@ function addCounts(
 }
 
 function lanesOfLog(
-  { sessions, ends, account, found: { kicksOf, crashesOf } }: ReadLog,
+  { sessions, endings, account, found: { kicksOf, crashesOf } }: ReadLog,
   keys: Int32Array,
   windowOf: (id: string) => TimeWindow,
 ): Lane[] {
@@ -98,7 +98,7 @@ function lanesOfLog(
   return sessions
     .runsOf(
       chosen.map((key) => [key]),
-      ends,
+      endings,
       account.incidents,
     )
     .flatMap((logged, place) => {

@@ -5,7 +5,7 @@ import { LATE } from "../../model/state.js";
 import { firstPassing, groupBy } from "../../util/collections.js";
 import { MINUTE } from "../../util/duration.js";
 import { outlasts } from "../../wording/select.js";
-import { LONGEST_SHUTDOWN } from "../kicks/ends.js";
+import { LONGEST_SHUTDOWN } from "../kicks/endings.js";
 import type { Layout, ReadLog } from "../lay-out.js";
 import { liveIds } from "../ticks/roster.js";
 import { GIVING_UP_TIME, isFailure, type LoggedStop } from "./stops.js";

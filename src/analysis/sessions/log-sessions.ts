@@ -3,7 +3,7 @@ import type { LogRecords } from "../../model/records.js";
 import type { Who } from "../../model/report.js";
 import { MINUTE } from "../../util/duration.js";
 import { rowsWhere } from "../../util/rows.js";
-import type { Ends } from "../kicks/ends.js";
+import type { Endings } from "../kicks/endings.js";
 import type { Incident } from "../timeline/stretch.js";
 
 /** One life of a session. An end that is not on record is absent. */
@@ -116,7 +116,7 @@ export class LogSessions {
   }
 
   /** The runs of the given sessions, in their order. Each is known by one key, or by several in succession. */
-  runsOf(sessions: readonly SessionKey[][], ends: Ends, incidents: readonly Incident[]): Run[][] {
+  runsOf(sessions: readonly SessionKey[][], endings: Endings, incidents: readonly Incident[]): Run[][] {
     const { events } = this.log;
     const places = new Int32Array(events.sessionCount).fill(-1);
     for (const [place, keys] of sessions.entries()) for (const key of keys) places[key] = place;
@@ -131,7 +131,7 @@ export class LogSessions {
       if (due) cutOffAll(due);
       const place = places[events.session(row)] ?? -1;
       const own = place < 0 ? undefined : runs[place];
-      if (!own || (kind === "exit" && ends.leavesItUp(row))) continue;
+      if (!own || (kind === "exit" && endings.leavesItUp(row))) continue;
       const last = own.at(-1);
       const isRunning = last !== undefined && last.exit === undefined && !last.cutOff;
       // A start that fails does not end the time down.

@@ -4,7 +4,7 @@ import type { Stop } from "../../model/report.js";
 import { LATE } from "../../model/state.js";
 import { MINUTE } from "../../util/duration.js";
 import { sayCause, sayEnding, sayFailedStart } from "../../wording/evidence.js";
-import type { Ends } from "../kicks/ends.js";
+import type { Endings } from "../kicks/endings.js";
 import { LONGEST_PAUSE_IN_LOOP } from "../kicks/groups.js";
 import { FOREVER, type Incident } from "../timeline/stretch.js";
 import { LONGEST_START, type LogSessions } from "./log-sessions.js";
@@ -45,7 +45,7 @@ export class ServiceStops {
 
   constructor(
     private readonly sessions: LogSessions,
-    private readonly ends: Ends,
+    private readonly endings: Endings,
     private readonly minSilenceMs: number,
   ) {}
 
@@ -101,7 +101,7 @@ export class ServiceStops {
   /** Takes an exit, a failed start or a giving up, and returns how that is to be told. */
   end(row: number): Ending {
     const { events } = this.sessions.log;
-    const ending = this.ends.endingAt(row);
+    const ending = this.endings.at(row);
     const [key, at] = [events.session(row), events.time(row)];
     const service = this.serviceOf(key);
     if (!service) return ending;
@@ -127,7 +127,7 @@ export class ServiceStops {
     // A kick of ours is meant to bring it back.
     const isHarmful =
       cause === null
-        ? this.ends.isRequested(this.ends.origin(row))
+        ? this.endings.isRequested(this.endings.origin(row))
         : Boolean(CAUSES[cause].failure || CAUSES[cause].kills);
     const mark = { at, file: events.file(row), line: events.line(row) };
     const facts = { cause, detail, why: sayEnding(ending), isShared: cause === "shutdown", isHarmful };

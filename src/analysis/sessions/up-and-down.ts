@@ -3,7 +3,7 @@ import { IntList } from "../../util/int-list.js";
 import { rowsWhere } from "../../util/rows.js";
 import { SIGNS, sayEnding } from "../../wording/evidence.js";
 import { labelOf } from "../../wording/phrases.js";
-import type { Ends } from "../kicks/ends.js";
+import type { Endings } from "../kicks/endings.js";
 import { NO_OP } from "../kicks/pair.js";
 import type { LogSearch } from "../timeline/log-search.js";
 import { FOREVER, type Incident } from "../timeline/stretch.js";
@@ -19,13 +19,13 @@ const [UNSEEN, UP, DOWN] = [0, 1, 2];
 export function followSessions(
   sessions: LogSessions,
   search: LogSearch,
-  ends: Ends,
+  endings: Endings,
   incidents: Incident[],
   { minSilenceMs, end }: { minSilenceMs: number; end: number },
 ) {
   const { events, format, daemonEvents } = sessions.log;
   if (format.chatters && !format.serviceOf) return { stops: [], emptyTimes: [] };
-  const fleet = new Fleet(sessions, search, ends, minSilenceMs);
+  const fleet = new Fleet(sessions, search, endings, minSilenceMs);
   const cutOffs = new CutOffs(incidents);
   const adoptions = new Map(daemonEvents.flatMap((event) => (event.kind === "adopt" ? [[event.row, event]] : [])));
   for (let row = 0; row < events.length; row++) {
@@ -38,8 +38,8 @@ export function followSessions(
     else if (kind === "adopt") fleet.adopt(adoptions.get(row));
     else if (key === 0) continue;
     else if (kind === "start") fleet.start(row, key);
-    else if (kind === "kick" && !ends.has(row, NO_OP)) fleet.showsLife(key);
-    else if (kind === "exit" && ends.leavesItUp(row)) continue;
+    else if (kind === "kick" && !endings.has(row, NO_OP)) fleet.showsLife(key);
+    else if (kind === "exit" && endings.leavesItUp(row)) continue;
     else if (kind === "exit" || kind === "no-start" || kind === "gave-up") fleet.end(row, key);
   }
   fleet.cutOff(cutOffs.rest());
@@ -74,10 +74,10 @@ class Fleet {
   constructor(
     private readonly sessions: LogSessions,
     private readonly search: LogSearch,
-    private readonly ends: Ends,
+    private readonly endings: Endings,
     private readonly minSilenceMs: number,
   ) {
-    this.services = new ServiceStops(sessions, ends, minSilenceMs);
+    this.services = new ServiceStops(sessions, endings, minSilenceMs);
     this.states = new Uint8Array(sessions.log.events.sessionCount);
   }
 
@@ -125,7 +125,7 @@ class Fleet {
   end(row: number, key: SessionKey): void {
     const { events, format } = this.sessions.log;
     const { kind } = events.rule(row);
-    if (kind === "exit" && this.states[key] === DOWN && this.ends.exitKind(row) === "crashed")
+    if (kind === "exit" && this.states[key] === DOWN && this.endings.exitKind(row) === "crashed")
       this.services.forgetStop(key);
     if (kind === "exit") this.showsLife(key);
     const wasUp = this.states[key] === UP;
@@ -134,7 +134,8 @@ class Fleet {
     this.running = Math.max(0, this.running - Number(wasUp));
     const at = events.time(row);
     const isClean =
-      kind === "exit" && (ending.isKick ? this.ends.isRoutine(this.ends.origin(row)) : ending.exitKind === "ended");
+      kind === "exit" &&
+      (ending.isKick ? this.endings.isRoutine(this.endings.origin(row)) : ending.exitKind === "ended");
     if (!isClean) this.lastTrouble = at;
     if (this.running > 0 || format.chatters || ending.cause === "shutdown" || !(wasUp || kind === "gave-up")) return;
 

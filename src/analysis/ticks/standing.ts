@@ -2,7 +2,7 @@ import type { JournalRecords, TickRow } from "../../model/records.js";
 import { isGapState } from "../../model/state.js";
 import type { Standing } from "../../model/status.js";
 import { MINUTE } from "../../util/duration.js";
-import { type Draft, draftOfJournal, finishTimeline } from "../timeline/timelines.js";
+import { draftOfJournal, finishTimeline, type TimelineDraft } from "../timeline/timelines.js";
 import { sleptBetween, TickSteps } from "./steps.js";
 
 /** Less than this between two ticks is rounding. */
@@ -14,7 +14,7 @@ export interface StandingOptions {
   /** The last row is a measurement that is not in the journal. */
   hasFreshTick: boolean;
   /** Adds what other records tell of its stalls. */
-  explain?(draft: Draft): void;
+  explain?(draft: TimelineDraft): void;
 }
 
 /** Where a fleet stands at the end of its ticks. `reachesStart` says that older ticks could change the answer. */

@@ -1,10 +1,10 @@
 import type { TickRow } from "../../model/records.js";
 import type { BridgeOutage, TimeWindow } from "../../model/report.js";
 import { liveCount } from "../ticks/roster.js";
-import type { Draft } from "./timelines.js";
+import type { TimelineDraft } from "./timelines.js";
 
 /** The times in which ticks found the bridge down although sessions lived, or no work was left. No gap shows these. */
-export function bridgeOutagesOf({ ticks }: Draft, timeline: number, window: TimeWindow): BridgeOutage[] {
+export function bridgeOutagesOf({ ticks }: TimelineDraft, timeline: number, window: TimeWindow): BridgeOutage[] {
   if (!ticks) return [];
   const { rows, steps } = ticks;
   const outages: BridgeOutage[] = [];

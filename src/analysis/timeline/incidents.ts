@@ -2,7 +2,7 @@ import type { DaemonEvent, DaemonEventOf } from "../../model/event.js";
 import { firstPassing, maxBy } from "../../util/collections.js";
 import { MINUTE, SECOND } from "../../util/duration.js";
 import { citeDaemonEvent as citeEvent, SIGNS } from "../../wording/evidence.js";
-import { type Ends, LONGEST_SHUTDOWN } from "../kicks/ends.js";
+import { type Endings, LONGEST_SHUTDOWN } from "../kicks/endings.js";
 import type { LogSessions } from "../sessions/log-sessions.js";
 import type { LoggedStop } from "../sessions/stops.js";
 import { followSessions } from "../sessions/up-and-down.js";
@@ -24,13 +24,13 @@ export interface LogAccount {
 }
 
 /** `until`: the end of the window, if the reader set one. */
-export function accountOf(sessions: LogSessions, ends: Ends, minSilenceMs: number, until = 0): LogAccount {
+export function accountOf(sessions: LogSessions, endings: Endings, minSilenceMs: number, until = 0): LogAccount {
   const { log } = sessions;
   const search = new LogSearch(log);
-  const host = hostIncidents(search, ends);
+  const host = hostIncidents(search, endings);
   const daemon = daemonIncidents(search);
   const end = Math.max(until, search.lastLine?.at ?? 0);
-  const { stops, emptyTimes } = followSessions(sessions, search, ends, [...daemon, ...host], { minSilenceMs, end });
+  const { stops, emptyTimes } = followSessions(sessions, search, endings, [...daemon, ...host], { minSilenceMs, end });
   const incidents = [...withoutRepeats([...emptyTimes, ...daemon], minSilenceMs), ...loginIncidents(search), ...host];
   for (const incident of incidents) incident.loggedUntil = search.lastLine?.at;
   // The monotonic clock stops during sleep, which looks just like a step.
@@ -98,7 +98,7 @@ function loginIncidents(search: LogSearch): Incident[] {
 }
 
 /** The reboots, power-offs and sleeps that a log shows. */
-function hostIncidents(search: LogSearch, ends: Ends): Incident[] {
+function hostIncidents(search: LogSearch, endings: Endings): Incident[] {
   const incidents: Incident[] = [];
   const subject = search.log.hosts.at(-1) ?? SIGNS.host;
   let [suspend, hostStop, boot]: (DaemonEvent | undefined)[] = [];
@@ -117,7 +117,7 @@ function hostIncidents(search: LogSearch, ends: Ends): Incident[] {
       const last = search.lastLineBefore(event);
       // Several lines can announce one boot.
       const isRepeat = boot && !hostStop && event.row === boot.row + 1 && event.at - boot.at < MINUTE;
-      const isOrderly = hostStop !== undefined || ends.hasShutdownBefore(event);
+      const isOrderly = hostStop !== undefined || endings.hasShutdownBefore(event);
       if (last && !isRepeat) {
         const booted = citeEvent(event);
         incidents.push({

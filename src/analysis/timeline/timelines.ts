@@ -17,7 +17,7 @@ import type { LogSearch } from "./log-search.js";
 import { outside, type Stretch } from "./stretch.js";
 
 /** A timeline over the whole record, before it is cut to the window. */
-export interface Draft extends Pick<Timeline, "label" | "host" | "fleet" | "lastRecord"> {
+export interface TimelineDraft extends Pick<Timeline, "label" | "host" | "fleet" | "lastRecord"> {
   basis?: Timeline["basis"];
   isTerse?: boolean;
   /** The logs that it draws on. */
@@ -68,7 +68,7 @@ export function draftOfJournal(
   dueUntil: number,
   extent: Extent,
   options: AnalysisOptions,
-): Draft {
+): TimelineDraft {
   const { label, host, fleet, ticks } = journal;
   const { minSilenceMs, session } = options;
   const [first, last] = [ticks[0], ticks.at(-1)];
@@ -124,7 +124,7 @@ function between(stretches: Stretch[], from: number, to: number, search: LogSear
     });
 }
 
-function draftOfLog(account: LogAccount, to: number, extent: Extent, options: AnalysisOptions): Draft {
+function draftOfLog(account: LogAccount, to: number, extent: Extent, options: AnalysisOptions): TimelineDraft {
   const { label, hosts, format } = account.search.log;
   const stretches = logStretches(account, { from: extent.record.from, to }, options.minSilenceMs);
   return {
@@ -140,7 +140,11 @@ function draftOfLog(account: LogAccount, to: number, extent: Extent, options: An
 }
 
 /** Cuts a draft to the window, and finds its gaps. */
-export function finishTimeline(draft: Draft, index: number, window: TimeWindow): { timeline: Timeline; gaps: Gap[] } {
+export function finishTimeline(
+  draft: TimelineDraft,
+  index: number,
+  window: TimeWindow,
+): { timeline: Timeline; gaps: Gap[] } {
   const { label, host, fleet, incidents, ticks } = draft;
   const stretches = draft.stretches.map((stretch) => withHostCause(stretch, incidents));
   const segments = segmentsOf(stretches, window);

@@ -13,7 +13,7 @@ const SHUTDOWN_PACE = 5 * SECOND;
 const LEAST_SHUTDOWN = 3;
 
 /** Why each of a log's sessions ended: which exit answers which kick, and the cause of both. */
-export class Ends {
+export class Endings {
   readonly policy: PairingPolicy;
   private readonly pairs: Pairs;
   private readonly orderlyBoots = new Set<DaemonEvent>();
@@ -82,7 +82,7 @@ export class Ends {
   }
 
   /** For an exit, a failed start, or the line at which the supervisor gave up. */
-  endingAt(row: number): Ending {
+  at(row: number): Ending {
     const { events, format } = this.log;
     const { kind } = events.rule(row);
     const origin = this.origin(row);
@@ -104,7 +104,7 @@ export class Ends {
     const { events } = this.log;
     const isBoot = event.kind === "reboot";
     if (!isBoot && event.kind !== "host-stop" && event.kind !== "daemon-stop") return;
-    const rows = this.endsLeadingUpTo(event.row, isBoot && event.row > 0 ? events.time(event.row - 1) : event.at);
+    const rows = this.ordersLeadingUpTo(event.row, isBoot && event.row > 0 ? events.time(event.row - 1) : event.at);
     if (isBoot && rows.filter((row) => events.rule(row).kind === "kick").length < LEAST_SHUTDOWN) return;
     if (isBoot) this.orderlyBoots.add(event);
     for (
@@ -125,7 +125,7 @@ export class Ends {
     this.pairs.flags[row] = (this.pairs.flags[row] ?? 0) | flag;
   }
 
-  private endsLeadingUpTo(lastRow: number, at: number): number[] {
+  private ordersLeadingUpTo(lastRow: number, at: number): number[] {
     const { events } = this.log;
     const rows: number[] = [];
     const startedAgain = new Set<number>();
