@@ -74,17 +74,17 @@ export const MULTITUDES = {
       ),
     ),
   ],
-  "Silences of a plain log": [5000, everyTwoHours((at) => STORIES.plain(at, "worker"))],
-  "Deaths of a daemon": [5000, everyTwoHours((at, index) => STORIES.terse(at, `worker-${index % 50}`))],
+  "Silences of a plain log": [2000, everyTwoHours((at) => STORIES.plain(at, "worker"))],
+  "Deaths of a daemon": [2000, everyTwoHours((at, index) => STORIES.terse(at, `worker-${index % 50}`))],
   "Deaths of a daemon beside a journal": [
-    5000,
+    2000,
     (count) => [
       ...everyTwoHours((at) => STORIES.terse(at, "worker"))(count),
       ["heartbeat.ndjson", each(count, (index) => STORIES.journal(START + index * 2 * HOUR, "worker", "synthetic"))],
     ],
   ],
   "Shutdowns and lost logins": [
-    5000,
+    2000,
     everyTwoHours((at, index) => [
       claude(at, "[supervisor] ─── daemon start ─── version=2.1.300 pid=41200"),
       claude(at + SECOND, `[bg] bg spawned ${index} (shell)`),
@@ -95,7 +95,7 @@ export const MULTITUDES = {
     ]),
   ],
   Reboots: [
-    5000,
+    2000,
     everyTwoHours((at, index) => [
       "-- Reboot --",
       ...["web", "db", `job-${index}`].map((name) => systemd(at, started(name))),
@@ -103,7 +103,7 @@ export const MULTITUDES = {
     ]),
   ],
   "Services that crash for good": [
-    20_000,
+    10_000,
     oneFile((count) => [
       supervisord(START, "supervisord started with pid 7"),
       ...each(count, (index) => [
@@ -113,7 +113,7 @@ export const MULTITUDES = {
     ]),
   ],
   "Services in one shutdown": [
-    20_000,
+    10_000,
     oneFile((count) => [
       ...each(count, (index) => systemd(START, started(`job-${index}`))),
       ...each(count, (index) => systemd(START + MINUTE, `Stopping job-${index}.service - A job...`)),

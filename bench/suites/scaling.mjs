@@ -8,10 +8,10 @@ export function scaling(bench, { bytes }) {
   const log =
     (format, options, ...flags) =>
     (share) => {
-      const { file, discard } = bench.input(format, options((share * bytes) / 10));
+      const { file, discard } = bench.input(format, options((share * bytes) / 20));
       return { args: [file, ...flags], discard };
     };
-  const mb = `${bytes / 1e7} MB`;
+  const mb = `${bytes / 2e7} MB`;
   const sized = (bytes) => ({ bytes });
   const cases = {
     [`Lines (${mb})`]: log("argus", sized),
