@@ -64,7 +64,8 @@ export function rankHeadlines(report: Findings, groups: EventGroup[], options: R
     const { from, to, crashes: weight } = loop;
     const rank = { finding: true, from, to, tier: EVENTS, weight, place: loop };
     const own: Ranked = { kind: "crash-loop", index, ...rank, tell: (when) => tellLoop(loop, when) };
-    return isTold(own, loop, MINUTE, ({ cause }) => cause === "gave-up" || cause === "crash") ? [] : own;
+    const isItsEnd = ({ cause, tier }: Outage) => cause === "gave-up" || (cause === "crash" && tier === OUTAGE);
+    return isTold(own, loop, MINUTE, isItsEnd) ? [] : own;
   });
   const events = groups.flatMap((group) => {
     const { exitKind, routine, cause, count, from, to, worst } = group;
@@ -97,19 +98,19 @@ function rankOutages(report: Findings, { minSilenceMs }: RankingOptions): Outage
       kind: "gap",
       index,
       ...rank(gap.finding, gap.from, gap.backAt, gap.durationMs),
-      ...tierOf(gap),
+      ...tierOf(gap, report.session === null),
       place: keyEvidence(gap),
       cause: gap.cause,
-      subject: report.session === null ? gap.subject : timelineOf(gap, report).label,
+      subject: report.session !== null && isDated(gap) ? timelineOf(gap, report).label : gap.subject,
       gist: `${gap.timeline} ${gap.subject} ${gap.why}`,
       tell: (when, isEcho) => tellGap(gap, report, when, isEcho),
       more: (when) => moreOfGap(gap, report, when),
     }),
   );
   const ofStops = stops.flatMap((stop, index): Outage | [] => {
-    const gap = ofGaps[stop.gap ?? -1];
-    const isFolded = isToldByItsGap(stop, gaps[stop.gap ?? -1]);
-    if (isFolded && gap && gap.place?.line === stop.line) gap.subject ??= labelOf(stop);
+    const [gap, headline] = [gaps[stop.gap ?? -1], ofGaps[stop.gap ?? -1]];
+    const isFolded = isToldByItsGap(stop, gap);
+    if (isFolded && gap && isDated(gap) && headline?.place?.line === stop.line) headline.subject ??= labelOf(stop);
     if (isFolded || !(stop.finding || stop.failedToStart)) return [];
     return {
       kind: "stop",
@@ -134,12 +135,18 @@ function rankOutages(report: Findings, { minSilenceMs }: RankingOptions): Outage
   return [...ofGaps, ...ofStops, ...ofBridges];
 }
 
+/** A gap that one session's end opened is proven from its start. One that a daemon's death opened is not. */
+const isDated = ({ provenMs, durationMs }: Gap) => provenMs >= durationMs;
+
 /** The gaps whose length says little of their harm. */
-function tierOf({ state, cause, finding, subject, backAt, durationMs }: Gap): { tier: number } | undefined {
+function tierOf(
+  { state, cause, finding, subject, backAt, durationMs }: Gap,
+  isOfFleet: boolean,
+): { tier: number } | undefined {
   if (state === "silent") return { tier: SILENCE };
   if (!finding) return undefined;
   // A daemon's death takes everything down at once, and a log that ends in an orderly shutdown shows no time down.
-  if (cause === "crash" && subject === null) return { tier: OUTAGE };
+  if (cause === "crash" && subject === null && isOfFleet) return { tier: OUTAGE };
   return cause === "shutdown" && backAt === null && durationMs < SECOND ? { tier: BRIEF_OUTAGE } : undefined;
 }
 

@@ -21,7 +21,14 @@ export function summarise(
 ): Pick<Report, "summary" | "headlines"> {
   const when = new Narrator(face);
   const teller = new PatternTeller(patterns, report);
-  const findings = teller.withoutRepeats(ranked.filter(({ finding }) => finding));
+  const headlines = ranked.slice(0, MOST_HEADLINES).map(({ kind, index, finding, from, to, place, tell }) => {
+    const says = `${tell(new Narrator(face))}.`;
+    return { kind, index, says, finding, from, to, file: place?.file ?? null, line: place?.line ?? null };
+  });
+  // The instances of one service can have the very same story.
+  const isFirstToSay = (index: number) =>
+    index >= headlines.length || headlines.findIndex(({ says }) => says === headlines[index]?.says) === index;
+  const findings = teller.withoutRepeats(ranked.filter(({ finding }, index) => finding && isFirstToSay(index)));
   // What is no finding fills the room that is left, once of each kind; routine life only if there is nothing else.
   const isLife = (own: Ranked) => isRoutine(own) || own.isCommon;
   const lesser = ranked.filter((own) => !own.finding && (findings.length === 0 || !isLife(own)));
@@ -59,10 +66,7 @@ export function summarise(
     summary: [...sentences, ...tellLogsEnd(report, when, minSilenceMs, isDownStill)]
       .map((sentence) => `${sentence}.`)
       .join(" "),
-    headlines: ranked.slice(0, MOST_HEADLINES).map(({ kind, index, finding, from, to, place, tell }) => {
-      const says = `${tell(new Narrator(face))}.`;
-      return { kind, index, says, finding, from, to, file: place?.file ?? null, line: place?.line ?? null };
-    }),
+    headlines,
   };
 }
 

@@ -167,6 +167,29 @@ describe("the summary", () => {
     expect(summary).toMatch(/Word of the outage was sent at 00:45/);
   });
 
+  test("tells the story of two instances once", async () => {
+    const both = (write) => [write("shop:0"), write("shop:1")];
+    const lines = [pm2.daemon(0), both((app) => pm2.start(1, app)), both((app) => pm2.exit(HOUR, app, 1))];
+    const { summary } = await reportOn(lines, ["--session", "shop"]);
+    expect(summary.match(/shop has been down/g)).toHaveLength(1);
+  });
+
+  test("follows one app to its new id, and puts its brief crash after its restarts", async () => {
+    const restarts = [100, 200].map((at) => pm2.restart(at, "shop:4"));
+    const lines = [pm2.daemon(0), pm2.start(1), pm2.exit(60, "shop:0", 1), pm2.start(62, "shop:4"), restarts];
+    const { gaps, summary } = await reportOn(lines, ["--session", "shop"]);
+    expect(gaps).toMatchObject([{ from: second(60), backAt: second(62) }]);
+    expect(summary).toMatch(/^pm2 restarted shop twice/);
+  });
+
+  test.each([
+    ["a brief time down", [pm2.start(14), pm2.line(900, "idle")]],
+    ["the daemon's death", [pm2.start(12), pm2.daemon(HOUR), pm2.start(HOUR)]],
+  ])("tells one session's crash loop, although %s follows it", async (_, after) => {
+    const loop = [10, 11, 12].map((at) => [pm2.start(at - 1), pm2.exit(at, "shop:0", 1)]);
+    expect((await reportOn([pm2.daemon(0), loop, after], ["--session", "shop"])).summary).toContain("crash loop");
+  });
+
   test("gives one reason once", async () => {
     const { summary } = await reportOn([0, 1, 2].map((hour) => [pm2.daemon(hour * HOUR), pm2.start(hour * HOUR)]));
     expect(summary).toMatch(/^[^.]*was killed or died[^.]*\. [^.]*, for the same reason\.$/);

@@ -74,17 +74,20 @@ export function draftsOfSessions(
   }));
 }
 
-/** A user's manager is a new one after each boot or login, so namesakes that never ran together are one session. */
+/** A service can come back under a new id or a new user's manager, so namesakes that never ran together are one. */
 function successions(keys: readonly SessionKey[], sessions: LogSessions): SessionKey[][] {
-  return [...groupBy(keys, (key) => sessions.log.events.id(key)).values()].flatMap((namesakes) => {
-    const chains: SessionKey[][] = [];
-    for (const key of namesakes) {
-      const chain = chains.find((earlier) => sessions.lastRow(earlier.at(-1) ?? 0) < sessions.firstRow(key));
-      if (chain) chain.push(key);
-      else chains.push([key]);
-    }
-    return chains;
-  });
+  const { events, format } = sessions.log;
+  return [...groupBy(keys, (key) => format.serviceOf?.(events.who(key)) ?? events.id(key)).values()].flatMap(
+    (namesakes) => {
+      const chains: SessionKey[][] = [];
+      for (const key of namesakes) {
+        const chain = chains.find((earlier) => sessions.lastRow(earlier.at(-1) ?? 0) < sessions.firstRow(key));
+        if (chain) chain.push(key);
+        else chains.push([key]);
+      }
+      return chains;
+    },
+  );
 }
 
 function stretchesOfRuns(
