@@ -53,8 +53,9 @@ export function rankHeadlines(report: Findings, groups: EventGroup[], options: R
       firstPassing(own, ({ from }) => from >= at),
       firstPassing(own, ({ from }) => from > at + withinMs),
     );
-    const outage =
-      near.find(fits) ?? (events.weight === 1 ? byPlace.get(`${events.place?.line} ${events.place?.file}`) : undefined);
+    const cited =
+      events.weight === 1 && events.cause ? byPlace.get(`${events.place?.line} ${events.place?.file}`) : undefined;
+    const outage = near.find(fits) ?? (cited && fits(cited) ? cited : undefined);
     if (outage && outage.tier > events.tier)
       Object.assign(outage, { finding: events.finding, tier: events.tier, weight: events.weight });
     return outage !== undefined;

@@ -1,6 +1,6 @@
 // All these logs are synthetic.
 import { describe, expect, test } from "vitest";
-import { claude, expectStatesToFillWindow, reportOn, second, ticks } from "../support/logs.js";
+import { argus, claude, expectStatesToFillWindow, reportOn, second, ticks } from "../support/logs.js";
 
 const HOUR = 3600;
 const wall = (at) => second(at).slice(0, 19);
@@ -188,6 +188,11 @@ describe("the summary", () => {
   ])("tells one session's crash loop, although %s follows it", async (_, after) => {
     const loop = [10, 11, 12].map((at) => [pm2.start(at - 1), pm2.exit(at, "shop:0", 1)]);
     expect((await reportOn([pm2.daemon(0), loop, after], ["--session", "shop"])).summary).toContain("crash loop");
+  });
+
+  test("tells a crash that is the last line before a silence", async () => {
+    const { summary } = await reportOn([argus.start(0), argus.crash(60), argus.status(9 * HOUR)]);
+    expect(summary).toMatch(/^Session 1 crashed .* no activity/);
   });
 
   test("gives one reason once", async () => {

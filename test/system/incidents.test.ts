@@ -90,7 +90,11 @@ startretries=1
     startProcess("supervisord", ["-c", config], { env: { ...process.env, ...box.env }, cwd: box.home });
   const first = start();
   await log.shows("gave up: billing");
-  expect((await log.report()).summary).toMatch(/^billing has been down since .*: supervisord gave up after 2 crashes/);
+  // On a busy machine supervisord can take a start for a success, and then tries more often.
+  const crashes = log.text().match(/exited: billing/g).length;
+  expect((await log.report()).summary).toMatch(
+    new RegExp(`^billing has been down since .*: supervisord gave up after ${crashes} crashes`),
+  );
 
   first.child.kill("SIGKILL");
   process.kill(Number(/spawned: 'web' with pid (\d+)/.exec(log.text())[1]), "SIGKILL");
