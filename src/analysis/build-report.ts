@@ -44,7 +44,9 @@ export function buildReport(records: Records, options: AnalysisOptions): Report 
   const includes = (session = "") => focus?.has(session) ?? true;
 
   const finished = drafts.map((draft, index) => finishTimeline(draft, index, window));
-  const gaps = finished.flatMap(({ gaps }) => gaps).sort((a, b) => (a.lastSeen ?? a.from) - (b.lastSeen ?? b.from));
+  const gaps = agents
+    .withoutRetold(finished.flatMap(({ gaps }) => gaps))
+    .sort((a, b) => (a.lastSeen ?? a.from) - (b.lastSeen ?? b.from));
   const bridgeOutages = drafts.flatMap((draft, index) => bridgeOutagesOf(draft, index, window));
   const agentStops = agents.stops(gaps);
   const stops = [...listStops(layout, gaps, window, options.minSilenceMs), ...agentStops].sort(

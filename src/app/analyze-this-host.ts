@@ -25,8 +25,12 @@ export async function readThisHost(configured: ReturnType<typeof configuredInput
   if (hasJournal) {
     const records = { ...(await readFiles(requests, options)), live };
     const own = paths.length > 0 ? filesOfMembers(paths, fleetMembers(records)) : [];
-    await addTranscripts(records, writtenSince(own, options.since), options);
-    const others = recent.filter((path) => !own.includes(path));
+    // The journal cannot say whose a transcript is that ended before its first tick.
+    const firstTick = Math.min(...records.journals.map(({ ticks }) => ticks[0]?.at ?? options.now));
+    const mayBeOwn = (path: string) => config.source?.mayOwnAnyTranscript || modifiedAt(path) < firstTick;
+    const chosen = new Set([...writtenSince(own, options.since), ...recent.filter(mayBeOwn)]);
+    await addTranscripts(records, [...chosen], options);
+    const others = recent.filter((path) => !chosen.has(path));
     records.notes.unshift(...notes, ...leftOut(others, folders));
     return { records, fleet };
   }

@@ -20,6 +20,8 @@ export interface Source {
   respawnsWithinMs?: number;
   /** The logs that a bare `analyze` reads beside the journal. They need not exist. */
   logs: string[];
+  /** Its sessions are tied to transcripts only while they run, so any transcript of the account may be one of theirs. */
+  mayOwnAnyTranscript?: boolean;
   /** The default for `revive.launch`. */
   launch?: Command;
   /** The default for `restart`. */

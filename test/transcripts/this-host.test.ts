@@ -5,6 +5,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { claudeFleet } from "../support/claude-fleet.js";
 import { MINUTE, text } from "../support/logs.js";
 import { startProcess } from "../support/processes.js";
+import { STEADY, writeJournal } from "../support/recording.js";
 import { sandbox } from "../support/sandbox.js";
 import { claudeSession, codexSession, uuid } from "../support/transcripts.js";
 
@@ -172,10 +173,32 @@ describe("a fleet whose one worker has sat on a usage limit for two hours", () =
   });
 });
 
-test("with a journal, a bare analyze says how to read the recent transcripts that it leaves out", async () => {
-  const box = sandbox();
-  save(box, "0dd0dd00", 9 * DAY, onLimit);
-  save(box, "aaaaaaaa", 120, onLimit);
-  await box.run(["heartbeat", "--once"]);
-  expect((await bare(box)).notes).toEqual([expect.stringMatching(/^Left out 1 recent .* analyze \S+\/projects$/)]);
+describe("with a journal that has none of its sessions, a bare analyze", () => {
+  const LIMIT = /Your agents stopped at .* on a usage limit/;
+
+  test("still tells of last night just after the first tick", async () => {
+    const box = sandbox();
+    save(box, "0dd0dd00", 9 * DAY, onLimit);
+    save(box, "aaaaaaaa", 120, onLimit);
+    await box.run(["heartbeat", "--once"]);
+    const { summary, inputs } = await bare(box);
+    expect(summary).toMatch(LIMIT);
+    expect(inputs).toHaveLength(2);
+  });
+
+  test("says how to read a transcript that ran beside the journal, which it leaves out", async () => {
+    const box = sandbox();
+    box.configure({ host: "ada", source: STEADY });
+    save(box, "aaaaaaaa", 120, onLimit);
+    writeJournal(box, [[200], [1]]);
+    expect((await bare(box)).notes).toEqual([expect.stringMatching(/^Left out 1 recent .* analyze \S+\/projects$/)]);
+  });
+
+  test("of a fleet in tmux tells why an agent stopped that has since exited", async () => {
+    const box = sandbox();
+    box.configure({ host: "ada", source: { type: "tmux", socket: "none" } });
+    save(box, "aaaaaaaa", 120, onLimit);
+    writeJournal(box, [[200], [1]]);
+    expect((await bare(box)).summary).toMatch(LIMIT);
+  });
 });

@@ -18,6 +18,7 @@ export class AgentAccount {
   agents: Agent[] = [];
   /** By the index of their timeline. */
   private readonly stalls = new Map<number, Stalls>();
+  private ownTimeline: number | undefined;
 
   constructor(
     records: Records,
@@ -36,7 +37,7 @@ export class AgentAccount {
     this.agents = this.agents.filter(({ who }) => ids.has(who.session));
   }
 
-  /** Explains the stalls of the journals that know these sessions. If none does, they get a timeline of their own. */
+  /** Explains the stalls of the journals that know these sessions. What no journal can tell gets a timeline of its own. */
   withTimeline(drafts: TimelineDraft[]): TimelineDraft[] {
     const { agents, extent, options } = this;
     const ids = new Set(agents.flatMap(({ who, isMember }) => (isMember ? who.session : [])));
@@ -45,11 +46,22 @@ export class AgentAccount {
       if (isOurs) this.stalls.set(index, explainStalls(draft, agents, options.minSilenceMs));
     }
     const [first] = agents;
-    if (!first || this.stalls.size > 0) return drafts;
+    if (!first || (this.stalls.size > 0 && agents.every(({ isMember }) => isMember))) return drafts;
     const label = options.session === undefined ? AGENT_SIGNS.label : labelOf(first.who);
     const { draft, stalls } = draftOfAgents(agents, label, extent, options);
+    const isNews = stalls.some(({ stops }) => stops.some(({ agent }) => !agent.isMember));
+    if (this.stalls.size > 0 && !isNews) return drafts;
+    this.ownTimeline = drafts.length;
     this.stalls.set(drafts.length, stalls);
     return [...drafts, draft];
+  }
+
+  /** A stall that a journal tells, with its cause, is not told again from the transcripts alone. */
+  withoutRetold(gaps: Gap[]): Gap[] {
+    const told = gaps.filter(({ timeline }) => timeline !== this.ownTimeline && this.stalls.has(timeline));
+    const isSame = (a: Gap, b: Gap) =>
+      a.cause === b.cause && a.from <= b.from + b.durationMs && b.from <= a.from + a.durationMs;
+    return gaps.filter((gap) => gap.timeline !== this.ownTimeline || !told.some((other) => isSame(gap, other)));
   }
 
   stops(gaps: readonly Gap[]): Stop[] {

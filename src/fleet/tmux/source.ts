@@ -45,6 +45,7 @@ export const tmux = {
       observe: (context) => observe(settings, context),
       triage: async () => (await import("./triage.js")).triage(settings),
       logs: [],
+      mayOwnAnyTranscript: true,
       adviceIfEmpty: 'No pane runs a known agent. If yours is running, add its name to "source.programs".',
       advice: [
         [/tmux (server|exited|printed)/, `Start the fleet's tmux server, or set "source.socket" in the config.`],
