@@ -78,3 +78,13 @@ export function entryOf<Key, InnerKey, Value>(maps: Map<Key, Map<InnerKey, Value
   maps.set(key, map);
   return map;
 }
+
+/**
+ * An empty array that is ready for objects. V8 makes `[]` for small integers,
+ * and throws away the optimised code of a hot loop that is the first to put anything else in one.
+ */
+export function objectList<Item>(): Item[] {
+  const list = [undefined as Item];
+  list.pop();
+  return list;
+}

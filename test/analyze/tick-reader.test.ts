@@ -36,7 +36,8 @@ function readBothWays(lines: Buffer[], focus = {}): number {
     const parsed = parseTick(line.toString());
     const expected = parsed && contentsOf(full.take(parsed), full.idleProgress());
     if (expected && !full.hasFocus) expect(expected.progress !== null).toBe(knownBusy(parsed)?.length === 0);
-    if (walker.walk(layouts.first, bytes, view, start, start + line.length)) {
+    walker.enter(bytes, view);
+    if (walker.walk(layouts.first, view, start, start + line.length)) {
       expect(contentsOf(fast, fast.idleProgress(walker.progressOf)), line.toString()).toEqual(expected);
       walked++;
     } else if (parsed) learnLayout(layouts, line.toString(), fast.take(parsed).facts);

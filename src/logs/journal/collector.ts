@@ -1,5 +1,6 @@
 import type { TickFacts, TickRow } from "../../model/records.js";
 import { hostKey } from "../../model/tick.js";
+import { objectList } from "../../util/collections.js";
 import { TextPool } from "../scan/text-pool.js";
 import type { TickDigest } from "./digest.js";
 import { RosterTable, type RosterTexts } from "./rosters.js";
@@ -77,29 +78,39 @@ const STILL = 2;
 const STEADY = 4;
 /** No streak keeps this many rows, so only these at either end of a range can be folded any further. */
 const OPEN_ROWS = 12;
-const BATCH = 256;
+const LARGEST_BATCH = 256;
 
 /** Turns rows into numbers, which cost the collector nothing, and cross threads many times faster than objects. */
 class TrackPacker {
   last: TickRow | undefined = undefined;
-  private readonly rows: TickRow[] = [];
-  private readonly instants: number[] = [];
-  private readonly batches: Float64Array[] = [];
+  private readonly rows = objectList<TickRow>();
+  private instants = new Float64Array(8);
+  private tickCount = 0;
+  private readonly batches = objectList<Float64Array>();
+  /** It starts small, so that V8 has seen a batch packed by the time that it optimises `add`. */
+  private batchSize = OPEN_ROWS;
   private readonly facts = new Map<TickFacts, number>();
-  private readonly progress: TickRow["progress"][] = [];
+  private readonly progress = objectList<TickRow["progress"]>();
 
   add(row: TickRow): void {
-    this.instants.push(row.at);
+    if (this.tickCount === this.instants.length) {
+      const larger = new Float64Array(4 * this.tickCount);
+      larger.set(this.instants);
+      this.instants = larger;
+    }
+    this.instants[this.tickCount++] = row.at;
     link(this.last, row);
     fold(this.rows, row);
     this.last = row;
-    if (this.rows.length === BATCH + OPEN_ROWS) this.packRows(BATCH);
+    if (this.rows.length < this.batchSize + OPEN_ROWS) return;
+    this.packRows(this.batchSize);
+    this.batchSize = Math.min(LARGEST_BATCH, 2 * this.batchSize);
   }
 
   pack() {
     this.packRows(this.rows.length);
     const { batches, progress } = this;
-    return { batches, progress, facts: [...this.facts.keys()], instants: new Float64Array(this.instants) };
+    return { batches, progress, facts: [...this.facts.keys()], instants: this.instants.slice(0, this.tickCount) };
   }
 
   private packRows(count: number): void {
@@ -137,13 +148,13 @@ export function joinTicks(tracks: TickTracks, packed: PackedTicks, place: RangeP
   const { file, linesBefore } = place;
   const rosters = RosterTable.unpack(packed.rosters, place.texts, place.textIds);
   for (const { owner, facts, batches, progress, instants } of packed.tracks) {
-    const track = tracks.get(owner) ?? { rows: [], instants: [] };
+    const track = tracks.get(owner) ?? { rows: objectList<TickRow>(), instants: [] };
     tracks.set(owner, track);
     track.instants.push(instants);
     const { rows } = track;
     const source = { file, linesBefore, rosters, facts, progress: progress.values() };
     const [first = new Float64Array(), ...later] = batches;
-    const head: TickRow[] = [];
+    const head = objectList<TickRow>();
     unpackRows(first.subarray(0, NUMBERS * OPEN_ROWS), source, head);
     link(rows.at(-1), head[0] as TickRow);
     for (const row of head) fold(rows, row);

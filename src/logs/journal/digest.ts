@@ -1,5 +1,6 @@
 import type { TickFacts, TickRow } from "../../model/records.js";
 import { NOT_CONFIGURED, type Tick, UNKNOWN } from "../../model/tick.js";
+import { objectList } from "../../util/collections.js";
 import { SECOND } from "../../util/duration.js";
 import { isNamed } from "../../wording/phrases.js";
 import type { Dialect } from "../format.js";
@@ -35,7 +36,7 @@ const BLANK: Tick = { at: "", bridge: UNKNOWN, sessions: UNKNOWN, open: UNKNOWN 
 
 /** A list that is filled again for each line, and keeps its room. */
 export class Attendees {
-  readonly items: Attendee[] = [];
+  readonly items = objectList<Attendee>();
   length = 0;
 
   push(session: Attendee): void {
@@ -66,7 +67,7 @@ export class TickDigest {
   readonly busy = new Attendees();
   readonly hasFocus: boolean;
   /** By id. */
-  private readonly sessions: Attendee[] = [];
+  private readonly sessions = objectList<Attendee>();
 
   constructor(
     readonly texts: RosterTexts,

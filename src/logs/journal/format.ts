@@ -41,7 +41,8 @@ class JournalReader implements LineReader {
 
   read(block: Buffer, view: DataView, start: number, end: number): boolean {
     const { digest, walker, summary } = this;
-    if (!walker.walk(layouts.first, block, view, start, end)) return this.parse(block.toString("utf8", start, end));
+    walker.enter(block, view);
+    if (!walker.walk(layouts.first, view, start, end)) return this.parse(block.toString("utf8", start, end));
     this.misses = 0;
     summary.ticks.add(digest, digest.idleProgress(walker.progressOf), summary.line);
     return true;

@@ -27,14 +27,14 @@ function isStill(before: TickRow, row: TickRow): boolean {
   const [was, is] = [before.progress, row.progress];
   if (!was || !is) return false;
   const { rosters, roster } = row;
-  for (let place = 0, old = 0; place < is.length; place++, old++) {
+  for (let place = 0, old = -1; place < is.length; place++) {
     if (is[place] === null) continue;
     // Sessions mostly keep their order, so the search goes on from the last that was found.
-    for (let tried = 0; ; tried++, old++) {
-      if (tried === was.length) return false;
-      if (old >= was.length) old = 0;
-      if (before.rosters.id(before.roster, old) === rosters.id(roster, place)) break;
-    }
+    let tried = 0;
+    do {
+      if (tried++ === was.length) return false;
+      old = (old + 1) % was.length;
+    } while (before.rosters.id(before.roster, old) !== rosters.id(roster, place));
     const started = before.rosters.started(before.roster, old);
     if (was[old] !== is[place] || !rosters.isSameDetail(rosters.started(roster, place), before.rosters, started))
       return false;

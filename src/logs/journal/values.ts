@@ -62,13 +62,13 @@ export class ValueReader {
     const { view } = this;
     const stop = skipDigits(view, start, this.end);
     const next = view.getUint8(stop);
+    if (next === QUOTE) return -1;
     this.odd = undefined;
     const isWhole = stop > start && stop - start <= 15 && (stop === start + 1 || view.getUint8(start) !== ZERO);
     return isWhole && next !== DOT && (next | 32) !== LOWER_E ? stop : this.endOfOddNumber(start);
   }
 
   private endOfOddNumber(start: number): number {
-    if (this.view.getUint8(start) === QUOTE) return -1;
     const [text = ""] = NUMBER.exec(textAt(this.view, start, Math.min(this.end, start + LONGEST_NUMBER))) ?? [];
     this.odd = Number.parseFloat(text);
     return Number.isFinite(this.odd) ? start + text.length : -1;

@@ -1,3 +1,4 @@
+import { objectList } from "../../util/collections.js";
 import { QUOTE } from "../scan/ascii.js";
 import type { TextId } from "../scan/text-pool.js";
 import { Attendee, type TickDigest } from "./digest.js";
@@ -60,7 +61,7 @@ export class TickWalker {
   private readonly keepers = new Map<Hop, Keeper>();
   private readonly openings: Keeper = { echoes: undefined };
   /** Echoes point into the block, so these lose theirs when it leaves the buffer. */
-  private inUse: Keeper[] = [];
+  private readonly inUse = objectList<Keeper>();
   private block: Buffer | undefined = undefined;
   /** Its follower is the first in a list. */
   private readonly nobody = new Attendee(0);
@@ -72,10 +73,9 @@ export class TickWalker {
   }
 
   /** Fills the digest. Returns false if the line has another layout, or a value that only the full parse can judge. */
-  walk(first: Hop[], block: Buffer, view: DataView, start: number, end: number): boolean {
+  walk(first: Hop[], view: DataView, start: number, end: number): boolean {
     const { digest, values } = this;
     let described: Attendee | undefined;
-    if (block !== this.block) this.enter(block, view);
     values.end = end;
     digest.clear();
     for (let hops = first, keeper = this.openings, at = start; ; ) {
@@ -122,9 +122,10 @@ export class TickWalker {
     return isText ? values.text(from, values.endOfText(from)) : values.number(from, values.endOfNumber(from));
   };
 
-  private enter(block: Buffer, view: DataView): void {
-    for (const keeper of this.inUse) keeper.echoes = undefined;
-    this.inUse = [];
+  /** Comes before each walk. Inside `walk`, the second block would make V8 compile all of that again. */
+  enter(block: Buffer, view: DataView): void {
+    if (block === this.block) return;
+    for (let keeper = this.inUse.pop(); keeper; keeper = this.inUse.pop()) keeper.echoes = undefined;
     this.block = block;
     this.values.view = view;
   }
