@@ -30,7 +30,7 @@ export function findCrowd(values: Float64Array, { width, side, least, most }: Sc
   const { length } = values;
   const share = (UNEVENNESS * width) / (UNEVENNESS * width + side);
   let best: Crowd | undefined;
-  let [before, end, after, windows] = [0, 0, 0, 0];
+  let [before, end, after, windows, bestCount] = [0, 0, 0, 0, 0];
   for (let first = 0; first < length; first++) {
     const from = values[first] as number;
     if (from < least || from >= most || (first > 0 && from === values[first - 1])) continue;
@@ -40,9 +40,13 @@ export function findCrowd(values: Float64Array, { width, side, least, most }: Sc
     while ((values[before] as number) < from - side) before++;
     while (after < length && (values[after] as number) < from + width + side) after++;
     const beside = Math.max(first - before, after - end);
+    // A window with no more in it than the best, and no less beside it, cannot be rarer.
+    if (best && end - first <= bestCount && beside >= best.beside) continue;
     // The window was put where its first value is, so that one is no evidence.
     const chance = binomialTail(end - first - 1, beside, share);
-    if (chance < (best?.chance ?? 1)) best = { from, to: values[end - 1] as number, width, beside, chance };
+    if (chance >= (best?.chance ?? 1)) continue;
+    best = { from, to: values[end - 1] as number, width, beside, chance };
+    bestCount = end - first;
   }
   return best && { ...best, chance: best.chance * windows };
 }
