@@ -20,19 +20,18 @@ const unknown = positionals.find((name) => !(name in SUITES));
 if (unknown) throw new Error(`There is no suite "${unknown}". Choose from: ${Object.keys(SUITES).join(", ")}.`);
 
 console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0]?.model}, seed ${values.seed}.`);
-const bench = workbench({ seed: Number(values.seed), runs: Number(values.runs), keep: values.keep });
-try {
-  for (const name of positionals.length > 0 ? positionals : Object.keys(SUITES)) {
-    const began = performance.now();
-    try {
-      SUITES[name](bench, { bytes: values.mb * 1e6, days: Number(values.days) });
-    } catch (error) {
-      // A wrong answer ends its suite, and fails the run; the other suites still have something to tell.
-      console.error(error);
-      process.exitCode = 1;
-    }
-    console.error(`\nThe suite "${name}" took ${Math.round((performance.now() - began) / 1000)} s.`);
+for (const name of positionals.length > 0 ? positionals : Object.keys(SUITES)) {
+  const began = performance.now();
+  // Each suite has a home of its own, since a config or a journal left by one would change what the next reads.
+  const bench = workbench({ seed: Number(values.seed), runs: Number(values.runs), keep: values.keep });
+  try {
+    SUITES[name](bench, { bytes: values.mb * 1e6, days: Number(values.days) });
+  } catch (error) {
+    // A wrong answer ends its suite, and fails the run; the other suites still have something to tell.
+    console.error(error);
+    process.exitCode = 1;
+  } finally {
+    bench.close();
   }
-} finally {
-  bench.close();
+  console.error(`\nThe suite "${name}" took ${Math.round((performance.now() - began) / 1000)} s.`);
 }
