@@ -74,7 +74,8 @@ describe("the commands work after", () => {
     await expectWorkingCommands(box, folder);
   });
 
-  test("following the advice of a plain global install from git, which fails", async () => {
+  // After a failed install, npm has been seen to stop the next one with ENOTEMPTY on a busy machine.
+  test("following the advice of a plain global install from git, which fails", { retry: 1 }, async () => {
     const box = sandbox();
     const { code, stderr } = await install(box, "-g", gitUrl);
     expect(code).not.toBe(0);
