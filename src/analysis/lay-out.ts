@@ -1,4 +1,5 @@
 import type { ActionRecord, JournalRecords, LogRecords, Records } from "../model/records.js";
+import type { Who } from "../model/report.js";
 import { indexBy } from "../util/collections.js";
 import { shortLabel } from "../wording/select.js";
 import type { AgentAccount } from "./agents/account.js";
@@ -29,6 +30,8 @@ export interface Layout {
   focus?: Set<string>;
 }
 
+const byId = (sessions: Who[]) => new Map(sessions.map((who) => [who.session, who]));
+
 /** Settles which log belongs to which journal and which sessions the report is about, and drafts their timelines. */
 export function layOut(
   { journals, logs, inputs }: Records,
@@ -41,7 +44,9 @@ export function layOut(
   const homes = journalsOfLogs(logs, journals, options);
   const isJoined = homes.some(({ length }) => length > 0);
   const seen = isJoined || options.session !== undefined ? presences.flatMap((presence) => presence.everyone()) : [];
-  const names = new Map(isJoined ? seen.map(({ session, name }) => [session, name]) : []);
+  const inJournals = byId(isJoined ? seen.map(({ session, name }) => ({ session, name, group: null })) : []);
+  const inTranscripts = byId(agents.sessions);
+  const inEither = new Map([...inTranscripts, ...inJournals]);
   const logsOfHost = indexBy(logs, ({ hosts }) => new Set(hosts));
   const groupOf = (index: number) => {
     const log = logs[index] as LogRecords;
@@ -55,7 +60,7 @@ export function layOut(
   const renamed = logs.map((log, index) => withIdsOf(homes[index]?.[0], log));
   const read = withNamesakesApart(renamed, groupOf).map((log, index) => {
     const own = homes[index] ?? [];
-    const sessions = new LogSessions(log, own.length > 0 ? names : new Map());
+    const sessions = new LogSessions(log, own.length > 0 ? inEither : inTranscripts);
     const endings = new Endings(log, options.withinMs, findAnswers(log, ownKicks, answers, options.withinMs));
     return { own, sessions, endings, account: accountOf(sessions, endings, options.minSilenceMs, until) };
   });
@@ -89,7 +94,7 @@ export function layOut(
     sessions.focusOn(ids);
     return draftsOfSessions(
       log,
-      [...sessions.keys].filter((key) => own.length === 0 || !names.has(sessions.who(key).session)),
+      [...sessions.keys].filter((key) => own.length === 0 || !inJournals.has(sessions.who(key).session)),
       extent,
     );
   });

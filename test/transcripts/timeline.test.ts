@@ -23,6 +23,13 @@ async function reportOf(sessions, flags) {
   return report;
 }
 
+test("a session has one name, whether the daemon's log or its transcript tells of it", async () => {
+  const { stdout } = await sandbox().run(["analyze", join(PROJECT, "samples/agents"), "--json"]);
+  const { summary, kicks } = JSON.parse(stdout);
+  expect(summary).toContain("daemon killed etl/c93f6b18 at 23:04");
+  expect(kicks).toMatchObject([{ session: "c93f6b18", name: "c93f6b18", group: "etl" }]);
+});
+
 test("the sample's night is told in a few sentences", async () => {
   const { stdout } = await sandbox().run(["analyze", join(PROJECT, "samples/agents"), "--json"]);
   const { summary, timeLost } = JSON.parse(stdout);

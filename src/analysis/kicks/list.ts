@@ -83,10 +83,11 @@ export class LogKicks {
 
   private exitAt(row: number): Exit {
     const { events } = this.sessions.log;
+    const { session, name, group } = this.sessions.whoAt(row);
     return {
-      session: events.id(events.session(row)),
-      name: this.sessions.nameAt(row),
-      group: events.group(row),
+      session,
+      name,
+      group,
       at: events.time(row),
       status: events.status(row),
       kind: this.endings.exitKind(row),
@@ -105,10 +106,11 @@ export class LogKicks {
       const status = events.rule(answer).kind === "start" ? "started again" : events.status(answer);
       exit = { at: events.time(answer), status, file: events.file(answer), line: events.line(answer) };
     }
+    const { session, name, group } = this.sessions.whoAt(row);
     return {
-      session: events.id(events.session(row)),
-      name: this.sessions.nameAt(row),
-      group: events.group(row),
+      session,
+      name,
+      group,
       at: events.time(row),
       file: events.file(row),
       line: events.line(row),

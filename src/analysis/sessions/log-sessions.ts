@@ -57,8 +57,8 @@ export class LogSessions {
 
   constructor(
     readonly log: LogRecords,
-    /** What a journal calls the sessions, by their ids. */
-    private readonly journalNames: ReadonlyMap<string, string | null>,
+    /** What journals and transcripts call the sessions, by their ids. It fills in what the log leaves out. */
+    private readonly otherNames: ReadonlyMap<string, Who>,
   ) {
     const { events } = log;
     this.exits = new Int32Array(events.sessionCount);
@@ -105,14 +105,17 @@ export class LogSessions {
   }
 
   who(key: SessionKey): Who {
-    const who = this.log.events.who(key);
-    if (this.journalNames.size > 0) who.name ??= this.journalNames.get(who.session) ?? null;
-    return who;
+    return this.filledIn(this.log.events.who(key));
   }
 
-  nameAt(row: number): string | null {
+  whoAt(row: number): Who {
     const { events } = this.log;
-    return events.name(row) ?? (this.journalNames.size > 0 ? this.who(events.session(row)).name : null);
+    return this.filledIn({ session: events.id(events.session(row)), name: events.name(row), group: events.group(row) });
+  }
+
+  private filledIn(who: Who): Who {
+    const other = this.otherNames.size > 0 ? this.otherNames.get(who.session) : undefined;
+    return other ? { session: who.session, name: who.name ?? other.name, group: who.group ?? other.group } : who;
   }
 
   /** The runs of the given sessions, in their order. Each is known by one key, or by several in succession. */
