@@ -6,6 +6,7 @@ const shared = {
   setupFiles: ["test/support/isolate.ts"],
   testTimeout: 60_000,
   hookTimeout: 60_000,
+  expect: { poll: { timeout: 15_000 } },
   // Compiling and loading src costs more than most files' tests, so both are done once.
   isolate: false,
   experimental: { fsModuleCache: true },

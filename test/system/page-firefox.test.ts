@@ -47,7 +47,7 @@ test("Firefox zooms to a gap, and goes back", async () => {
   await page.mouse.click(...(await pointIn(page, "strip", "06:00")));
   expect(await textOf(page, "#view")).toBe(AROUND_THE_GAP);
   await page.evaluate(() => history.back());
-  await expect.poll(() => textOf(page, "#view"), { timeout: 15_000 }).toBe(WHOLE);
+  await expect.poll(() => textOf(page, "#view")).toBe(WHOLE);
 });
 
 test("Firefox unpacks a long table to sort it", async () => {

@@ -183,7 +183,8 @@ describe("the address", () => {
   test("holds the view, for a copy of it and for a reload", async () => {
     const page = await open(overnight);
     await page.mouse.click(...(await pointIn(page, "strip", shareAt("06:00"))));
-    const { hash } = new URL(page.url());
+    // The driver's own copy of the address lags behind the page's.
+    const hash = await page.evaluate(() => location.hash);
     expect(hash).toMatch(/^#from=2026-08-28T00:10:02[.\d]*Z&to=2026-08-28T16:57:46[.\d]*Z$/);
     expect(await viewOf(await open({ ...overnight, hash }))).toBe(AROUND_THE_GAP);
     await page.reload();
