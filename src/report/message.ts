@@ -1,6 +1,7 @@
 import type { Recipient } from "../model/config.js";
 import type { Gap } from "../model/report.js";
 import { printable, printableJson } from "../util/text.js";
+import { isoOrNull } from "../util/time.js";
 
 /** What a person is told. */
 export interface Message {
@@ -38,6 +39,13 @@ export function messageBody({ event, host, fleet, says, gap }: Message, format: 
 }
 
 function gapJson({ state, cause, lastSeen, firstQuiet, backAt, durationMs, open }: Gap) {
-  const iso = (at: number | null) => (at === null ? null : new Date(at).toISOString());
-  return { state, cause, lastSeen: iso(lastSeen), firstQuiet: iso(firstQuiet), backAt: iso(backAt), durationMs, open };
+  return {
+    state,
+    cause,
+    lastSeen: isoOrNull(lastSeen),
+    firstQuiet: isoOrNull(firstQuiet),
+    backAt: isoOrNull(backAt),
+    durationMs,
+    open,
+  };
 }

@@ -113,6 +113,9 @@ export function formatInstant(at: number, zone?: string): string {
   return `${face.moment(at)} (${face.zone})`;
 }
 
+export const isoOrNull = (at: number | null | undefined): string | null =>
+  typeof at === "number" ? new Date(at).toISOString() : null;
+
 export interface WhenContext {
   now: number;
   /** For a time that names no offset. The default is the system's. */

@@ -1,4 +1,4 @@
-import { CAUSES, type Cause } from "../../model/causes.js";
+import { type Cause, isFailure } from "../../model/causes.js";
 import type { Records } from "../../model/records.js";
 import type { Gap, Stop, TimeLost, TimeWindow, Who } from "../../model/report.js";
 import { firstPassing, groupBy } from "../../util/collections.js";
@@ -78,7 +78,7 @@ export class AgentAccount {
         // What was put away before the window began is no part of it.
         const reach = to ?? (isWaitedFor ? window.to : from);
         if (isUnderWay(stop, options) || to === from || from > window.to || reach < window.from) return [];
-        const finding = !isRoutine(stop) && (to !== null || CAUSES[cause].failure === true || isWaitedFor);
+        const finding = !isRoutine(stop) && (to !== null || isFailure(cause) || isWaitedFor);
         const [durationMs, why] = [Math.max(0, (to ?? end) - from), sayCause(cause, detail) ?? ""];
         const facts = { from, to, durationMs, cause, detail, why, failedToStart: false, resetAt };
         return { session, name, group, ...facts, finding, gap, file, line };

@@ -1,4 +1,4 @@
-import { CAUSES } from "../../model/causes.js";
+import { CAUSES, isFailure } from "../../model/causes.js";
 import type { Mark } from "../../model/event.js";
 import type { Who } from "../../model/report.js";
 import type { BackgroundJob, Halt, LiveSession, Transcript } from "../../model/transcript.js";
@@ -40,7 +40,7 @@ export interface Agent {
 
 export const gravity = ({ cause }: Pick<Halt, "cause">): number => CAUSES[cause].precedence;
 
-const isFailure = ({ halt }: Spell) => CAUSES[halt.cause].failure === true;
+const endsInFailure = ({ halt }: Spell) => isFailure(halt.cause);
 
 /** While a failure holds everyone up, a new session that fails at once is no return to work. */
 export function withoutVainAttempts<Own extends Spell>(spells: readonly Own[], minSilenceMs: number): Own[] {
@@ -52,9 +52,9 @@ export function withoutVainAttempts<Own extends Spell>(spells: readonly Own[], m
       const { start, halt, isFruitless } = spell;
       const isHeldUp =
         failure && reached - failure.halt.at < minSilenceMs && (failure.resumedAt ?? start.at) >= start.at;
-      if (isHeldUp && isFruitless && isFailure(spell) && start.at >= reached) return false;
+      if (isHeldUp && isFruitless && endsInFailure(spell) && start.at >= reached) return false;
       reached = Math.max(reached, halt.at);
-      if (isFailure(spell) && halt.at >= (failure?.halt.at ?? 0)) failure = spell;
+      if (endsInFailure(spell) && halt.at >= (failure?.halt.at ?? 0)) failure = spell;
       return true;
     });
 }
@@ -160,14 +160,14 @@ function stopsOf(agent: Agent, own: Set<Spell>, minSilenceMs: number): AgentStop
   const resumptionOf = ({ halt, resumedAt }: Spell) =>
     resumedAt ?? leading[firstPassing(leading, ({ start }) => start.at > halt.at)]?.start.at ?? null;
   const failures = leading
-    .filter(isFailure)
+    .filter(endsInFailure)
     .map((spell) => stopAt(spell.halt.at, spell.halt, agent, resumptionOf(spell)));
   const helpers = agent.spells.filter((spell) => !own.has(spell));
 
   const rests = lullsIn(agent.spells, minSilenceMs).flatMap(({ closing, until }) => {
     const { at } = closing.halt;
     const lead = leading[firstPassing(leading, ({ start }) => start.at > at) - 1];
-    if (lead && isFailure(lead)) return [];
+    if (lead && endsInFailure(lead)) return [];
     // A subagent that never went on may simply have been dropped, unless it was the last to work.
     const held = helpers.filter((spell) => spell === closing || (spell.halt.at <= at && (spell.resumedAt ?? 0) > at));
     const { halt, resumedAt } = maxBy([...(lead ? [lead] : []), ...held], (spell) => gravity(spell.halt)) ?? closing;

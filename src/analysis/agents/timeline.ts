@@ -1,4 +1,4 @@
-import { CAUSES } from "../../model/causes.js";
+import { CAUSES, isFailure } from "../../model/causes.js";
 import { firstPassing, groupBy, maxBy } from "../../util/collections.js";
 import { MINUTE } from "../../util/duration.js";
 import { AGENT_SIGNS, sayHalt } from "../../wording/agents.js";
@@ -21,7 +21,7 @@ export const isUnderWay = (stop: AgentStop, { now, minSilenceMs }: Pick<Analysis
   stop.to === null &&
   now - stop.at < minSilenceMs &&
   !isRoutine(stop) &&
-  (stop.retrying === true || !CAUSES[stop.cause].failure);
+  (stop.retrying === true || !isFailure(stop.cause));
 
 const lastStopBy = ({ stops }: Agent, instant: number): AgentStop | undefined =>
   stops[firstPassing(stops, ({ at }) => at > instant) - 1];
@@ -69,7 +69,7 @@ export function draftOfAgents(agents: Agent[], label: string, extent: Extent, op
     const holds = (stop: AgentStop) => {
       if (isRoutine(stop) || isUnderWay(stop, options)) return false;
       if (stop.to !== null) return stop.to > from && stop.to >= to;
-      return CAUSES[stop.cause].failure || stop.agent.isAlive || (!until && stop.agent === closing.agent);
+      return isFailure(stop.cause) || stop.agent.isAlive || (!until && stop.agent === closing.agent);
     };
     // Its subagents can have worked on for long after it failed.
     const ofLast = lastStopBy(closing.agent, from);

@@ -1,4 +1,4 @@
-import { CAUSES } from "../../model/causes.js";
+import { CAUSES, isFailure } from "../../model/causes.js";
 import type { TickRow } from "../../model/records.js";
 import type { Gap, Stop, TimeWindow } from "../../model/report.js";
 import { LATE } from "../../model/state.js";
@@ -8,7 +8,7 @@ import { outlasts } from "../../wording/select.js";
 import { LONGEST_SHUTDOWN } from "../kicks/endings.js";
 import type { Layout, ReadLog } from "../lay-out.js";
 import { liveIds } from "../ticks/roster.js";
-import { GIVING_UP_TIME, isFailure, type LoggedStop } from "./stops.js";
+import { GIVING_UP_TIME, type LoggedStop } from "./stops.js";
 
 /** A gap that is a finding, with its index in the report. */
 interface Outage {

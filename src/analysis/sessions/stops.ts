@@ -1,4 +1,4 @@
-import { CAUSES, type Cause } from "../../model/causes.js";
+import { CAUSES, type Cause, isFailure } from "../../model/causes.js";
 import type { Ending, Mark, SessionKey } from "../../model/event.js";
 import type { Stop } from "../../model/report.js";
 import { LATE } from "../../model/state.js";
@@ -185,8 +185,6 @@ export class ServiceStops {
     return this.services.get(key);
   }
 }
-
-export const isFailure = (cause: Cause | null) => cause !== null && CAUSES[cause].failure === true;
 
 function countFailure(service: Service, { kind, isKick, exitKind }: Ending, at: number): Ending["streak"] {
   if (service.streak && at - service.streak.to > LONGEST_PAUSE_IN_LOOP) service.streak = undefined;

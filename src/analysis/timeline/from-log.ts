@@ -1,4 +1,4 @@
-import { CAUSES } from "../../model/causes.js";
+import { isFailure } from "../../model/causes.js";
 import type { Mark } from "../../model/event.js";
 import type { TimeWindow } from "../../model/report.js";
 import { SIGNS } from "../../wording/evidence.js";
@@ -8,7 +8,7 @@ import { cite, FOREVER, outside, type Stretch } from "./stretch.js";
 
 /** Before any activity, a daemon's comings and goings are no gap, unless it never came back or gave up. */
 const anywhere: Room = ({ to, cause }, stretches, index) => {
-  const isHarmless = to !== FOREVER && !(cause && CAUSES[cause].failure);
+  const isHarmless = to !== FOREVER && !isFailure(cause);
   return stretches[index]?.outside && isHarmless ? undefined : stretches[index]?.from;
 };
 

@@ -2,7 +2,7 @@ import type { Gap } from "../../model/report.js";
 import type { Source } from "../../model/source.js";
 import type { Standing, Status } from "../../model/status.js";
 import { formatDuration, SECOND } from "../../util/duration.js";
-import { formatInstant } from "../../util/time.js";
+import { formatInstant, isoOrNull } from "../../util/time.js";
 import { capitalise } from "../../wording/phrases.js";
 import { adviceLines, howLongAgo, paragraph, row, tickLines } from "./tick.js";
 
@@ -60,23 +60,22 @@ function nextSteps({ lastTick, gap }: Standing): string[] {
 /** What `status --json` prints. Instants are ISO text in UTC, and what is not known is null. */
 export function statusJson({ outcome, tick, journal, standing, unsent }: Status) {
   const record = standing.known ? standing.value : undefined;
-  const iso = (at: number | null | undefined) => (typeof at === "number" ? new Date(at).toISOString() : null);
   const { lastTick, gap } = record ?? {};
   return {
     schema: 1,
     outcome,
     tick,
     state: record?.state ?? null,
-    since: iso(record?.since),
+    since: isoOrNull(record?.since),
     sinceOrEarlier: record?.sinceOrEarlier ?? false,
-    lastTick: lastTick ? { ...lastTick, at: iso(lastTick.at), ageMs: Date.parse(tick.at) - lastTick.at } : null,
+    lastTick: lastTick ? { ...lastTick, at: isoOrNull(lastTick.at), ageMs: Date.parse(tick.at) - lastTick.at } : null,
     gap: gap
       ? {
           state: gap.state,
           cause: gap.cause,
-          resetAt: iso(gap.resetAt),
-          lastSeen: iso(gap.lastSeen),
-          firstQuiet: iso(gap.firstQuiet),
+          resetAt: isoOrNull(gap.resetAt),
+          lastSeen: isoOrNull(gap.lastSeen),
+          firstQuiet: isoOrNull(gap.firstQuiet),
           lost: gap.lost,
           finding: gap.finding,
         }

@@ -1,5 +1,6 @@
 import type { Advice, Source } from "../../model/source.js";
 import { knownBusy, type Probe, type Tick, UNKNOWN, unknownProbes } from "../../model/tick.js";
+import { groupBy } from "../../util/collections.js";
 import { formatDuration } from "../../util/duration.js";
 import { formatCount } from "../../util/text.js";
 
@@ -58,17 +59,16 @@ const ADVICE: Advice[] = [
 
 /** What to do about each `?` in a tick. */
 export function adviceLines(tick: Tick, source: Source | undefined, except: Probe[] = []): string[] {
-  const probesByAdvice = new Map<string, Probe[]>();
-  for (const probe of unknownProbes(tick)) {
-    if (except.includes(probe)) continue;
+  const unexplained = unknownProbes(tick).filter((probe) => !except.includes(probe));
+  const probesByAdvice = groupBy(unexplained, (probe) => {
     const isOwnCommand = source?.isUserDefined || probe === "open";
-    const advice =
+    return (
       [...(source?.advice ?? []), ...ADVICE].find(([pattern]) => pattern.test(tick.why?.[probe] ?? ""))?.[1] ??
       (isOwnCommand
         ? 'Run its command by hand in the config\'s "cwd" to see its error.'
-        : "Check that the fleet is running, and that this account can read its files.");
-    probesByAdvice.set(advice, [...(probesByAdvice.get(advice) ?? []), probe]);
-  }
+        : "Check that the fleet is running, and that this account can read its files.")
+    );
+  });
   const hidesStalls = source?.isUserDefined && tick.sessions !== UNKNOWN && !knownBusy(tick);
   return [
     ...(hidesStalls ? ["? stalls: A hang looks like work. Print each session's progress in a fourth column."] : []),
