@@ -1,28 +1,9 @@
 // All these logs are synthetic.
 import { describe, expect, test } from "vitest";
 import { claude, expectStatesToFillWindow, MINUTE, minute, reportOn, runOn, second, ticks } from "../support/logs.js";
+import { boot, pm2, supervisord, systemd, unit } from "../support/supervisor-lines.js";
 
 const HOUR = 3600;
-const wall = (at) => second(at).slice(0, 19);
-const pm2 = {
-  line: (at, message) => `${wall(at)}: PM2 log: ${message}`,
-  daemon: (at) => pm2.line(at, "--- New PM2 Daemon started ---"),
-  start: (at, app = "shop:0") => pm2.line(at, `App [${app}] starting in -fork mode-`),
-  kick: (at, app = "shop:0") => pm2.line(at, `Stopping app:${app.replace(":", " id:")}`),
-  exit: (at, app = "shop:0", code = 0) => pm2.line(at, `App [${app}] exited with code [${code}] via signal [SIGINT]`),
-  restart: (at, app) => [pm2.kick(at, app), pm2.exit(at, app), pm2.start(at, app)],
-  gaveUp: (at) => pm2.line(at, 'Script /srv/shop.js had too many unstable restarts (16). Stopped. "errored"'),
-};
-const supervisord = (at, message) => `${wall(at).replace("T", " ")},000 INFO ${message}`;
-const syslog = (at, program, message) => `${wall(at)}+0000 box ${program}: ${message}`;
-const systemd = (at, message) => syslog(at, "systemd[1]", message);
-const unit = {
-  start: (at, name = "shop") => systemd(at, `Started ${name}.service - ${name}.`),
-  kick: (at, name = "shop") => systemd(at, `Stopping ${name}.service - ${name}...`),
-  stopped: (at, name = "shop") => systemd(at, `Stopped ${name}.service - ${name}.`),
-  killed: (at, name = "shop") => systemd(at, `${name}.service: Main process exited, code=killed, status=9/KILL`),
-};
-const boot = (at) => syslog(at, "kernel", "Linux version 6.1.0");
 const LOGIN_LOST = "auth: proactive refresh failed, signalling re-auth required";
 const firstSentence = ({ headlines }) => headlines[0].says;
 

@@ -5,6 +5,7 @@ import { describe, expect, test } from "vitest";
 import { pm2Daemon } from "../support/pm2.js";
 import { startProcess } from "../support/processes.js";
 import { eventually, sandbox } from "../support/sandbox.js";
+import { supervisordConfig } from "../support/supervisord.js";
 
 function reader(box, name) {
   const text = () => (existsSync(box.path(name)) ? box.read(name) : "");
@@ -71,14 +72,9 @@ describe("under real pm2", () => {
 
 test("under real supervisord, a give-up leads, and the supervisor's death is a gap", async () => {
   const box = sandbox();
-  const config = box.write(
-    "supervisord.conf",
-    `[supervisord]
-nodaemon=true
-logfile=${box.path("supervisord.log")}
-pidfile=${box.path("supervisord.pid")}
-childlogdir=${box.home}
-[program:web]
+  const config = supervisordConfig(
+    box,
+    `[program:web]
 command=sh -c 'while [ -d ${box.home} ]; do sleep 0.1; done'
 [program:billing]
 command=sh -c 'exit 3'

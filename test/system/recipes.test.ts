@@ -6,6 +6,7 @@ import { pm2Daemon } from "../support/pm2.js";
 import { startProcess } from "../support/processes.js";
 import { record, STEADY, ticksSoFar } from "../support/recording.js";
 import { eventually, sandbox } from "../support/sandbox.js";
+import { supervisordConfig } from "../support/supervisord.js";
 
 const recipe = (heading) => exampleUnder("sources.md", heading);
 
@@ -34,18 +35,9 @@ test("the pm2 recipe starts no daemon, and survives an app that has failed", asy
 test("the supervisord recipe starts no daemon, and survives a program that has failed", async () => {
   const box = sandbox();
   box.env.PYTHONPATH = process.env.PYTHONPATH;
-  const config = box.write(
-    "supervisord.conf",
-    `[supervisord]
-nodaemon=true
-childlogdir=${box.home}
-[unix_http_server]
-file=${box.path("control.sock")}
-[rpcinterface:supervisor]
-supervisor.rpcinterface_factory=supervisor.rpcinterface:make_main_rpcinterface
-[supervisorctl]
-serverurl=unix://${box.path("control.sock")}
-[program:web]
+  const config = supervisordConfig(
+    box,
+    `[program:web]
 command=sh -c 'while [ -d ${box.home} ]; do sleep 0.2; done'
 startsecs=0
 [program:billing]

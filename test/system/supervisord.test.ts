@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
 import { startProcess } from "../support/processes.js";
 import { eventually, sandbox } from "../support/sandbox.js";
+import { supervisordConfig } from "../support/supervisord.js";
 
 test("a real supervisord's stop, escalation and crash are reported as they were done", async () => {
   const box = sandbox();
@@ -16,20 +17,9 @@ autorestart=false
 ${extra}`;
   // supervisord logs no request to stop for a program that is gone by its first look.
   const lingers = 'trap "sleep 0.5; trap - TERM; kill $$" TERM;';
-  const config = box.write(
-    "supervisord.conf",
-    `[supervisord]
-nodaemon=true
-logfile=${box.path("supervisord.log")}
-pidfile=${box.path("supervisord.pid")}
-childlogdir=${box.home}
-[unix_http_server]
-file=${box.path("control.sock")}
-[rpcinterface:supervisor]
-supervisor.rpcinterface_factory=supervisor.rpcinterface:make_main_rpcinterface
-[supervisorctl]
-serverurl=unix://${box.path("control.sock")}
-${program("polite", lingers)}${program("stubborn", 'trap "" TERM;', "stopwaitsecs=3")}${program("fragile", "")}`,
+  const config = supervisordConfig(
+    box,
+    `${program("polite", lingers)}${program("stubborn", 'trap "" TERM;', "stopwaitsecs=3")}${program("fragile", "")}`,
   );
   const env = { ...process.env, ...box.env, TZ: "Asia/Tokyo" };
   const control = (...args) => execFileSync("supervisorctl", ["-c", config, ...args], { env });
