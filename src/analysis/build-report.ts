@@ -1,5 +1,5 @@
 import type { LogRecords, Records } from "../model/records.js";
-import type { Findings, Pairing, Report, Restart } from "../model/report.js";
+import type { Findings, Kick, Pairing, Report, Restart } from "../model/report.js";
 import { indexBy, sortByTime } from "../util/collections.js";
 import { SECOND } from "../util/duration.js";
 import { mergeByRank } from "../util/list.js";
@@ -64,19 +64,15 @@ export function buildReport(records: Records, options: AnalysisOptions): Report 
     sortByTime(departures.filter((departure) => isInWindow(departure) && includes(departure.session))),
     options.withinMs,
   );
-  const loggedKicks = mergeByRank(found.map(({ kicks }) => kicks));
-  const kicks = ownKicks.length > 0 ? sortByTime([...loggedKicks, ...ownKicks]) : loggedKicks;
+  const ownKickAt = (index: number) => ownKicks[index] as Kick;
+  const kicks = mergeByRank([
+    ...found.map((log) => log.kicks),
+    { numbers: [...ownKicks.keys()], rank: (index) => ownKickAt(index).at, make: ownKickAt },
+  ]);
   const exits = mergeByRank(found.map(({ exits }) => exits));
   const kickGroups = [...found.flatMap((log) => log.kickGroups), ...ownGroups];
   const crashLoops = found.flatMap((log) => log.crashLoops).sort((a, b) => a.from - b.from);
-  const pairing = tally({
-    kicks,
-    exits,
-    ownKicks,
-    kickGroups,
-    bySession: mergeByRank(found.map(({ bySession }) => bySession)),
-    byChance: found.reduce((sum, { byChance }) => sum + byChance, 0),
-    observable: logs.length > 0,
+  const pairing = tally(found, ownKicks, kickGroups, {
     notKnown: kindsNotKnown(records.logs),
     groupNoun: records.logs.find(({ format }) => format.groupNoun)?.format.groupNoun ?? "group",
   });
@@ -147,13 +143,10 @@ export function buildReport(records: Records, options: AnalysisOptions): Report 
 
 /** A rule that never matched may simply be the wrong rule, unless it is the format's own and others did match. */
 function kindsNotKnown(logs: readonly LogRecords[]): Pairing["notKnown"] {
-  const shows = ({ events, format }: LogRecords, kind: string) => {
-    for (let row = 0; row < events.length; row++)
-      if (!format.rulesMayNotFit || events.rule(row).kind === kind) return true;
-    return false;
-  };
-  const isUnknown = (kind: string) => logs.length > 0 && !logs.some((log) => shows(log, kind));
-  return (["kicks", "exits"] as const).filter((kinds) => isUnknown(kinds.slice(0, -1)));
+  const shows = ({ events, format }: LogRecords, kind: "kick" | "exit") =>
+    (format.rulesMayNotFit ? events.countOf(kind) : events.length) > 0;
+  const isUnknown = (kind: "kick" | "exit") => logs.length > 0 && !logs.some((log) => shows(log, kind));
+  return (["kicks", "exits"] as const).filter((kinds) => isUnknown(kinds === "kicks" ? "kick" : "exit"));
 }
 
 /** The processes that ticks saw replaced, and of which no log has a start or an exit. */

@@ -91,6 +91,10 @@ export interface Draft {
   field(row: number, field: Field): string | null;
   count(row: number, field: Field): number | null;
   setField(row: number, field: Field, text: string | null): void;
+  /** Lines repeat, so `make` is asked only about the first row that has each set of values in these fields. */
+  oncePer<Value>(fields: readonly Field[], make: (row: number) => Value): (row: number) => Value;
+  /** A quick way to give many rows the same fields. */
+  setterOf(fields: Partial<Record<Field, string | null>>): (row: number) => void;
   /** The rule must be one of the format's. */
   setRule(row: number, rule: FormatRule): void;
   drop(row: number): void;

@@ -97,7 +97,10 @@ export interface Events {
   readonly sessionCount: number;
   /** No row is dated before the one above it. */
   readonly isInOrder: boolean;
+  countOf(kind: EventKind): number;
   rule(row: number): Rule;
+  /** The same for rows of the same rule, and small. */
+  ruleNumber(row: number): number;
   time(row: number): number;
   file(row: number): string;
   line(row: number): number;
@@ -109,6 +112,7 @@ export interface Events {
   group(row: number): string | null;
   /** Two keys can share an id, as the units of two users' managers do. */
   id(session: SessionKey): string;
+  groupOf(session: SessionKey): string | null;
   who(session: SessionKey): Who;
 }
 

@@ -1,6 +1,6 @@
 import type { JsonReport, Report, ReportData } from "../model/report.js";
 import { DAY } from "../util/duration.js";
-import { LazyList, type List } from "../util/list.js";
+import { type List, mapLazily } from "../util/list.js";
 import { printableJson } from "../util/text.js";
 
 const TWO_DIGITS = Array.from({ length: 60 }, (_, value) => String(value).padStart(2, "0"));
@@ -71,8 +71,7 @@ const isDatedList = (key: string): key is DatedList => key in TO_JSON;
 export const listIn = <Name extends DatedList>(report: Report, name: Name) => report[name] as List<ItemOf<Name>>;
 
 function lazyJson<Name extends DatedList>(report: Report, name: Name) {
-  const items = listIn(report, name);
-  return new LazyList(items.length, (index) => TO_JSON[name](items.at(index) as ItemOf<Name>));
+  return mapLazily(listIn(report, name), TO_JSON[name]);
 }
 
 /** The report as `analyze --json` prints it, with its instants as ISO text. */

@@ -35,6 +35,12 @@ export function sortByTime<Item extends { at: number }>(items: Item[]): Item[] {
   return items;
 }
 
+export function sumBy<Item>(items: Iterable<Item>, amountOf: (item: Item) => number): number {
+  let sum = 0;
+  for (const item of items) sum += amountOf(item);
+  return sum;
+}
+
 export function maxBy<Item>(items: Iterable<Item>, score: (item: Item) => number): Item | undefined {
   let best: Item | undefined;
   let bestScore = Number.NEGATIVE_INFINITY;

@@ -13,18 +13,34 @@ export function rowsWhere(rows: Int32Array | number, passes: (row: number) => bo
   return kept.subarray(0, count);
 }
 
-/** Like `groupBy`, for a key that has few values. */
-export function groupRows<Key>(rows: Int32Array, keyOf: (row: number) => Key): Map<Key, Int32Array> {
-  const groups = new Map<Key, { members: Int32Array; count: number }>();
+/** Like `groupBy`, for rows of a few sorts. The key is asked only for the first row of each sort, which is a small number. */
+export function groupRows<Key>(
+  rows: Int32Array,
+  sortOf: (row: number) => number,
+  keyOf: (row: number) => Key,
+): Map<Key, Int32Array> {
+  const groups = new Map<Key, Group>();
+  const groupOf = (row: number): Group => {
+    const group = groups.get(keyOf(row)) ?? { members: new Int32Array(rows.length), count: 0 };
+    groups.set(keyOf(row), group);
+    return group;
+  };
+  distribute(rows, sortOf, groupOf);
+  return new Map([...groups].map(([key, { members, count }]) => [key, members.subarray(0, count)]));
+}
+
+interface Group {
+  members: Int32Array;
+  count: number;
+}
+
+function distribute(rows: Int32Array, sortOf: (row: number) => number, groupOf: (row: number) => Group): void {
+  const bySort: Group[] = [];
   for (let index = 0; index < rows.length; index++) {
     const row = rows[index] as number;
-    const key = keyOf(row);
-    let group = groups.get(key);
-    if (!group) {
-      group = { members: new Int32Array(rows.length - index), count: 0 };
-      groups.set(key, group);
-    }
+    const sort = sortOf(row);
+    bySort[sort] ??= groupOf(row);
+    const group = bySort[sort];
     group.members[group.count++] = row;
   }
-  return new Map([...groups].map(([key, { members, count }]) => [key, members.subarray(0, count)]));
 }

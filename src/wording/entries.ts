@@ -22,6 +22,7 @@ import {
   outlasts,
   placeIn,
   shortLabel,
+  slowestKick,
   stopsBehind,
   timelineOf,
 } from "./select.js";
@@ -188,7 +189,7 @@ function kickEntries(report: Report, face: ClockFace): Entry[] {
       ),
     ];
   };
-  const slowest = kicks.find(({ at, exit }) => exit && exit.at - at === pairing.slowestDelayMs);
+  const slowest = slowestKick(report);
   const unconfirmed = pairing.unconfirmed > 0 ? kicks.find(({ exit, noOp }) => !exit && !noOp) : undefined;
   const first = kicks.at(0);
   const isLater = (kick?: Kick): kick is Kick =>

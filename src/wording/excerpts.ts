@@ -2,7 +2,7 @@
 
 import type { Excerpt, Place, Report } from "../model/report.js";
 import { formatCount, plural } from "../util/text.js";
-import { chiefExits, chiefGaps, chiefLoops, chiefStops, keyEvidence, leadGap } from "./select.js";
+import { chiefExits, chiefGaps, chiefLoops, chiefStops, keyEvidence, leadGap, slowestKick } from "./select.js";
 
 const SEVERAL = 30;
 const HOLDS_LOG_TEXT =
@@ -12,14 +12,14 @@ type MaybePlace = { file: string | null; line: number | null } | null | undefine
 
 /** The lines that a report cites, those that matter most first. A line can come more than once. */
 export function* citedPlaces(report: Report): Generator<Place> {
-  const { headlines, patterns, gaps, stops, crashLoops, bridgeOutages, kicks, exits, pairing } = report;
+  const { headlines, patterns, gaps, stops, crashLoops, bridgeOutages, kicks, exits } = report;
   const lists: Iterable<MaybePlace>[] = [
     headlines.slice(0, 1),
     leadGap(report)?.evidence ?? [],
     ...[headlines.slice(0, SEVERAL), patterns.slice(0, SEVERAL)],
     ...[chiefGaps(report, SEVERAL).map(keyEvidence), chiefStops(report, SEVERAL), chiefLoops(report, SEVERAL)],
     chiefExits(report, SEVERAL),
-    [kicks.find(({ at, exit }) => exit && exit.at - at === pairing.slowestDelayMs)],
+    [slowestKick(report)],
     [kicks.find(({ exit, noOp }) => !exit && !noOp)],
     kicks.slice(0, SEVERAL).flatMap((kick) => [kick, kick.exit]),
     ...[gaps.flatMap(({ evidence }) => evidence), stops, crashLoops, bridgeOutages, patterns, exits],

@@ -20,6 +20,7 @@ import type {
 import { GAP_STATES, LATE } from "../model/state.js";
 import { groupBy } from "../util/collections.js";
 import { formatDuration } from "../util/duration.js";
+import { fieldOf } from "../util/list.js";
 import { missedFor } from "./agents.js";
 
 /** The gap that matters most. */
@@ -138,6 +139,13 @@ export function chiefExits({ exits, pairing }: Findings, limit: number): Exit[] 
     if ((wanted[EXIT_WEIGHTS[exit.kind]] as number)-- > 0) chosen.push(exit);
   }
   return chosen.sort((a, b) => a.at - b.at || EXIT_WEIGHTS[b.kind] - EXIT_WEIGHTS[a.kind]);
+}
+
+export function slowestKick({ kicks, pairing: { slowestDelayMs } }: Findings): Kick | undefined {
+  const [timeAt, exitAt] = [fieldOf(kicks, "at"), fieldOf(kicks, "exit")];
+  for (let index = 0; slowestDelayMs !== null && index < kicks.length; index++)
+    if (exitAt(index)?.at === timeAt(index) + slowestDelayMs) return kicks.at(index);
+  return undefined;
 }
 
 /** Those that are findings first, and of too many the earliest and the latest. */

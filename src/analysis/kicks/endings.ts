@@ -49,6 +49,13 @@ export class Endings {
     return exit === "crashed" ? "crash" : null;
   }
 
+  /** Rows with the same number agree in their cause, their order, their kind of exit and in being routine. */
+  readonly sortOf = (row: number): number =>
+    8 * this.log.events.ruleNumber(row) +
+    (this.isRequested(row) ? 4 : 0) +
+    (this.has(row, IN_SHUTDOWN) ? 2 : 0) +
+    (this.has(row, WITH_MESSAGE) ? 1 : 0);
+
   isRequested(row: number): boolean {
     return this.requested.size > 0 && this.requested.has(row);
   }

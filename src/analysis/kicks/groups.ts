@@ -1,9 +1,10 @@
-import type { Rule } from "../../model/event.js";
+import type { Events } from "../../model/event.js";
 import type { CrashLoop, EventGroup } from "../../model/report.js";
 import { MINUTE } from "../../util/duration.js";
 import { groupRows, rowsWhere } from "../../util/rows.js";
 import { citeDaemonEvent, supervisorOf } from "../../wording/evidence.js";
 import type { LogSessions } from "../sessions/log-sessions.js";
+import { FOREVER } from "../timeline/stretch.js";
 import type { Endings } from "./endings.js";
 import { NONE, RESTARTED } from "./pair.js";
 
@@ -20,21 +21,22 @@ const REASONS_SAMPLED = 200;
 export function findLoops(exitRows: Int32Array, sessions: LogSessions, endings: Endings) {
   const { events } = sessions.log;
   /** By session: the length of its streak, and the rows of its last two exits. */
-  const [lengths, lasts, beforeLasts] = [0, 1, 2].map(() => new Int32Array(events.sessionCount)) as [
-    Int32Array,
-    Int32Array,
-    Int32Array,
-  ];
+  const lengths = new Int32Array(events.sessionCount);
+  const lasts = new Int32Array(events.sessionCount);
+  const beforeLasts = new Int32Array(events.sessionCount);
   const isLooped = new Uint8Array(events.length);
   const open = new Map<number, CrashLoop>();
   const loops: CrashLoop[] = [];
   const withCrash = new Set<CrashLoop>();
   const isCrash = (row: number) => endings.exitKind(row) === "crashed";
   const isFailure = (row: number) => endings.exitKind(row) === "crashed" || endings.exitKind(row) === "unclear";
-  for (const row of exitRows) {
+  for (let place = 0; place < exitRows.length; place++) {
+    const row = exitRows[place] as number;
     const key = events.session(row);
     if (sessions.exitsOf(key) < LEAST_IN_LOOP) continue;
-    const [length = 0, last = 0, beforeLast = 0] = [lengths[key], lasts[key], beforeLasts[key]];
+    const length = lengths[key] as number;
+    const last = lasts[key] as number;
+    const beforeLast = beforeLasts[key] as number;
     const continues = length > 0 && Math.abs(events.time(row) - events.time(last)) <= LONGEST_PAUSE_IN_LOOP;
     // The log can end before the start that follows a loop's last exit.
     const isRespawned =
@@ -43,13 +45,16 @@ export function findLoops(exitRows: Int32Array, sessions: LogSessions, endings: 
     // Exits that name no session may each be another's.
     if (key === 0 || !(isFailure(row) || isRespawned)) continue;
     const crashes = continues ? length + 1 : 1;
-    [lengths[key], lasts[key], beforeLasts[key]] = [crashes, row, last];
+    lengths[key] = crashes;
+    lasts[key] = row;
+    beforeLasts[key] = last;
     if (crashes < LEAST_IN_LOOP) continue;
     let loop = open.get(key);
     if (!loop || crashes === LEAST_IN_LOOP) {
-      const [from, clean] = [events.time(beforeLast), !isFailure(beforeLast) && !isFailure(last)];
-      const place = { file: events.file(beforeLast), line: events.line(beforeLast) };
-      loop = { ...sessions.who(key), from, to: from, crashes, clean, status: null, ...place };
+      const from = events.time(beforeLast);
+      const clean = !isFailure(beforeLast) && !isFailure(last);
+      const start = { file: events.file(beforeLast), line: events.line(beforeLast) };
+      loop = { ...sessions.who(key), from, to: from, crashes, clean, status: null, ...start };
       open.set(key, loop);
       loops.push(loop);
     }
@@ -70,18 +75,9 @@ export function findLoops(exitRows: Int32Array, sessions: LogSessions, endings: 
 /** Groups kicks, or exits, by their cause and by who caused them. */
 export function groupsOf(rows: Int32Array, sessions: LogSessions, endings: Endings): EventGroup[] {
   const { events } = sessions.log;
-  // There can be millions of rows, so each rule and cause is looked up once.
-  const known = new Map<Rule, Map<string | null, string>>();
-  const groups = groupRows(rows, (row) => {
-    if (endings.isRequested(row)) return "requested";
-    const rule = events.rule(row);
-    const cause = endings.cause(row);
-    let key = known.get(rule)?.get(cause);
-    if (!key) {
-      key = [cause, rule.by, rule.exit, endings.isRoutine(row)].join();
-      known.set(rule, (known.get(rule) ?? new Map()).set(cause, key));
-    }
-    return key;
+  const groups = groupRows(rows, endings.sortOf, (row) => {
+    const { by, exit } = events.rule(row);
+    return endings.isRequested(row) ? "requested" : [endings.cause(row), by, exit, endings.isRoutine(row)].join();
   });
   return [...groups.values()].map((members) => groupOf(members, sessions, endings));
 }
@@ -91,21 +87,11 @@ function groupOf(rows: Int32Array, sessions: LogSessions, endings: Endings): Eve
   const first = rows[0] ?? 0;
   const { kind, overlaps } = events.rule(first);
   const { by, says } = endings.order(first);
-  const counts = new Int32Array(events.sessionCount);
-  const firstSessions: number[] = [];
-  let [sessionCount, worst, paired, restarted] = [0, events.session(first), 0, 0];
-  let [from, to] = [events.time(first), events.time(first)];
-  for (const row of rows) {
-    const key = events.session(row);
-    const count = (counts[key] ?? 0) + 1;
-    counts[key] = count;
-    if (count === 1 && sessionCount++ < MOST_NAMED) firstSessions.push(key);
-    if (count > (counts[worst] ?? 0)) worst = key;
-    if (endings.partner(row) !== NONE) paired++;
-    if (overlaps || endings.has(row, RESTARTED)) restarted++;
-    from = Math.min(from, events.time(row));
-    to = Math.max(to, events.time(row));
-  }
+  const { sessionCount, firstSessions, worst, worstCount, paired, restarted, from, to } = countGroup(
+    rows,
+    events,
+    endings,
+  );
   const sampled = [...rows.subarray(0, REASONS_SAMPLED), ...rows.subarray(-REASONS_SAMPLED)];
   const reasons = new Set(sampled.map((row) => events.status(row)));
   return {
@@ -115,14 +101,45 @@ function groupOf(rows: Int32Array, sessions: LogSessions, endings: Endings): Eve
     exitKind: kind === "exit" ? endings.exitKind(first) : undefined,
     by: by ?? (kind === "kick" ? supervisorOf(format) : undefined),
     phrase: says,
-    ...{ count: rows.length, paired, restarted, sessionCount, from, to },
+    ...{ count: rows.length, paired, restarted: overlaps ? rows.length : restarted, sessionCount, from, to },
     ofAgents: format.runsAgents === true,
     areServices: format.serviceOf !== undefined,
-    worst: { ...sessions.who(worst), count: counts[worst] ?? 0 },
+    worst: { ...sessions.who(worst), count: worstCount },
     few: sessionCount <= MOST_NAMED ? firstSessions.map((key) => sessions.who(key)) : [],
     first: { file: events.file(first), line: events.line(first) },
     ...(kind === "exit" && rows.length === 1 && surroundingsOf(first, sessions)),
   };
+}
+
+function countGroup(rows: Int32Array, events: Events, endings: Endings) {
+  const counts = new Int32Array(events.sessionCount);
+  const firstSessions: number[] = [];
+  const sums = {
+    sessionCount: 0,
+    firstSessions,
+    worst: 0,
+    worstCount: 0,
+    paired: 0,
+    restarted: 0,
+    from: FOREVER,
+    to: -FOREVER,
+  };
+  for (let place = 0; place < rows.length; place++) {
+    const row = rows[place] as number;
+    const key = events.session(row);
+    const count = ++(counts[key] as number);
+    if (count === 1 && sums.sessionCount++ < MOST_NAMED) firstSessions.push(key);
+    if (count > sums.worstCount) {
+      sums.worst = key;
+      sums.worstCount = count;
+    }
+    if (endings.partner(row) !== NONE) sums.paired++;
+    if (endings.has(row, RESTARTED)) sums.restarted++;
+    const at = events.time(row);
+    sums.from = Math.min(sums.from, at);
+    sums.to = Math.max(sums.to, at);
+  }
+  return sums;
 }
 
 function surroundingsOf(exit: number, sessions: LogSessions): Pick<EventGroup, "ranMs" | "remark"> {

@@ -1,12 +1,12 @@
 import type { SessionKey } from "../../model/event.js";
-import type { CrashLoop, EventGroup, Exit, Kick, SessionTally, TimeWindow } from "../../model/report.js";
+import type { CrashLoop, EventGroup, Exit, Kick, Pairing, SessionTally, TimeWindow } from "../../model/report.js";
 import { SECOND } from "../../util/duration.js";
 import type { Unmade } from "../../util/list.js";
-import { rowsWhere } from "../../util/rows.js";
 import type { LogSessions } from "../sessions/log-sessions.js";
 import type { Endings } from "./endings.js";
 import { findLoops, groupsOf } from "./groups.js";
 import { CLAIMED, ESCALATED, FOLDED, NO_OP, NONE, WITH_MESSAGE } from "./pair.js";
+import type { KickCounter } from "./tally.js";
 
 /** A log's kicks, and the exits that answer none, within the window. They stay rows until a report shows them. */
 export class LogKicks {
@@ -23,6 +23,7 @@ export class LogKicks {
   /** The crashes and unexplained exits that are in no loop. */
   readonly exitGroups: EventGroup[];
   readonly byChance: number;
+  readonly exitCounts: Pairing["exits"] = { crashed: 0, stopped: 0, ended: 0, unclear: 0 };
   /** By session. */
   readonly kicksOf: Int32Array;
   readonly crashesOf: Int32Array;
@@ -38,13 +39,20 @@ export class LogKicks {
     this.kicksOf = new Int32Array(events.sessionCount);
     this.pairedOf = new Int32Array(events.sessionCount);
     this.crashesOf = new Int32Array(events.sessionCount);
-    this.kickRows = this.rowsOf("kick", window);
-    this.exitRows = this.rowsOf("exit", window);
-    const kicked = this.countBySession();
-    const time = (row: number) => events.time(row);
-    this.kicks = { numbers: this.kickRows, rank: time, make: (row) => this.kickAt(row) };
-    this.exits = { numbers: this.exitRows, rank: time, make: (row) => this.exitAt(row) };
-    this.bySession = { numbers: kicked, rank: (key) => -(this.kicksOf[key] ?? 0), make: (key) => this.tallyOf(key) };
+    [this.kickRows, this.exitRows] = this.rowsIn(window);
+    const kicked = this.countKicksBySession();
+    this.countExits();
+    const at = (row: number) => events.time(row);
+    const session = (row: number) => events.id(events.session(row));
+    this.kicks = {
+      ...{ numbers: this.kickRows, rank: at, make: (row) => this.kickAt(row) },
+      fields: { at, session, exit: (row) => this.answerTo(row) },
+    };
+    this.exits = { numbers: this.exitRows, rank: at, make: (row) => this.exitAt(row), fields: { session } };
+    this.bySession = {
+      ...{ numbers: kicked, rank: (key) => -(this.kicksOf[key] ?? 0), make: (key) => this.tallyOf(key) },
+      fields: { group: (key) => sessions.groupOf(key) },
+    };
     const { loops, withCrash, loneRows } = findLoops(this.exitRows, sessions, endings);
     this.crashLoops = loops;
     this.loopsWithNoCrash = loops.length - withCrash;
@@ -55,30 +63,64 @@ export class LogKicks {
     this.byChance = this.pairsByChance(kicked, beforeMs + (Number.isFinite(afterMs) ? afterMs : this.slowestMs));
   }
 
-  private rowsOf(kind: "kick" | "exit", { from, to }: TimeWindow): Int32Array {
+  countKicks(counter: KickCounter): void {
+    const { endings, kickRows } = this;
+    const { events } = this.sessions.log;
+    for (let place = 0; place < kickRows.length; place++) {
+      const row = kickRows[place] as number;
+      const answer = endings.partner(row);
+      if (answer === NONE) counter.addUnpaired(events.time(row), endings.has(row, NO_OP));
+      else counter.addPaired(events.time(row), events.time(answer), this.statusOfAnswer(answer));
+      if (endings.has(row, ESCALATED)) counter.escalated++;
+      if (endings.has(row, WITH_MESSAGE)) counter.withMessage++;
+    }
+  }
+
+  private rowsIn({ from, to }: TimeWindow): [kicks: Int32Array, exits: Int32Array] {
     const { sessions, endings } = this;
     const { events } = sessions.log;
-    return rowsWhere(events.length, (row) => {
-      if (events.rule(row).kind !== kind || endings.has(row, FOLDED | CLAIMED)) return false;
-      return events.time(row) >= from && events.time(row) <= to && sessions.includes(events.session(row));
-    });
+    const kicks = new Int32Array(events.countOf("kick"));
+    const exits = new Int32Array(events.countOf("exit"));
+    let kickCount = 0;
+    let exitCount = 0;
+    for (let row = 0; row < events.length; row++) {
+      const { kind } = events.rule(row);
+      if ((kind !== "kick" && kind !== "exit") || endings.has(row, FOLDED | CLAIMED)) continue;
+      const at = events.time(row);
+      if (at < from || at > to || !sessions.includes(events.session(row))) continue;
+      if (kind === "kick") kicks[kickCount++] = row;
+      else exits[exitCount++] = row;
+    }
+    return [kicks.subarray(0, kickCount), exits.subarray(0, exitCount)];
   }
 
   /** Returns the sessions that were kicked, in the order of their first kicks. */
-  private countBySession(): Int32Array {
-    const { endings, kickRows, exitRows } = this;
+  private countKicksBySession(): Int32Array {
+    const { endings, kickRows } = this;
     const { events } = this.sessions.log;
     const kicked = new Int32Array(kickRows.length);
     let count = 0;
-    for (const row of kickRows) {
+    for (let place = 0; place < kickRows.length; place++) {
+      const row = kickRows[place] as number;
       const key = events.session(row);
-      if (increment(this.kicksOf, key) === 1) kicked[count++] = key;
-      if (endings.partner(row) === NONE) continue;
-      increment(this.pairedOf, key);
-      this.slowestMs = Math.max(this.slowestMs, events.time(endings.partner(row)) - events.time(row));
+      if ((this.kicksOf[key] as number)++ === 0) kicked[count++] = key;
+      const answer = endings.partner(row);
+      if (answer === NONE) continue;
+      (this.pairedOf[key] as number)++;
+      this.slowestMs = Math.max(this.slowestMs, events.time(answer) - events.time(row));
     }
-    for (const row of exitRows) if (endings.exitKind(row) === "crashed") increment(this.crashesOf, events.session(row));
     return kicked.subarray(0, count);
+  }
+
+  private countExits(): void {
+    const { endings, exitRows, exitCounts } = this;
+    const { events } = this.sessions.log;
+    for (let place = 0; place < exitRows.length; place++) {
+      const row = exitRows[place] as number;
+      const kind = endings.exitKind(row);
+      exitCounts[kind]++;
+      if (kind === "crashed") (this.crashesOf[events.session(row)] as number)++;
+    }
   }
 
   private exitAt(row: number): Exit {
@@ -100,12 +142,6 @@ export class LogKicks {
   private kickAt(row: number): Kick {
     const { endings } = this;
     const { events } = this.sessions.log;
-    const answer = endings.partner(row);
-    let exit: Kick["exit"] = null;
-    if (answer !== NONE) {
-      const status = events.rule(answer).kind === "start" ? "started again" : events.status(answer);
-      exit = { at: events.time(answer), status, file: events.file(answer), line: events.line(answer) };
-    }
     const { session, name, group } = this.sessions.whoAt(row);
     return {
       session,
@@ -120,8 +156,20 @@ export class LogKicks {
       escalated: endings.has(row, ESCALATED),
       noOp: endings.has(row, NO_OP),
       withMessage: endings.has(row, WITH_MESSAGE),
-      exit,
+      exit: this.answerTo(row),
     };
+  }
+
+  private answerTo(kick: number): Kick["exit"] {
+    const { events } = this.sessions.log;
+    const row = this.endings.partner(kick);
+    if (row === NONE) return null;
+    return { at: events.time(row), status: this.statusOfAnswer(row), file: events.file(row), line: events.line(row) };
+  }
+
+  private statusOfAnswer(row: number): string | null {
+    const { events } = this.sessions.log;
+    return events.rule(row).kind === "start" ? "started again" : events.status(row);
   }
 
   private tallyOf(key: SessionKey): SessionTally {
@@ -138,18 +186,14 @@ export class LogKicks {
     let expected = 0;
     for (const key of kicked) {
       if (key === 0 && !keyless) continue;
-      const [first, last] = [sessions.firstRow(key), sessions.lastRow(key)];
+      const first = sessions.firstRow(key);
+      const last = sessions.lastRow(key);
       // A session that did not begin with a start, or end with an exit, may have lived as long as the log.
       const from = !keyless && events.rule(first).kind === "start" ? events.time(first) : logStart;
       const to = !keyless && events.rule(last).kind === "exit" ? events.time(last) : logEnd;
-      const rate = (keyless ? sessions.exitCount : sessions.exitsOf(key)) / Math.max(SECOND, to - from);
+      const rate = (keyless ? events.countOf("exit") : sessions.exitsOf(key)) / Math.max(SECOND, to - from);
       expected += (this.kicksOf[key] ?? 0) * (1 - Math.exp(-rate * reachMs));
     }
     return expected;
   }
-}
-
-function increment(counts: Int32Array, key: SessionKey): number {
-  counts[key] = (counts[key] ?? 0) + 1;
-  return counts[key];
 }

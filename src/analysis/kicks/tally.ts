@@ -1,98 +1,92 @@
-import type { EventGroup, Exit, Kick, Pairing, SessionTally } from "../../model/report.js";
-import { compareText, groupBy, maxBy, median } from "../../util/collections.js";
+import type { EventGroup, Kick, Pairing, SessionTally } from "../../model/report.js";
+import { compareText, groupBy, maxBy, median, sumBy } from "../../util/collections.js";
 import { SECOND } from "../../util/duration.js";
-import type { List } from "../../util/list.js";
+import { fieldOf, mergeByRank } from "../../util/list.js";
+import type { LogKicks } from "./list.js";
 
-export interface Tallied extends Pick<Pairing, "byChance" | "observable" | "notKnown" | "groupNoun"> {
-  kicks: List<Kick>;
-  exits: List<Exit>;
-  /** Counts for all the kicks but `ownKicks`, the most first. */
-  bySession: Pairing["bySession"];
-  ownKicks: readonly Kick[];
-  kickGroups: readonly EventGroup[];
-}
+/** What the logs can show, and what they call a group of sessions. */
+type Setting = Pick<Pairing, "notKnown" | "groupNoun">;
 
-export function tally({
-  kicks,
-  exits,
-  ownKicks,
-  kickGroups,
-  byChance,
-  observable,
-  notKnown,
-  groupNoun,
-  ...counted
-}: Tallied): Pairing {
-  const { delays, statuses, resolutionMs, ...counts } = countKicks(kicks);
+/** Sums up the kicks of all the logs and of `quietgap kick`, which `kickGroups` hold between them. */
+export function tally(logs: LogKicks[], ownKicks: Kick[], kickGroups: EventGroup[], setting: Setting): Pairing {
+  const countOf = (groups: EventGroup[]) => sumBy(groups, ({ count }) => count);
+  const pairedOf = (groups: EventGroup[]) => sumBy(groups, ({ paired }) => paired);
+  const kicks = countOf(kickGroups);
+  const counter = new KickCounter(kicks);
+  for (const log of logs) log.countKicks(counter);
+  for (const { at, exit } of ownKicks) {
+    if (exit) counter.addPaired(at, exit.at, exit.status);
+    else counter.addUnpaired(at, false);
+  }
+  const { paired, unconfirmed, escalated, withMessage, statuses, resolutionMs } = counter;
   const [status, usual] = maxBy(statuses, ([, { count }]) => count) ?? [];
-  const bySession = ownKicks.length > 0 ? withOwn(counted.bySession.slice(), ownKicks) : counted.bySession;
-  const sum = (groups: readonly EventGroup[], key: "count" | "paired") =>
-    groups.reduce((all, group) => all + group[key], 0);
+  const logged = mergeByRank(logs.map((log) => log.bySession));
+  const bySession = ownKicks.length > 0 ? withOwn(logged.slice(), ownKicks) : logged;
+  const exitsOf = (kind: keyof Pairing["exits"]) => sumBy(logs, ({ exitCounts }) => exitCounts[kind]);
   return {
-    kicks: kicks.length,
-    ...counts,
-    medianDelayMs: median(delays),
+    kicks,
+    paired,
+    unconfirmed,
+    routine: countOf(kickGroups.filter(({ routine }) => routine)),
+    escalated,
+    withMessage,
+    slowestDelayMs: paired > 0 ? counter.slowestMs : null,
+    medianDelayMs: median(counter.delays.subarray(0, paired)),
     usualStatus: status && usual ? { status, count: usual.count } : null,
-    byChance: Math.round(byChance * 1000) / 1000,
-    observable: observable || kicks.length > 0,
-    notKnown,
-    groupNoun,
+    byChance: Math.round(1000 * sumBy(logs, ({ byChance }) => byChance)) / 1000,
+    observable: logs.length > 0 || kicks > 0,
+    ...setting,
     resolutionMs,
-    agentsKilled: sum(
-      kickGroups.filter(({ ofAgents, routine }) => ofAgents && !routine),
-      "paired",
-    ),
+    agentsKilled: pairedOf(kickGroups.filter(({ ofAgents, routine }) => ofAgents && !routine)),
     byCause: [...groupBy(kickGroups, ({ cause }) => cause)]
-      .map(([cause, groups]) => ({ cause, kicks: sum(groups, "count"), paired: sum(groups, "paired") }))
+      .map(([cause, groups]) => ({ cause, kicks: countOf(groups), paired: pairedOf(groups) }))
       .sort((a, b) => b.kicks - a.kicks),
     byGroup: byGroupOf(bySession),
     bySession,
-    exits: countExits(exits),
+    exits: {
+      crashed: exitsOf("crashed"),
+      stopped: exitsOf("stopped"),
+      ended: exitsOf("ended"),
+      unclear: exitsOf("unclear"),
+    },
   };
 }
 
-function countKicks(kicks: List<Kick>) {
-  const delays = new Float64Array(kicks.length);
-  const statuses = new Map<string | null, { count: number }>();
-  let [paired, unconfirmed, routine, escalated, withMessage, slowest] = [0, 0, 0, 0, 0, 0];
-  let resolutionMs = SECOND;
-  for (const kick of kicks) {
-    if (resolutionMs > 1 && (kick.at % SECOND !== 0 || (kick.exit?.at ?? 0) % SECOND !== 0)) resolutionMs = 1;
-    routine += Number(kick.routine);
-    escalated += Number(kick.escalated);
-    withMessage += Number(kick.withMessage);
-    unconfirmed += Number(!kick.exit && !kick.noOp);
-    if (!kick.exit) continue;
-    const ofStatus = statuses.get(kick.exit.status);
+/** Is told of kicks by their figures, so that a log's millions need not become objects. */
+export class KickCounter {
+  paired = 0;
+  unconfirmed = 0;
+  escalated = 0;
+  withMessage = 0;
+  slowestMs = 0;
+  resolutionMs = SECOND;
+  readonly delays: Float64Array;
+  readonly statuses = new Map<string | null, { count: number }>();
+
+  constructor(kickCount: number) {
+    this.delays = new Float64Array(kickCount);
+  }
+
+  addUnpaired(at: number, isNoOp: boolean): void {
+    this.noteResolution(at);
+    if (!isNoOp) this.unconfirmed++;
+  }
+
+  addPaired(at: number, exitAt: number, status: string | null): void {
+    this.noteResolution(at);
+    this.noteResolution(exitAt);
+    const ofStatus = this.statuses.get(status);
     if (ofStatus) ofStatus.count++;
-    else statuses.set(kick.exit.status, { count: 1 });
+    else this.statuses.set(status, { count: 1 });
     // An exit logged just before its kick followed the signal at once.
-    const delay = Math.max(0, kick.exit.at - kick.at);
-    delays[paired++] = delay;
-    slowest = Math.max(slowest, delay);
+    const delay = Math.max(0, exitAt - at);
+    this.delays[this.paired++] = delay;
+    this.slowestMs = Math.max(this.slowestMs, delay);
   }
-  const slowestDelayMs = paired > 0 ? slowest : null;
-  return {
-    paired,
-    unconfirmed,
-    routine,
-    escalated,
-    withMessage,
-    slowestDelayMs,
-    delays: delays.subarray(0, paired),
-    statuses,
-    resolutionMs,
-  };
-}
 
-function countExits(exits: List<Exit>): Pairing["exits"] {
-  let [crashed, stopped, ended] = [0, 0, 0];
-  for (const { kind } of exits) {
-    crashed += Number(kind === "crashed");
-    stopped += Number(kind === "stopped");
-    ended += Number(kind === "ended");
+  private noteResolution(at: number): void {
+    if (!Number.isInteger(at / this.resolutionMs)) this.resolutionMs = 1;
   }
-  return { crashed, stopped, ended, unclear: exits.length - crashed - stopped - ended };
 }
 
 function withOwn(bySession: SessionTally[], ownKicks: readonly Kick[]): SessionTally[] {
@@ -108,8 +102,11 @@ function withOwn(bySession: SessionTally[], ownKicks: readonly Kick[]): SessionT
 
 function byGroupOf(bySession: Pairing["bySession"]): Pairing["byGroup"] {
   const groups = new Map<string, Pairing["byGroup"][number]>();
-  for (const { group, kicks, paired } of bySession) {
+  const groupAt = fieldOf(bySession, "group");
+  for (let index = 0; index < bySession.length; index++) {
+    const group = groupAt(index);
     if (group === null) continue;
+    const { kicks, paired } = bySession.at(index) as SessionTally;
     const sum = groups.get(group) ?? { group, kicks: 0, paired: 0 };
     groups.set(group, { group, kicks: sum.kicks + kicks, paired: sum.paired + paired });
   }

@@ -30,7 +30,11 @@ export function findCrowd(values: Float64Array, { width, side, least, most }: Sc
   const { length } = values;
   const share = (UNEVENNESS * width) / (UNEVENNESS * width + side);
   let best: Crowd | undefined;
-  let [before, end, after, windows, bestCount] = [0, 0, 0, 0, 0];
+  let before = 0;
+  let end = 0;
+  let after = 0;
+  let windows = 0;
+  let bestCount = 0;
   for (let first = 0; first < length; first++) {
     const from = values[first] as number;
     if (from < least || from >= most || (first > 0 && from === values[first - 1])) continue;

@@ -28,9 +28,9 @@ export function findPatterns(report: Findings, logs: readonly ReadLog[]): FoundP
 
   const found = all.flatMap(({ series, parts }) => {
     /** `among` are the places of one session's items, if not all are searched. */
-    const search = (allowed: number, among?: number[]) => {
+    const search = (allowed: number, among?: Int32Array) => {
       const burstMs = series.of === "kicks" && among ? KICK_BURST : LONGEST_PAUSE_IN_LOOP;
-      const times = among ? new Float64Array(among.map((place) => series.times[place] as number)) : series.times;
+      const times = among ? timesAt(series.times, among) : series.times;
       return findRhythms(times, { allowed, burstMs, grainMs: series.grainMs, timeOfDay }).map((rhythm) => ({
         rhythm,
         places: among ? rhythm.members.map((member) => among[member] as number) : rhythm.members,
@@ -43,6 +43,12 @@ export function findPatterns(report: Findings, logs: readonly ReadLog[]): FoundP
     return withoutEchoes(shared, own).map((one) => describe(one, series));
   });
   return found.sort((a, b) => b.occurrences - a.occurrences || a.from - b.from);
+}
+
+function timesAt(times: Float64Array, places: Int32Array): Float64Array {
+  const own = new Float64Array(places.length);
+  for (let index = 0; index < places.length; index++) own[index] = times[places[index] as number] as number;
+  return own;
 }
 
 interface Found {

@@ -2,7 +2,7 @@
 
 import { firstPassing, median } from "../../util/collections.js";
 import { DAY, HOUR, MINUTE, SECOND } from "../../util/duration.js";
-import { findCrowd, rarest } from "./crowding.js";
+import { type Crowd, findCrowd, rarest } from "./crowding.js";
 
 export const LEAST_OCCURRENCES = 4;
 const MOST_RHYTHMS = 3;
@@ -72,8 +72,7 @@ export const wrap = (ms: number): number => ms - Math.floor(ms / DAY) * DAY;
 function findDaily(times: Float64Array, { allowed, grainMs, timeOfDay }: Search): Rhythm | undefined {
   const spanMs = (times.at(-1) as number) - (times[0] as number);
   if (spanMs < (LEAST_OCCURRENCES - 1) * DAY - 2 * HOUR) return undefined;
-  const inDay = new Int32Array(times.length);
-  for (let place = 0; place < times.length; place++) inDay[place] = timeOfDay(times[place] as number);
+  const inDay = timesInDay(times, timeOfDay);
   const crowds = DAILY_WIDTHS.filter((width) => width >= grainMs).map((width) => {
     const thinned = oneToAWidth(times, inDay, width);
     // Where half of all windows have one, none can stand out.
@@ -81,8 +80,16 @@ function findDaily(times: Float64Array, { allowed, grainMs, timeOfDay }: Search)
     return findCrowd(aroundMidnight(thinned.sort(), width), { width, side: DAILY_SIDE, least: 0, most: DAY });
   });
   const crowd = rarest(crowds, allowed / 2);
-  if (!crowd) return undefined;
+  return crowd && dailyRhythmOf(crowd, times, inDay);
+}
 
+function timesInDay(times: Float64Array, timeOfDay: Search["timeOfDay"]): Int32Array {
+  const inDay = new Int32Array(times.length);
+  for (let place = 0; place < times.length; place++) inDay[place] = timeOfDay(times[place] as number);
+  return inDay;
+}
+
+function dailyRhythmOf(crowd: Crowd, times: Float64Array, inDay: Int32Array): Rhythm | undefined {
   // It takes in what lies just outside, as far as a stranger is unlikely to.
   const reach = Math.min(crowd.width, DAILY_SIDE / (10 * crowd.beside));
   const [start, length] = [crowd.from - reach, crowd.width + 2 * reach];
@@ -117,35 +124,47 @@ function aroundMidnight(sorted: Int32Array, width: number): Float64Array {
   const early = firstPassing(sorted, (own) => own >= DAILY_SIDE + width);
   const late = firstPassing(sorted, (own) => own >= DAY - DAILY_SIDE);
   const all = new Float64Array(2 * sorted.length - late + early);
-  for (let place = late; place < late + all.length; place++) {
-    const days = Math.floor(place / sorted.length);
-    all[place - late] = (sorted[place - days * sorted.length] as number) + (days - 1) * DAY;
-  }
+  const before = sorted.length - late;
+  all.set(sorted, before);
+  for (let place = 0; place < before; place++) all[place] = (sorted[late + place] as number) - DAY;
+  for (let place = 0; place < early; place++) all[all.length - early + place] = (sorted[place] as number) + DAY;
   return all;
 }
 
 function findInterval(times: Float64Array, { allowed, grainMs, burstMs }: Search): Rhythm | undefined {
-  /** The place of each burst's first instant. */
-  const bursts = [0];
-  for (let place = 1; place < times.length; place++)
-    if ((times[place] as number) - (times[place - 1] as number) > burstMs) bursts.push(place);
+  const bursts = burstsIn(times, burstMs);
   if (bursts.length < LEAST_OCCURRENCES) return undefined;
-  const onset = (burst: number) => times[bursts[burst] as number] as number;
-  const endOf = (burst: number) => bursts[burst + 1] ?? times.length;
-
-  const stride = Math.ceil(bursts.length / INTERVALS_SAMPLED);
-  const logs = new Float64Array(Math.floor((bursts.length - 1) / stride));
-  for (let index = 0; index < logs.length; index++)
-    logs[index] = Math.log(onset(index * stride + 1) - onset(index * stride));
-  logs.sort();
+  const logs = logsOfIntervals(times, bursts).sort();
   const crowds = INTERVAL_WIDTHS.map((width) =>
     findCrowd(logs, { width, side: INTERVAL_SIDE, least: Math.log((2 * grainMs) / width), most: Number.MAX_VALUE }),
   );
   const crowd = rarest(crowds, allowed / 2);
   if (!crowd) return undefined;
-
   const usual = Math.exp(median(logs.filter((log) => log >= crowd.from && log <= crowd.to)) as number);
-  const slack = Math.min(2 * crowd.width, 0.15) * usual;
+  return followBeat(times, bursts, usual, Math.min(2 * crowd.width, 0.15) * usual);
+}
+
+/** The place of each burst's first instant. */
+function burstsIn(times: Float64Array, burstMs: number): Int32Array {
+  const bursts = new Int32Array(times.length);
+  let count = 1;
+  for (let place = 1; place < times.length; place++)
+    if ((times[place] as number) - (times[place - 1] as number) > burstMs) bursts[count++] = place;
+  return bursts.subarray(0, count);
+}
+
+function logsOfIntervals(times: Float64Array, bursts: Int32Array): Float64Array {
+  const stride = Math.ceil(bursts.length / INTERVALS_SAMPLED);
+  const logs = new Float64Array(Math.floor((bursts.length - 1) / stride));
+  for (let index = 0, burst = 0; index < logs.length; index++, burst += stride)
+    logs[index] = Math.log((times[bursts[burst + 1] as number] as number) - (times[bursts[burst] as number] as number));
+  return logs;
+}
+
+/** The runs of bursts that come at the usual interval, give or take the slack, if they are most of what it could explain. */
+function followBeat(times: Float64Array, bursts: Int32Array, usual: number, slack: number): Rhythm | undefined {
+  const onset = (burst: number) => times[bursts[burst] as number] as number;
+  const endOf = (burst: number) => bursts[burst + 1] ?? times.length;
   // A long spell of trouble, such as a working day, is no beat.
   const isBrief = (burst: number) => (times[endOf(burst) - 1] as number) - onset(burst) <= usual / 5;
   const beatsBetween = (earlier: number, later: number) => {

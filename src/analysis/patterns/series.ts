@@ -1,6 +1,7 @@
 // The lists of gaps, kicks and crashes in which patterns are looked for.
 
 import type { Cause } from "../../model/causes.js";
+import type { Events } from "../../model/event.js";
 import type { Findings, FoundPattern, Gap, Place, TimeWindow, Who } from "../../model/report.js";
 import { groupBy, maxBy } from "../../util/collections.js";
 import { DAY, HOUR, MINUTE, SECOND } from "../../util/duration.js";
@@ -17,6 +18,8 @@ export interface Series extends Pick<FoundPattern, "of" | "cause" | "files"> {
   /** For each of the items. A session of 0 is not known. */
   times: Float64Array;
   sessions: Int32Array;
+  /** More than the highest of those. */
+  sessionCount: number;
   grainMs: number;
   who(session: number): Who;
   place(item: number): Place | undefined;
@@ -35,7 +38,7 @@ export function gapSeries({ gaps, timelines, window, session }: Findings): Serie
     const { everyMs, lastRecord } = timelines[timeline] ?? {};
     const end = Math.min(window.to, lastRecord ?? window.to);
     return {
-      ...{ of: "gaps", files: [], grainMs: everyMs ?? SECOND },
+      ...{ of: "gaps", files: [], sessionCount: 2, grainMs: everyMs ?? SECOND },
       cause: items.every((index) => gapAt(index).cause === cause) ? cause : null,
       items: Int32Array.from(items.sort((a, b) => gapAt(a).from - gapAt(b).from)),
       times: Float64Array.from(items, (index) => gapAt(index).from),
@@ -57,13 +60,9 @@ export function eventSeries({ sessions, endings, found }: ReadLog, window: TimeW
   const end = Math.min(window.to, maxBy(dated, ({ last }) => last.at)?.last.at ?? window.to);
   const seriesOf = (of: Series["of"], cause: Cause | null, rows: Int32Array): Series => {
     const items = events.isInOrder ? rows : rows.toSorted((a, b) => events.time(a) - events.time(b));
-    const [times, keys] = [new Float64Array(items.length), new Int32Array(items.length)];
-    for (let place = 0; place < items.length; place++) {
-      times[place] = events.time(items[place] as number);
-      keys[place] = events.session(items[place] as number);
-    }
+    const { times, keys } = columnsOf(events, items);
     return {
-      ...{ of, cause, files, items, times, sessions: keys },
+      ...{ of, cause, files, items, times, sessions: keys, sessionCount: events.sessionCount },
       grainMs: times.every((at) => at % MINUTE === 0) ? MINUTE : SECOND,
       who: (key) => sessions.who(key),
       place: (row) => ({ file: events.file(row), line: events.line(row) }),
@@ -72,36 +71,54 @@ export function eventSeries({ sessions, endings, found }: ReadLog, window: TimeW
   };
   const crashes = rowsWhere(found.exitRows, (row) => endings.exitKind(row) === "crashed");
   return [
-    ...[...groupRows(found.kickRows, (row) => endings.cause(row))].flatMap(([cause, rows]) =>
+    ...[...groupRows(found.kickRows, endings.sortOf, (row) => endings.cause(row))].flatMap(([cause, rows]) =>
       cause === "shutdown" ? [] : seriesOf("kicks", cause, rows),
     ),
     seriesOf("crashes", null, crashes),
   ];
 }
 
+function columnsOf(events: Events, rows: Int32Array) {
+  const times = new Float64Array(rows.length);
+  const keys = new Int32Array(rows.length);
+  for (let place = 0; place < rows.length; place++) {
+    times[place] = events.time(rows[place] as number);
+    keys[place] = events.session(rows[place] as number);
+  }
+  return { times, keys };
+}
+
 /**
  * The places in the series of each session that has enough. Where they are too many to search, one pass picks the
  * sessions that look most regular. `tried` counts the others too, since chance had as many tries.
  */
-export function splitBySession({ times, sessions }: Series): { parts: number[][]; tried: number } {
-  const counts = countsOf(sessions);
-  const regular = regularSteps(times, sessions, counts);
+export function splitBySession({ times, sessions, sessionCount }: Series): { parts: Int32Array[]; tried: number } {
+  const counts = countsOf(sessions, sessionCount);
   const enough = rowsWhere(counts.length, (key) => key !== 0 && (counts[key] as number) >= LEAST_OCCURRENCES);
+  if (enough.length === 0) return { parts: [], tried: 0 };
+  const regular = regularSteps(times, sessions, counts);
   const regularity = (key: number) => (regular[key] as number) / ((counts[key] as number) + LEAST_OCCURRENCES);
-  const chosen = new Map<number, number[]>();
+  const chosen: number[] = [];
   let searched = 0;
   for (const key of enough.sort((a, b) => regularity(b) - regularity(a))) {
     if (searched >= MOST_SEARCHED) break;
     searched += counts[key] as number;
-    chosen.set(key, []);
+    chosen.push(key);
   }
-  for (let place = 0; searched > 0 && place < sessions.length; place++)
-    chosen.get(sessions[place] as number)?.push(place);
-  return { parts: [...chosen].sort(([a], [b]) => a - b).map(([, places]) => places), tried: enough.length };
+  const parts = chosen.sort((a, b) => a - b).map((key) => new Int32Array(counts[key] as number));
+  fillParts(sessions, new Map(chosen.map((key, index) => [key, { places: parts[index] as Int32Array, count: 0 }])));
+  return { parts, tried: enough.length };
 }
 
-function countsOf(keys: Int32Array): Int32Array {
-  const counts = new Int32Array(keys.reduce((most, key) => Math.max(most, key), 0) + 1);
+function fillParts(sessions: Int32Array, parts: Map<number, { places: Int32Array; count: number }>): void {
+  for (let place = 0; place < sessions.length; place++) {
+    const part = parts.get(sessions[place] as number);
+    if (part) part.places[part.count++] = place;
+  }
+}
+
+function countsOf(keys: Int32Array, length: number): Int32Array {
+  const counts = new Int32Array(length);
   for (let place = 0; place < keys.length; place++) (counts[keys[place] as number] as number)++;
   return counts;
 }
@@ -109,7 +126,8 @@ function countsOf(keys: Int32Array): Int32Array {
 /** By session: how many of its steps were like the one before, or came to about whole days. */
 function regularSteps(times: Float64Array, sessions: Int32Array, counts: Int32Array): Int32Array {
   const regular = new Int32Array(counts.length);
-  const [lastTimes, lastSteps] = [new Float64Array(counts.length), new Float64Array(counts.length)];
+  const lastTimes = new Float64Array(counts.length);
+  const lastSteps = new Float64Array(counts.length);
   for (let place = 0; place < times.length; place++) {
     const key = sessions[place] as number;
     if ((counts[key] as number) < LEAST_OCCURRENCES) continue;

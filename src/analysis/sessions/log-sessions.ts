@@ -29,11 +29,15 @@ export class CutOffs {
 
   /** A daemon can announce its shutdown before it stops its sessions, so none is due until something begins anew. */
   due(row: number, kind: EventKind): Incident[] | undefined {
-    const isDue = () => this.waiting.length > 0 && (this.waiting.at(-1)?.endsRunsAt ?? 0) <= row;
-    if (!isDue() || !BEGINNINGS.includes(kind)) return undefined;
+    if (!this.isDue(row) || !BEGINNINGS.includes(kind)) return undefined;
     const due: Incident[] = [];
-    while (isDue()) due.push(...this.waiting.splice(-1));
+    while (this.isDue(row)) due.push(this.waiting.pop() as Incident);
     return due;
+  }
+
+  private isDue(row: number): boolean {
+    const { waiting } = this;
+    return waiting.length > 0 && (waiting[waiting.length - 1]?.endsRunsAt ?? 0) <= row;
   }
 
   rest(): Incident[] {
@@ -49,7 +53,6 @@ const BEGINNINGS: EventKind[] = ["start", "no-start", "daemon-start", "adopt", "
 export class LogSessions {
   /** The sessions that the report is about: all that started, were kicked or exited, unless `focusOn` says otherwise. */
   keys: Int32Array;
-  exitCount = 0;
   private focus: Set<SessionKey> | undefined;
   private readonly exits: Int32Array;
   private readonly firstRows: Int32Array;
@@ -69,12 +72,9 @@ export class LogSessions {
     for (let row = 0; row < events.length; row++) {
       const key = events.session(row);
       const { kind } = events.rule(row);
-      if (kind === "exit") {
-        this.exits[key] = this.exitsOf(key) + 1;
-        this.exitCount++;
-      }
+      if (kind === "exit") (this.exits[key] as number)++;
       if (key === 0 || kind === "hint" || kind === "label") continue;
-      if (this.firstRow(key) < 0) {
+      if ((this.firstRows[key] as number) < 0) {
         this.firstRows[key] = row;
         keys[count++] = key;
       }
@@ -106,6 +106,10 @@ export class LogSessions {
 
   who(key: SessionKey): Who {
     return this.filledIn(this.log.events.who(key));
+  }
+
+  groupOf(key: SessionKey): string | null {
+    return this.otherNames.size > 0 ? this.who(key).group : this.log.events.groupOf(key);
   }
 
   whoAt(row: number): Who {

@@ -24,21 +24,26 @@ export interface LoggedStop extends Mark, Pick<Stop, "to" | "detail" | "why" | "
   hadRun: boolean;
 }
 
+/** Most stops are too short to be told, so an ending is put into words only at the end. */
+type OpenStop = Omit<LoggedStop, "why"> & { why: string | Ending };
+const inWords = ({ why }: OpenStop) => (typeof why === "string" ? why : sayEnding(why));
+
 interface Service {
-  name: string;
-  stop?: LoggedStop;
+  /** The services that are down, and would come back under its name. */
+  downOfName: Set<Service>;
+  stop: OpenStop | undefined;
   /** The stop that the last start ended, which goes on if that start fails. */
-  ended?: LoggedStop;
-  streak?: { count: number; from: number; to: number; of: NonNullable<Ending["streak"]>["of"] };
+  ended: OpenStop | undefined;
+  streak: { count: number; from: number; to: number; of: NonNullable<Ending["streak"]>["of"] } | undefined;
   /** The last start has been counted as a failure. */
-  hasFailed?: boolean;
+  hasFailed: boolean;
 }
 
 /** Follows the services of one log from each end to the next start. */
 export class ServiceStops {
-  private readonly all = new Set<LoggedStop>();
-  private readonly services = new Map<SessionKey, Service | undefined>();
-  /** The services that are down, by the name under which each would come back. */
+  private readonly all = new Set<OpenStop>();
+  /** Null for a session that is no service. */
+  private readonly services = new Map<SessionKey, Service | null>();
   private readonly downByName = new Map<string, Set<Service>>();
   /** Some of these may have come back since. */
   private readonly harmed = new Set<Service>();
@@ -49,8 +54,8 @@ export class ServiceStops {
     private readonly minSilenceMs: number,
   ) {}
 
-  get names(): Set<string> {
-    return new Set([...this.services.values()].flatMap((service) => service?.name ?? []));
+  get nameCount(): number {
+    return this.downByName.size;
   }
 
   get isAnyHarmed(): boolean {
@@ -62,25 +67,27 @@ export class ServiceStops {
   }
 
   list(): LoggedStop[] {
-    return [...this.all].filter((stop) => this.isWorthKeeping(stop));
+    const kept = [...this.all].filter((stop) => this.isWorthKeeping(stop));
+    return kept.map((stop) => Object.assign(stop, { why: inWords(stop) }));
   }
 
   isService(key: SessionKey): boolean {
-    return this.serviceOf(key) !== undefined;
+    return this.serviceOf(key) !== null;
   }
 
   /** `isNew`: the session has not run under this daemon, so it may be a namesake come back under another id. */
   start(key: SessionKey, at: number, isNew: boolean): void {
     const service = this.serviceOf(key);
     if (!service) return;
-    const down = this.downByName.get(service.name);
-    const [namesake] = isNew && !service.stop && down ? down : [service];
+    const down = service.downOfName;
+    const namesake: Service | undefined = isNew && !service.stop ? down.values().next().value : service;
     this.confirmStart(key);
-    Object.assign(service, { ended: namesake?.stop, hasFailed: false });
+    service.ended = namesake?.stop;
+    service.hasFailed = false;
     if (!namesake?.stop) return;
     namesake.stop.to = at;
     namesake.stop = undefined;
-    down?.delete(namesake);
+    down.delete(namesake);
   }
 
   /** A service that was down has exited again, so it was started at a time that is not on record. */
@@ -102,7 +109,8 @@ export class ServiceStops {
   end(row: number): Ending {
     const { events } = this.sessions.log;
     const ending = this.endings.at(row);
-    const [key, at] = [events.session(row), events.time(row)];
+    const key = events.session(row);
+    const at = events.time(row);
     const service = this.serviceOf(key);
     if (!service) return ending;
     ending.streak = countFailure(service, ending, at);
@@ -115,7 +123,7 @@ export class ServiceStops {
       const isOfThisAttempt = at - stop.at < GIVING_UP_TIME && stop.cause !== "gave-up" && !stop.isShared;
       if (isOfThisAttempt && !service.ended) stop.hadRun = false;
       if (stop.cause === "gave-up") return ending;
-      if (!stop.failedToStart) stop.why = sayFailedStart(stop.why);
+      if (!stop.failedToStart) stop.why = sayFailedStart(inWords(stop));
       this.open(service, Object.assign(stop, { failedToStart: true, isHarmful: stop.hadRun }));
       return ending;
     }
@@ -129,14 +137,18 @@ export class ServiceStops {
       cause === null
         ? this.endings.isRequested(this.endings.origin(row))
         : Boolean(CAUSES[cause].failure || CAUSES[cause].kills);
-    const mark = { at, file: events.file(row), line: events.line(row) };
-    const facts = { cause, detail, why: sayEnding(ending), isShared: cause === "shutdown", isHarmful };
     if (kind === "gave-up") service.ended = undefined;
     this.open(service, {
       key,
-      ...mark,
+      at,
+      file: events.file(row),
+      line: events.line(row),
       to: null,
-      ...facts,
+      cause,
+      detail,
+      why: ending,
+      isShared: cause === "shutdown",
+      isHarmful,
       hadRun: kind === "exit",
       failedToStart: kind === "no-start",
     });
@@ -154,20 +166,20 @@ export class ServiceStops {
     this.open(service, { key, at, file, line, to: null, ...facts, hadRun: true, failedToStart: false });
   }
 
-  private open(service: Service, stop: LoggedStop): void {
+  private open(service: Service, stop: OpenStop): void {
     stop.to = null;
     service.stop = stop;
     this.all.add(stop);
     if (stop.isHarmful) this.harmed.add(service);
-    this.downByName.set(service.name, (this.downByName.get(service.name) ?? new Set()).add(service));
+    service.downOfName.add(service);
   }
 
-  private reopen(service: Service, stop: LoggedStop): void {
+  private reopen(service: Service, stop: OpenStop): void {
     if (service.stop && service.stop !== stop) this.all.delete(service.stop);
     this.open(service, stop);
   }
 
-  private isWorthKeeping({ at, to, cause, isShared }: LoggedStop): boolean {
+  private isWorthKeeping({ at, to, cause, isShared }: OpenStop): boolean {
     return (
       to === null ||
       to - at >= (isShared ? Math.min(LATE, this.minSilenceMs) : this.minSilenceMs) ||
@@ -175,14 +187,23 @@ export class ServiceStops {
     );
   }
 
-  private serviceOf(key: SessionKey): Service | undefined {
+  private serviceOf(key: SessionKey): Service | null {
+    if (!this.sessions.log.format.serviceOf || key === 0) return null;
+    const known = this.services.get(key);
+    return known === undefined ? this.addService(key) : known;
+  }
+
+  private addService(key: SessionKey): Service | null {
     const { events, format } = this.sessions.log;
-    if (!format.serviceOf || key === 0) return undefined;
-    if (!this.services.has(key)) {
-      const name = format.serviceOf(events.who(key));
-      this.services.set(key, name === undefined ? undefined : { name });
+    const name = format.serviceOf?.(events.who(key));
+    let service: Service | null = null;
+    if (name !== undefined) {
+      const downOfName = this.downByName.get(name) ?? new Set();
+      this.downByName.set(name, downOfName);
+      service = { downOfName, stop: undefined, ended: undefined, streak: undefined, hasFailed: false };
     }
-    return this.services.get(key);
+    this.services.set(key, service);
+    return service;
   }
 }
 

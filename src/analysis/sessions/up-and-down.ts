@@ -180,12 +180,12 @@ class Fleet {
     // Like a stop, a fleet that is proven to be down stays so until a line says otherwise.
     const isDown = this.empty?.isProven && !this.empty.isRoutine;
     this.closeEmptyTime(isDown ? end : (this.search.lastLine?.at ?? end));
-    const { names } = this.services;
+    const { nameCount } = this.services;
     const emptyTimes = this.emptyTimes.map(({ incident, ending, key }) => {
       const label = labelOf(this.sessions.who(key));
       if (incident.proves === "silent") return incident;
       if (incident.routine) return { ...incident, cause: null, says: SIGNS.allEnded };
-      return names.size === 1
+      return nameCount === 1
         ? { ...incident, subject: label, says: sayEnding(ending) }
         : { ...incident, says: sayEnding(ending, label) };
     });

@@ -46,6 +46,7 @@ const UNCLEAR_ZONE = new RegExp(String.raw`:\d\d(?:[.,]\d+)?(?:\s[AP]M)? (${UNCL
 
 /** Why a file's silences and ends cannot be trusted: lines with stamps that could not be read lie in them. */
 export function whyUndatable({ events, dated: { streaks }, facts }: ScannedFile): string | undefined {
+  if (!events.mayHold((rule) => rule === UNDATED)) return undefined;
   const lines: number[] = [];
   for (let row = 0; row < events.length; row++) if (events.rule(row) === UNDATED) lines.push(events.get(row, LINE));
   const isMost =

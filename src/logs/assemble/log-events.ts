@@ -1,6 +1,7 @@
-import type { DaemonEvent, Events, Rule, SessionKey } from "../../model/event.js";
+import type { DaemonEvent, EventKind, Events, Rule, SessionKey } from "../../model/event.js";
 import type { Who } from "../../model/report.js";
 import { UNKNOWN } from "../../model/tick.js";
+import { sumBy } from "../../util/collections.js";
 import { parseDuration, SECOND } from "../../util/duration.js";
 import { SCOPE_MARK } from "../format.js";
 import { type EventTable, GROUP, LINE, NAME, RULE, SESSION, STATUS } from "../scan/event-table.js";
@@ -40,7 +41,13 @@ export class LogEvents implements Events {
   private readonly groupTexts: Int32Array;
   private readonly rules: Rule[];
   private readonly ids: (string | undefined)[];
-  private readonly statuses = new Map<Rule, Map<TextId, string>>();
+  /** By rule: how many rows have it, and its statuses by their own part. */
+  private readonly counts: Int32Array;
+  private readonly statuses: Map<TextId, string>[];
+  /** The columns that every pass reads, at first hand. */
+  private readonly times: Float64Array;
+  private readonly ruleNumbers: Int32Array;
+  private readonly sessions: Int32Array;
 
   constructor(
     private readonly table: EventTable,
@@ -48,20 +55,31 @@ export class LogEvents implements Events {
   ) {
     const byKey = () => new Int32Array(Math.min(table.texts.size, table.length + 1));
     [this.idTexts, this.nameTexts, this.groupTexts] = [byKey(), byKey(), byKey()];
-    this.sessionCount = this.numberSessions();
+    [this.times, this.ruleNumbers, this.sessions] = [table.at, table.column(RULE), table.column(SESSION)];
     this.rules = table.rules.map(inOneShape);
+    this.counts = new Int32Array(this.rules.length);
+    this.statuses = this.rules.map(() => new Map());
+    this.sessionCount = this.numberSessions();
     this.texts = table.texts;
     this.length = table.length;
     this.isInOrder = table.isInOrder;
     this.ids = new Array(Math.min(this.sessionCount, IDS_KEPT));
   }
 
+  countOf(kind: EventKind): number {
+    return sumBy(this.rules.entries(), ([number, rule]) => (rule.kind === kind ? (this.counts[number] ?? 0) : 0));
+  }
+
   rule(row: number): Rule {
-    return this.rules[this.table.get(row, RULE)] as Rule;
+    return this.rules[this.ruleNumbers[row] as number] as Rule;
+  }
+
+  ruleNumber(row: number): number {
+    return this.ruleNumbers[row] as number;
   }
 
   time(row: number): number {
-    return this.table.time(row);
+    return this.times[row] as number;
   }
 
   file(row: number): string {
@@ -73,15 +91,15 @@ export class LogEvents implements Events {
   }
 
   session(row: number): SessionKey {
-    return this.table.get(row, SESSION);
+    return this.sessions[row] as number;
   }
 
   status(row: number): string | null {
-    const [rule, own] = [this.rule(row), this.table.get(row, STATUS)];
-    if (own === 0 || !rule.status) return this.text(own) ?? rule.status ?? null;
-    const known = this.statuses.get(rule) ?? new Map<TextId, string>();
-    if (!known.has(own)) this.statuses.set(rule, known.set(own, rule.status + this.texts.decode(own)));
-    return known.get(own) ?? null;
+    const { status } = this.rule(row);
+    const own = this.table.get(row, STATUS);
+    if (own === 0 || !status) return this.text(own) ?? status ?? null;
+    const known = this.statuses[this.ruleNumber(row)] as Map<TextId, string>;
+    return known.get(own) ?? known.set(own, status + this.texts.decode(own)).get(own) ?? null;
   }
 
   name(row: number): string | null {
@@ -101,11 +119,15 @@ export class LogEvents implements Events {
     return id;
   }
 
+  groupOf(session: SessionKey): string | null {
+    return this.text(this.groupTexts[session]);
+  }
+
   who(session: SessionKey): Who {
     return {
       session: this.id(session),
       name: this.text(this.nameTexts[session]),
-      group: this.text(this.groupTexts[session]),
+      group: this.groupOf(session),
     };
   }
 
@@ -144,20 +166,23 @@ export class LogEvents implements Events {
     }
   }
 
-  /** Returns one more than the highest key. */
+  /** Counts the rules too. Returns one more than the highest key. */
   private numberSessions(): number {
-    const { table, idTexts, nameTexts, groupTexts } = this;
+    const { table, idTexts, nameTexts, groupTexts, sessions, ruleNumbers, counts } = this;
+    const names = table.column(NAME);
+    const groups = table.column(GROUP);
     const keyOfText = new Int32Array(table.texts.size);
     let count = 1;
-    for (let row = 0; row < table.length; row++) {
-      const text = table.get(row, SESSION);
+    for (let row = 0; row < sessions.length; row++) {
+      (counts[ruleNumbers[row] as number] as number)++;
+      const text = sessions[row] as number;
       if (text === 0) continue;
       keyOfText[text] ||= count++;
       const key = keyOfText[text];
-      table.set(row, SESSION, key);
+      sessions[row] = key;
       idTexts[key] = text;
-      if (table.get(row, NAME)) nameTexts[key] = table.get(row, NAME);
-      if (table.get(row, GROUP)) groupTexts[key] = table.get(row, GROUP);
+      if (names[row]) nameTexts[key] = names[row] as number;
+      if (groups[row]) groupTexts[key] = groups[row] as number;
     }
     return count;
   }

@@ -99,11 +99,8 @@ function recordsOf({ parts, hosts, qualifier }: Log, files: ScannedFile[], names
 }
 
 function lacksKeys(events: Events, kind: "kick" | "exit"): boolean {
-  let found = false;
-  for (let row = 0; row < events.length; row++) {
-    if (events.rule(row).kind !== kind) continue;
-    if (events.session(row) !== 0) return false;
-    found = true;
-  }
-  return found;
+  if (events.countOf(kind) === 0) return false;
+  for (let row = 0; row < events.length; row++)
+    if (events.rule(row).kind === kind && events.session(row) !== 0) return false;
+  return true;
 }

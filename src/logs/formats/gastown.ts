@@ -27,7 +27,7 @@ export const gastown = textFormat({
     /^[\d/]{10} [\d:]{8} (?:Heartbeat starting \(recovery|Daemon running, recovery|Deacon (?:started|stuck|is in)|CRASH DETECTED: polecat|(?:Witness|Refinery) session for|Stuck-agent-dog: )/,
   heads: ["{time} ", "{time}"],
   rules: [
-    { kind: "hint", showsWork: true, match: "Heartbeat starting" },
+    { kind: "hint", showsWork: true, firstOnly: true, match: "Heartbeat starting" },
     { kind: "start", fields: deacon, match: "Deacon started successfully" },
     { kind: "start", fields: { name: "mayor" }, match: "Mayor started successfully" },
     { kind: "start", fields: { name: "witness" }, match: "Witness session for {group} started successfully" },
@@ -60,7 +60,10 @@ export const gastown = textFormat({
     { kind: "daemon-start", match: "Daemon running, recovery heartbeat" },
     { kind: "daemon-stop", match: ["Received signal {status}, shutting down", "Daemon stopped"] },
   ],
-  settle: foldRepeats,
+  settle(events) {
+    nameSessions(events);
+    foldRepeats(events);
+  },
   samples: [
     ["daemon-start", "2026/01/25 18:45:44 Daemon running, recovery heartbeat interval 3m0s"],
     ["", "2026/01/25 18:45:44 Heartbeat starting (recovery-focused)"],
@@ -79,16 +82,23 @@ export const gastown = textFormat({
   ],
 });
 
+function nameSessions(events: Draft): void {
+  const setterFor = events.oncePer(["group", "name"], (row) => {
+    const [group, name] = [events.field(row, "group"), events.field(row, "name")];
+    return group || name ? events.setterOf({ session: group ? `${group}/${name}` : name }) : undefined;
+  });
+  for (let row = 0; row < events.length; row++) setterFor(row)?.(row);
+}
+
 function foldRepeats(events: Draft): void {
   const last = new Map<string | null, { rule: FormatRule; at: number; bead: string | null }>();
   for (let row = 0; row < events.length; row++) {
-    const [rule, at, bead] = [events.rule(row), events.time(row), events.field(row, "id")];
-    const [group, name] = [events.field(row, "group"), events.field(row, "name")];
-    const session = group ? `${group}/${name}` : (name ?? events.field(row, "session"));
+    const session = events.field(row, "session");
+    const own = { rule: events.rule(row), at: events.time(row), bead: events.field(row, "id") };
+    const { rule, at, bead } = own;
     const before = last.get(session);
     const isRecent = before !== undefined && at - before.at <= REPEAT_WINDOW;
-    last.set(session, { rule, at, bead });
-    events.setField(row, "session", session);
+    last.set(session, own);
     if (rule === KILLED && isRecent && before.rule === TERMINATED) events.setRule(row, ESCALATED);
     else if (rule.kind === "gave-up" && before?.rule === rule) events.drop(row);
     else if (rule.kind === "exit" && before?.rule === rule && before.bead === bead && isRecent) events.drop(row);

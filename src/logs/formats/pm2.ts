@@ -1,4 +1,3 @@
-import { entryOf } from "../../util/collections.js";
 import { MINUTE, SECOND } from "../../util/duration.js";
 import { type Draft, type FormatRule, SUPERVISED } from "../format.js";
 import { textFormat } from "../scan/readers.js";
@@ -95,38 +94,32 @@ export const pm2 = textFormat({
 
 // Some lines say `NAME:ID`, and others give the two apart. A reload's old process is the same session.
 function nameSessions(events: Draft): void {
-  const known = new Map<string, Map<string | null, { session: string; name: string; id: string }>>();
-  for (let row = 0; row < events.length; row++) {
-    const app = events.field(row, "name") ?? events.field(row, "session");
-    if (app === null || events.rule(row).kind === "hint") continue;
-    const [byId, ownId] = [entryOf(known, app), events.field(row, "id")];
-    let who = byId.get(ownId);
-    if (!who) {
-      const written = ownId === null ? app : `${app}:${ownId}`;
-      const [, name = written, id = ""] = /^(.*):([^:]*)$/.exec(written) ?? [];
-      who = { session: written.replace(`:${OLD_PROCESS}`, ":"), name, id };
-      byId.set(ownId, who);
-    }
-    events.setField(row, "session", who.session);
-    events.setField(row, "name", who.name);
-    events.setField(row, "id", who.id);
-  }
+  const setterFor = events.oncePer(["session", "name", "id"], (row) => {
+    const [app, ownId] = [events.field(row, "name") ?? events.field(row, "session"), events.field(row, "id")];
+    if (app === null) return undefined;
+    const written = ownId === null ? app : `${app}:${ownId}`;
+    const [, name = written, id = ""] = /^(.*):([^:]*)$/.exec(written) ?? [];
+    return events.setterOf({ session: written.replace(`:${OLD_PROCESS}`, ":"), name, id });
+  });
+  for (let row = 0; row < events.length; row++) if (events.rule(row).kind !== "hint") setterFor(row)?.(row);
 }
 
 function explainKicks(events: Draft): void {
-  const [lastEvent, lastKick, reloads] = [events.rowBySession(), events.rowBySession(), events.rowBySession()];
+  const lastEvent = events.rowBySession();
+  const lastKick = events.rowBySession();
+  const reloads = events.rowBySession();
   /** The last line that gave a reason, by the id or the name in it. */
   const reasons = new Map<string | null | undefined, number>();
   let lastExit: number | undefined;
   for (let row = 0; row < events.length; row++) {
     const rule = events.rule(row);
-    const [before, id] = [lastEvent.get(row), events.field(row, "id")];
+    const id = events.field(row, "id");
     const isOld = id?.startsWith(OLD_PROCESS) === true;
     if (rule.kind === "hint") reasons.set(id ?? events.field(row, "name"), row);
     else if (rule.kind === "gave-up" && lastExit !== undefined)
       events.setField(row, "session", events.field(lastExit, "session"));
     // `online` matters only where the log begins after the start.
-    else if (rule === ONLINE && before !== undefined) events.drop(row);
+    else if (rule === ONLINE && lastEvent.get(row) !== undefined) events.drop(row);
     // An old process that leaves by itself, once the new one is up, ends nothing.
     else if (rule.kind === "exit" && isOld && reloads.get(row) === undefined) events.drop(row);
     else if (rule.kind === "exit" && isOld) reloads.forget(row);

@@ -1,5 +1,5 @@
 import type { Draft, FormatRule } from "../format.js";
-import type { TextPool } from "./text-pool.js";
+import type { TextId, TextPool } from "./text-pool.js";
 
 /** The columns of an event. From SESSION on they hold ids in a TextPool. */
 export const LINE = 0;
@@ -72,7 +72,7 @@ export class EventTable implements Draft {
 
   removeLast(): void {
     this.length--;
-    for (let column = 0; column < WIDTH; column++) this.set(this.length, column, 0);
+    for (let column = SESSION; column < WIDTH; column++) this.set(this.length, column, 0);
   }
 
   append({ at, columns, isInOrder, used }: PackedEvents): void {
@@ -97,6 +97,11 @@ export class EventTable implements Draft {
     return this.cells[column * this.capacity + row] as number;
   }
 
+  /** A column's cells themselves, until the table grows. Only a cell that holds more than 0 may be changed. */
+  column(column: number): Int32Array {
+    return this.cells.subarray(column * this.capacity, column * this.capacity + this.length);
+  }
+
   set(row: number, column: number, value: number): void {
     if (value !== 0) this.filled |= 1 << column;
     if (this.filled & (1 << column)) this.cells[column * this.capacity + row] = value;
@@ -113,6 +118,31 @@ export class EventTable implements Draft {
 
   setFields(row: number, fields: Fields): void {
     for (const field in fields) this.setField(row, field as Field, fields[field as Field]);
+  }
+
+  oncePer<Value>(fields: readonly Field[], make: (row: number) => Value): (row: number) => Value {
+    const columns = fields.map((field) => COLUMNS[field]);
+    const root: Known<Value> = { next: undefined, made: undefined };
+    return (row) => {
+      let known = root;
+      for (let index = 0; index < columns.length; index++)
+        known = follow(known, this.get(row, columns[index] as number));
+      known.made ??= { value: make(row) };
+      return known.made.value;
+    };
+  }
+
+  setterOf(fields: Partial<Record<Field, string | null>>): (row: number) => void {
+    const cells = Object.entries(fields).map(([field, text]) => ({
+      column: COLUMNS[field as Field],
+      id: this.texts.idOf(text),
+    }));
+    return (row) => {
+      for (let index = 0; index < cells.length; index++) {
+        const { column, id } = cells[index] as (typeof cells)[number];
+        this.set(row, column, id);
+      }
+    };
   }
 
   /** Null if the line lacks the count, or it cannot be read. */
@@ -184,12 +214,10 @@ export class EventTable implements Draft {
   }
 
   pack(): PackedEvents {
-    const { length, capacity, isInOrder, used } = this;
+    const { length, isInOrder, used } = this;
     const columns: PackedEvents["columns"] = [];
     for (let column = 0; column < WIDTH; column++)
-      columns.push(
-        this.filled & (1 << column) ? this.cells.subarray(column * capacity, column * capacity + length) : null,
-      );
+      columns.push(this.filled & (1 << column) ? this.column(column) : null);
     return { at: this.at.subarray(0, length), columns, isInOrder, used };
   }
 
@@ -210,6 +238,22 @@ export class EventTable implements Draft {
       this.filled |= 1 << column;
     }
   }
+}
+
+/** What was made for some texts, and what is known for those with one more. */
+interface Known<Value> {
+  next: Map<TextId, Known<Value>> | undefined;
+  made: { value: Value } | undefined;
+}
+
+function follow<Value>(known: Known<Value>, id: TextId): Known<Value> {
+  known.next ??= new Map();
+  let next = known.next.get(id);
+  if (!next) {
+    next = { next: undefined, made: undefined };
+    known.next.set(id, next);
+  }
+  return next;
 }
 
 /** Moves the values of the rows that stay to the front, and returns how many there are. */

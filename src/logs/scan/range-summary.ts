@@ -1,4 +1,5 @@
 import type { EventKind } from "../../model/event.js";
+import { IntList } from "../../util/int-list.js";
 import type { FormatRule } from "../format.js";
 import { TickCollector } from "../journal/collector.js";
 import { StampReader } from "../time/stamp-reader.js";
@@ -60,7 +61,9 @@ export class RangeSummary {
   private readonly times: LineTimes;
   private readonly hosts = new Map<TextId, Host>();
   private readonly cuts: boolean[];
-  private readonly seen = new Set<TextId>();
+  /** By session: the era of its last `firstOnly` event. Each event of the daemon and each streak begins an era. */
+  private readonly seenIn = new IntList();
+  private era = 1;
   private seenInStreak = 0;
 
   constructor(
@@ -90,7 +93,7 @@ export class RangeSummary {
   }
 
   setHost(name: TextId): void {
-    if (this.seen.size > 0) this.seen.clear();
+    this.era++;
     this.host = this.hosts.get(name);
     if (this.host || name === 0 || this.hosts.size === MOST_HOSTS) return;
     const text = this.texts.text(name);
@@ -115,12 +118,12 @@ export class RangeSummary {
 
   /** Takes back the event of the line just dated, if its session has had one like it since the daemon's last event. */
   forgetIfRepeated(row: number): void {
-    const { events, seen } = this;
+    const { events, seenIn } = this;
     // The earlier one may lie in a streak that is set aside for its stray date.
-    if (this.seenInStreak !== this.times.dated.streaks.length) seen.clear();
+    if (this.seenInStreak !== this.times.dated.streaks.length) this.era++;
     this.seenInStreak = this.times.dated.streaks.length;
     const session = events.get(row, SESSION);
-    if (!seen.has(session)) seen.add(session);
+    if (seenIn.get(session) !== this.era) seenIn.set(session, this.era);
     else if (events.get(row, NAME) === 0) events.removeLast();
   }
 
@@ -137,7 +140,7 @@ export class RangeSummary {
   }
 
   private cut(): void {
-    this.seen.clear();
+    this.era++;
     for (const times of [this.times, this.host?.times]) {
       times?.dated.cut();
       times?.activity.cut();

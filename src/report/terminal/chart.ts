@@ -1,5 +1,6 @@
 import type { Lane, Report, Series, Timeline, Who } from "../../model/report.js";
 import { formatDuration } from "../../util/duration.js";
+import { fieldOf, type List } from "../../util/list.js";
 import { formatCount, printable } from "../../util/text.js";
 import { type ClockFace, inZone } from "../../util/time.js";
 import { abbreviate } from "../../wording/abbreviate.js";
@@ -108,16 +109,18 @@ function drawLanes(lanes: Lane[], report: Report, columns: Columns): string[][] 
     for (const { from } of losses) fill("!", from, Math.max(from, window.from));
   }
   const laneOf = laneFinder(report.lanes);
+  const ids = new Set(lanes.map(({ session }) => session));
   // A lane's counts say when it has all its marks, which among millions of sessions is long before the end.
   function markUpTo<Item extends Who>(
     count: number,
-    items: Iterable<Item>,
+    items: List<Item>,
     mark: string,
     timeOf: (item: Item) => number | null,
   ) {
-    let left = count;
-    for (const item of items) {
-      if (left === 0) return;
+    const sessionAt = fieldOf(items, "session");
+    for (let index = 0, left = count; index < items.length && left > 0; index++) {
+      if (!ids.has(sessionAt(index))) continue;
+      const item = items.at(index) as Item;
       const at = timeOf(item);
       const cells = at !== null && drawn.get(laneOf(item) as Lane);
       if (!cells) continue;

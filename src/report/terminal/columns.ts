@@ -1,6 +1,7 @@
 import type { Segment, Series, TimeWindow } from "../../model/report.js";
 import { isGapState, type State } from "../../model/state.js";
 import { maxBy } from "../../util/collections.js";
+import { fieldOf, type List } from "../../util/list.js";
 
 export type Cell = State | "interrupted";
 
@@ -58,11 +59,12 @@ export class Columns {
   }
 
   /** How many items fall in the interval that each column shows. An interval is no shorter than a column. */
-  tally(items: Iterable<{ at: number }>, origin: number, intervalMs: number): number[] {
+  tally(items: List<{ at: number }>, origin: number, intervalMs: number): number[] {
     const intervalOf = (at: number) => Math.floor((at - origin) / intervalMs);
     const first = intervalOf(this.window.from);
     const counts = new Array<number>(intervalOf(this.window.to) - first + 1).fill(0);
-    for (const { at } of items) (counts[intervalOf(at) - first] as number)++;
+    const timeAt = fieldOf(items, "at");
+    for (let index = 0; index < items.length; index++) (counts[intervalOf(timeAt(index)) - first] as number)++;
     const cells = new Array<number>(this.count).fill(0);
     for (const [index, count] of counts.entries()) {
       const from = origin + (first + index) * intervalMs;

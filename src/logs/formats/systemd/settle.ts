@@ -37,7 +37,8 @@ function dropEchoes(events: Draft): void {
  * A kick is answered by the last of them, `Stopped`, which is when the stop was complete.
  */
 function foldExits(events: Draft): void {
-  const [exits, kicks] = [events.rowBySession(), events.rowBySession()];
+  const exits = events.rowBySession();
+  const kicks = events.rowBySession();
   const statusOf = (row: number) => (events.rule(row).status ?? "") + (events.field(row, "status") ?? "");
   const recast = (row: number, rule: FormatRule) => {
     events.setField(row, "status", statusOf(row));
@@ -49,7 +50,8 @@ function foldExits(events: Draft): void {
     if (rule.kind === "start") kicks.forget(row);
     if (rule.kind === "kick") kicks.keep(row);
     if (rule.kind !== "exit") continue;
-    const [first, isKicked] = [exits.get(row), kicks.get(row) !== undefined];
+    const first = exits.get(row);
+    const isKicked = kicks.get(row) !== undefined;
     const byResult = rule === RESULT && !isKicked ? rules.EXIT_BY_RESULT.get(events.field(row, "status")) : undefined;
     const isRepeat = first !== undefined && rule !== STOPPED && rule === events.rule(first);
     if (first === undefined || isRepeat || MAIN_EXITS.includes(rule)) {

@@ -27,12 +27,18 @@ export const SYSTEM_MANAGER = "1";
 export const TOGETHER = SECOND;
 const LARGEST_BATCH = 32;
 
-/** A line of a manager about a unit, which it names by its unit, its description, or both. */
-interface UnitLine {
-  row: number;
+/** How a manager names a unit: by its unit, its description, or both. */
+interface Wording {
   manager: string;
   unit: string | null;
   description: string | null;
+  /** Gives a row with this wording its identity. */
+  set: ((row: number) => void) | undefined;
+}
+
+interface UnitLine extends Omit<Wording, "set"> {
+  row: number;
+  wording: Wording;
   /** Its unit is only inferred, from the lines around it. */
   isGuess?: boolean;
 }
@@ -40,11 +46,7 @@ interface UnitLine {
 /** A unit that an older system never tied to its description starts unseen, so nothing shows for how long it was down. */
 export function servicesIn(events: Draft): Pick<FormatTraits, "serviceOf"> {
   const [started, finished] = [new Set<string | null>(), new Set<string | null>()];
-  for (let row = 0; row < events.length; row++) {
-    const rule = events.rule(row);
-    if (rule.kind === "start" || rule === FINISHED)
-      (rule === FINISHED ? finished : started).add(events.field(row, "session"));
-  }
+  addSessions(events, started, finished);
   const [seen, oneshots] = [new Set([...started].map(unitIn)), new Set([...finished].map(unitIn))];
   const hasLooseStarts = [...seen].some((id) => !RUNS_PROCESSES.test(id) && !PASSING.test(id));
   return {
@@ -58,6 +60,14 @@ export function servicesIn(events: Draft): Pick<FormatTraits, "serviceOf"> {
   };
 }
 
+function addSessions(events: Draft, started: Set<string | null>, finished: Set<string | null>): void {
+  for (let row = 0; row < events.length; row++) {
+    const rule = events.rule(row);
+    if (rule.kind === "start" || rule === FINISHED)
+      (rule === FINISHED ? finished : started).add(events.field(row, "session"));
+  }
+}
+
 /** A session without its manager. */
 export const unitIn = (session: string | null): string => session?.split(SCOPE_MARK).at(-1) ?? "";
 
@@ -67,19 +77,24 @@ export function identifyUnits(events: Draft): void {
   const isOlder = lines.some(({ unit }) => unit === null);
   if (isOlder) findNamesakes(events, lines);
   const unitOf = isOlder ? linkDescriptions(events, lines) : new Map<string, string>();
-  // Lines repeat, so each way of naming a unit is worked out once.
-  const known = new Map<string, Map<string | null, Map<string | null, Identity>>>();
   const commands = new Map<string, number>();
-  for (const line of lines) {
-    const { row, manager, unit, description } = line;
-    const named = entryOf(entryOf(known, manager), unit);
-    if (!named.has(description))
-      named.set(description, identify(line, unit ?? unitOf.get(description ?? ""), commands));
-    const identity = named.get(description);
-    if (!identity) events.drop(row);
-    events.setField(row, "session", identity?.session ?? null);
-    events.setField(row, "name", identity?.name ?? null);
-    events.setField(row, "group", identity?.group ?? null);
+  const setterOf = (line: UnitLine) => {
+    const identity = identify(line, line.unit ?? unitOf.get(line.description ?? ""), commands);
+    const set = events.setterOf(identity ?? { session: null, name: null, group: null });
+    return identity
+      ? set
+      : (row: number) => {
+          set(row);
+          events.drop(row);
+        };
+  };
+  for (let index = 0; index < lines.length; index++) {
+    const line = lines[index] as UnitLine;
+    if (line.isGuess) setterOf(line)(line.row);
+    else {
+      line.wording.set ??= setterOf(line);
+      line.wording.set(line.row);
+    }
   }
 }
 
@@ -106,21 +121,21 @@ function identify(
 
 function unitLines(events: Draft): UnitLine[] {
   const lines: UnitLine[] = [];
-  const units = new Map<string | null, string>();
-  const jobs = new Map<string | null, RegExpExecArray | null>();
-  for (let row = 0; row < events.length; row++) {
+  const wordingOf = events.oncePer(["session", "name", "pid"], (row): Wording | undefined => {
     const [word, job] = [events.field(row, "session"), events.field(row, "name")];
-    if (word === null && job === null) continue;
-    if (events.rule(row).kind === "host-stop" || events.rule(row) === SWITCH_ROOT) {
-      events.setField(row, "session", null);
-      continue;
-    }
-    if (word !== null && !units.has(word)) units.set(word, word.replace(/:$/, ""));
-    const unit = units.get(word) ?? null;
-    if (!jobs.has(job)) jobs.set(job, JOB.exec(job ?? ""));
-    const parts = jobs.get(job);
+    if (word === null && job === null) return undefined;
+    const parts = JOB.exec(job ?? "");
     const manager = events.field(row, "pid") ?? SYSTEM_MANAGER;
-    lines.push({ row, manager, unit: parts?.[1] ?? unit, description: parts ? parts[2] || null : job });
+    const unit = parts?.[1] ?? word?.replace(/:$/, "") ?? null;
+    return { manager, unit, description: parts ? parts[2] || null : job, set: undefined };
+  });
+  for (let row = 0; row < events.length; row++) {
+    const wording = wordingOf(row);
+    if (!wording) continue;
+    const { manager, unit, description } = wording;
+    const rule = events.rule(row);
+    if (rule.kind === "host-stop" || rule === SWITCH_ROOT) events.setField(row, "session", null);
+    else lines.push({ row, manager, unit, description, wording });
   }
   return lines;
 }
