@@ -43,7 +43,7 @@ export function downtimesOf(report: Findings, lanes: readonly Lane[]): Map<Lane 
     const groups = namesOf[gap.timeline] ?? [];
     const end = gap.from + gap.durationMs;
     for (const session of gap.lost) {
-      const lane = groups.map((group) => laneOf({ session, name: null, group })).find(Boolean);
+      const lane = groups.map((group) => laneOf({ session, group })).find(Boolean);
       const runs = lane?.runs ?? [];
       const cut = firstPassing(runs, ({ to }) => to === null || to >= (gap.lastSeen ?? gap.from));
       const runEnd = runs[cut]?.to ?? Number.POSITIVE_INFINITY;

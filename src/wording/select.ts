@@ -187,7 +187,7 @@ export const chiefLoops = ({ crashLoops }: Findings, limit: number): CrashLoop[]
   crashLoops.toSorted((a, b) => b.crashes - a.crashes).slice(0, limit);
 
 /** Finds the lane of an event's session. Where an id recurs, as it can between hosts, the group decides. */
-export function laneFinder(lanes: readonly Lane[]): (who: Who) => Lane | undefined {
+export function laneFinder(lanes: readonly Lane[]): (who: Pick<Who, "session" | "group">) => Lane | undefined {
   const bySession = groupBy(lanes, ({ session }) => session);
   return ({ session, group }) => {
     const namesakes = bySession.get(session);

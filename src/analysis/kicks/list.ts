@@ -44,11 +44,15 @@ export class LogKicks {
     this.countExits();
     const at = (row: number) => events.time(row);
     const session = (row: number) => events.id(events.session(row));
+    const group = (row: number) => sessions.groupAt(row);
     this.kicks = {
       ...{ numbers: this.kickRows, rank: at, make: (row) => this.kickAt(row) },
-      fields: { at, session, exit: (row) => this.answerTo(row) },
+      fields: { at, session, group, exit: (row) => this.answerTo(row) },
     };
-    this.exits = { numbers: this.exitRows, rank: at, make: (row) => this.exitAt(row), fields: { session } };
+    this.exits = {
+      ...{ numbers: this.exitRows, rank: at, make: (row) => this.exitAt(row) },
+      fields: { at, session, group, kind: (row) => endings.exitKind(row) },
+    };
     this.bySession = {
       ...{ numbers: kicked, rank: (key) => -(this.kicksOf[key] ?? 0), make: (key) => this.tallyOf(key) },
       fields: { group: (key) => sessions.groupOf(key) },

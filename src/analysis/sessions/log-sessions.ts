@@ -112,6 +112,10 @@ export class LogSessions {
     return this.otherNames.size > 0 ? this.who(key).group : this.log.events.groupOf(key);
   }
 
+  groupAt(row: number): string | null {
+    return this.log.events.group(row) ?? this.groupOf(this.log.events.session(row));
+  }
+
   whoAt(row: number): Who {
     const { events } = this.log;
     return this.filledIn({ session: events.id(events.session(row)), name: events.name(row), group: events.group(row) });

@@ -267,8 +267,14 @@ function squeeze(values: Int32Array | Float64Array, rules: Int32Array, isGone: b
 
 /** Fits a range's rows to its file, in which `linesBefore` lines precede it, and to the texts of the whole run. */
 export function rebase({ columns }: PackedEvents, linesBefore: number, textIds: Int32Array): void {
-  const lines = columns[LINE] as Int32Array;
-  for (let row = 0; row < lines.length; row++) (lines[row] as number) += linesBefore;
-  for (const ids of columns.slice(SESSION))
-    for (let row = 0; ids && row < ids.length; row++) ids[row] = textIds[ids[row] as number] as number;
+  addTo(columns[LINE] as Int32Array, linesBefore);
+  for (const ids of columns.slice(SESSION)) if (ids) translate(ids, textIds);
+}
+
+function addTo(numbers: Int32Array, amount: number): void {
+  for (let row = 0; row < numbers.length; row++) (numbers[row] as number) += amount;
+}
+
+function translate(ids: Int32Array, newIds: Int32Array): void {
+  for (let row = 0; row < ids.length; row++) ids[row] = newIds[ids[row] as number] as number;
 }

@@ -62,7 +62,7 @@ export const fourBytes = (text: string): number => Buffer.from(text).readInt32LE
 /** Tells which lines hold a rare text, with one search for each occurrence instead of one for each line. */
 export class Finder {
   private readonly needle: Buffer;
-  private block: Buffer | undefined;
+  private block: Buffer | undefined = undefined;
   private next = 0;
 
   constructor(text: string) {

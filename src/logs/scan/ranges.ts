@@ -31,4 +31,18 @@ export function scanRange({ fd, size, start, end, dialect }: RangeTask): PackedS
   return scanner.summary.pack();
 }
 
-export const RANGE_WORK: Work<RangeTask, PackedSummary> = { name: "ranges", run: scanRange };
+const REHEARSAL = 16 * 1024;
+const rehearsed = new Set<string>();
+
+// V8 compiles for the paths that it has seen, and begins to look only after some calls. It would miss those that only
+// the start of a range takes, and compile the scanner a second time at the next range.
+function rehearseAndScan(task: RangeTask): PackedSummary {
+  const { start, end, dialect } = task;
+  if (end - start === RANGE_SIZE && !rehearsed.has(dialect.format)) {
+    rehearsed.add(dialect.format);
+    for (let round = 0; round < 2; round++) scanRange({ ...task, end: start + REHEARSAL });
+  }
+  return scanRange(task);
+}
+
+export const RANGE_WORK: Work<RangeTask, PackedSummary> = { name: "ranges", run: rehearseAndScan };

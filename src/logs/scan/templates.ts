@@ -27,6 +27,8 @@ interface Step {
 export class Template {
   readonly prefix: Literal;
   private readonly steps: Step[] = [];
+  /** The steps whose texts an event keeps. */
+  private readonly kept: Step[];
   private readonly isAnchored: boolean;
   private readonly readsSyslog: boolean;
 
@@ -45,6 +47,7 @@ export class Template {
       const runsToEnd = until.length === 0 || (this.isAnchored && index === rest.length - 2);
       this.steps.push({ column, until, isSought: !runsToEnd && column !== TIME && column !== HOST, start: 0, end: 0 });
     }
+    this.kept = this.steps.filter(({ column }) => column >= 0 && column !== HOST);
   }
 
   /** Where a match that begins at `start` ends, or -1. It leaves the line's time and host in `summary`. */
@@ -93,10 +96,10 @@ export class Template {
 
   /** Puts the fields of the last match into an event's row. */
   record({ events, texts }: RangeSummary, view: DataView, row: number): void {
-    const { steps } = this;
-    for (let index = 0; index < steps.length; index++) {
-      const { column, start, end } = steps[index] as Step;
-      if (column >= 0 && column !== HOST) events.set(row, column, texts.idOfBytes(view, start, end));
+    const { kept } = this;
+    for (let index = 0; index < kept.length; index++) {
+      const { column, start, end } = kept[index] as Step;
+      events.set(row, column, texts.idOfBytes(view, start, end));
     }
   }
 

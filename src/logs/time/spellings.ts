@@ -54,7 +54,7 @@ interface Hour {
 
 /** Reads a date and a time in any spelling, and leaves it in `stamp`. Neighbouring lines nearly always share their hour. */
 export class SpelledStamps {
-  private last: Hour | undefined;
+  private last: Hour | undefined = undefined;
 
   constructor(
     private readonly stamp: StampReader,

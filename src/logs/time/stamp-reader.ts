@@ -18,6 +18,7 @@ import {
   ZERO,
 } from "../scan/ascii.js";
 import { MONTH_NAME, monthNumber, UNCLEAR_ZONES, ZONE_OFFSETS } from "./names.js";
+import { UsualStamp } from "./usual-stamp.js";
 
 /**
  * How much a stamp says. While scanning, a time is "raw": a local one counts as if it were UTC,
@@ -56,83 +57,63 @@ const MONTH_KEYS = MONTHS.map((name) => Buffer.from(name.toLowerCase()).readUInt
 /** A number is taken for an epoch time only between 2001 and 2100. */
 const EPOCH_RANGE = [1e12, 4.1e12] as const;
 
-/**
- * Reads timestamps from bytes. Each method returns where the stamp ends, or -1, and leaves the time in `at`.
- * Neighbouring lines nearly always share their hour, so that part is compared and not read again.
- */
+/** Reads timestamps from bytes. Each method returns where the stamp ends, or -1, and leaves the time in `at`. */
 export class StampReader {
   at = 0.5;
   clock: Clock = ZONED;
   /** Whether a word such as `CET`, or a bare `+03`, after a time is its zone. `UTC` and `GMT` always are. */
   readsZoneNames = true;
-  private hour = 0.5;
-  private hourHead = Number.NaN;
-  private hourTail = Number.NaN;
+  private readonly usualIso = new UsualStamp();
+  private usualClock: Clock = ZONED;
+  private readonly usualSyslog = new UsualStamp();
+  /** The first byte on which the last reading of a zone did not depend. */
+  private lookedUntil = 0;
   private day = 0.5;
   private dayKey = -1;
   /** The last word after a time that was no zone, such as `INFO`. */
   private lastPlainWord = 0;
-  /** What follows the seconds in the usual stamp. Until there is one, nothing matches. */
-  private millisPattern = 0;
-  private zoneHead = 0;
-  private zoneHeadMask = 0;
-  private zoneTail = -1;
-  private zoneTailMask = 0;
-  private usualLength = 0;
-  private usualOffset = -0; // A float from the start, like `at`: a change of type would discard compiled code.
-  private hourInUtc = 0.5;
 
   /** `2026-04-03T09:15:02.204-07:00`, also with slashes, a space, a comma, and any or no zone. */
   iso(view: DataView, start: number, end: number): number {
-    // This runs for every line, and is kept short so that it is inlined. It knows only the usual stamp:
-    // one that differs from the last in no more than `MM:SS.mmm`. That saves a tenth of all the work on a large log.
-    const minutes = view.getInt32(start + 13, true) ^ 0x3a30303a;
-    const seconds = view.getUint16(start + 17, true) ^ 0x3030;
-    const millis = view.getInt32(start + 19, true) ^ this.millisPattern;
-    // Adding 6 to a digit, or 10 to the tens of a minute, carries into the high half of its byte if it is too large.
-    const excess =
-      ((minutes | (minutes + 0x00060a00)) & 0xfff0f0ff) |
-      ((seconds | (seconds + 0x060a)) & 0xf0f0) |
-      ((millis | (millis + 0x06060600)) & 0xf0f0f0ff);
-    const isUsual =
-      excess === 0 &&
-      view.getFloat64(start, true) === this.hourHead &&
-      view.getFloat64(start + 5, true) === this.hourTail &&
-      (view.getInt32(start + 23, true) & this.zoneHeadMask) === this.zoneHead &&
-      (view.getUint16(start + 27, true) & this.zoneTailMask) === this.zoneTail;
-    if (!isUsual) return this.anyIso(view, start, end);
-    const whole = ((minutes >> 8) & 0xff) * 600 + (minutes >> 16) * 60 + (seconds & 0xff) * 10 + (seconds >> 8);
-    this.at =
-      this.hourInUtc + (whole * 1000 + ((millis >> 8) & 0xff) * 100 + ((millis >> 16) & 0xff) * 10 + (millis >> 24));
-    this.clock = ZONED;
-    return start + this.usualLength;
+    const { usualIso } = this;
+    const at = usualIso.read(view, start);
+    if (Number.isNaN(at) || start + usualIso.length > end) return this.anyIso(view, start, end);
+    this.at = at;
+    this.clock = this.usualClock;
+    return start + usualIso.length;
   }
 
   private anyIso(view: DataView, start: number, end: number): number {
-    if (start + 19 > end) return -1;
-    const isSameHour =
-      view.getFloat64(start, true) === this.hourHead && view.getFloat64(start + 5, true) === this.hourTail;
-    if (!isSameHour && !this.readHour(view, start)) return -1;
-    const zoneStart = this.readPastHour(view, start + 13, end, this.hour);
+    const hour = start + 19 > end ? Number.NaN : this.readHour(view, start);
+    const zoneStart = Number.isNaN(hour) ? -1 : this.readPastHour(view, start + 13, end, hour);
     if (zoneStart < 0) return -1;
-    const local = this.at;
     const stampEnd = this.readZone(view, zoneStart, end);
-    const zoneLength = stampEnd - zoneStart;
-    // Only `Z` and `±hh:mm` end where they do whatever follows them.
-    if (
-      zoneStart === start + 23 &&
-      (zoneLength === 1 || (zoneLength === 6 && view.getUint8(zoneStart + 3) === COLON))
-    ) {
-      this.millisPattern = 0x30303000 | view.getUint8(start + 19);
-      this.zoneHeadMask = zoneLength === 1 ? 0xff : -1;
-      this.zoneTailMask = zoneLength === 1 ? 0 : 0xffff;
-      this.zoneHead = view.getInt32(zoneStart, true) & this.zoneHeadMask;
-      this.zoneTail = view.getUint16(zoneStart + 4, true) & this.zoneTailMask;
-      this.usualLength = stampEnd - start;
-      this.usualOffset = local - this.at;
-      this.hourInUtc = this.hour - this.usualOffset;
-    }
+    if (this.teach(this.usualIso, view, start, 13, zoneStart, stampEnd, end)) this.usualClock = this.clock;
     return stampEnd;
+  }
+
+  /** Shows `usual` the stamp that was just read. Returns whether it has learned it. */
+  private teach(
+    usual: UsualStamp,
+    view: DataView,
+    start: number,
+    colon: number,
+    timeEnd: number,
+    stampEnd: number,
+    end: number,
+  ): boolean {
+    const next = view.getUint8(timeEnd);
+    // Whether a mark begins a fraction, or a zone is whole, can depend on more than these bytes.
+    if (next === DOT || next === COMMA || this.lookedUntil > end) return false;
+    const fractionDigits = Math.max(0, timeEnd - (start + colon + 7));
+    const shape = {
+      colon,
+      fractionDigits,
+      length: stampEnd - start,
+      lookedUntil: this.lookedUntil - start,
+      at: this.at,
+    };
+    return usual.learn(view, start, shape);
   }
 
   /** `Mon 2026-11-02 09:01:00 UTC`, with the day's name in any language. */
@@ -143,23 +124,35 @@ export class StampReader {
 
   /** `Feb  4 09:34:04` or `févr. 04 09:34:04`, with or without a fraction. */
   syslog(view: DataView, start: number, end: number): number {
+    const { usualSyslog } = this;
+    const at = usualSyslog.read(view, start);
+    if (Number.isNaN(at) || start + usualSyslog.length > end) return this.anySyslog(view, start, end);
+    this.at = at;
+    this.clock = YEARLESS;
+    return start + usualSyslog.length;
+  }
+
+  private anySyslog(view: DataView, start: number, end: number): number {
     if (start + 14 > end) return -1;
     const month = MONTH_KEYS.indexOf((view.getInt32(start, true) & 0xffffff) | LOWER_CASE) + 1;
-    if (month > 0 && view.getUint8(start + 3) === SPACE) return this.readPastMonth(view, start + 4, end, month);
+    if (month > 0 && view.getUint8(start + 3) === SPACE) return this.readPastMonth(view, start, start + 4, end, month);
     // Most words that are tried are no month, and a day must follow one that is.
     const next = seek(view, SPACE, start + 1, Math.min(end, start + 24)) + 1;
     if (view.getUint8(next + 2) !== SPACE || view.getUint8(next + 5) !== COLON) return -1;
     const name = FOREIGN_MONTH.exec(textAt(view, start, Math.min(end, next + 6)))?.[1];
-    return name ? this.readPastMonth(view, next, end, monthNumber(name)) : -1;
+    return name ? this.readPastMonth(view, start, next, end, monthNumber(name)) : -1;
   }
 
-  private readPastMonth(view: DataView, start: number, end: number, month: number): number {
-    const dayStart = view.getUint8(start) === SPACE ? start + 1 : start;
+  private readPastMonth(view: DataView, start: number, monthEnd: number, end: number, month: number): number {
+    const dayStart = view.getUint8(monthEnd) === SPACE ? monthEnd + 1 : monthEnd;
     const dayEnd = skipDigits(view, dayStart, dayStart + 2);
     if (month === 0 || view.getUint8(dayEnd) !== SPACE) return -1;
     const hour = this.dayOf(LEAP_YEAR, month, readDigits(view, dayStart, dayEnd)) + hourOfDay(view, dayEnd + 1);
     this.clock = YEARLESS;
-    return Number.isNaN(hour) ? -1 : this.readPastHour(view, dayEnd + 3, end, hour);
+    const stampEnd = Number.isNaN(hour) ? -1 : this.readPastHour(view, dayEnd + 3, end, hour);
+    this.lookedUntil = stampEnd + 1;
+    if (stampEnd >= 0) this.teach(this.usualSyslog, view, start, dayEnd + 3 - start, stampEnd, stampEnd, end);
+    return stampEnd;
   }
 
   /** Seconds since 1970 with an optional fraction, or milli-, micro- or nanoseconds. */
@@ -176,11 +169,15 @@ export class StampReader {
   /** Reads the zone that may follow a local time, and returns where it ends. */
   readZone(view: DataView, start: number, end: number): number {
     this.clock = ZONED;
+    this.lookedUntil = start + 1;
     if (view.getUint8(start) === UPPER_Z) return start + 1;
     const isApart = view.getUint8(start) === SPACE;
     const at = isApart ? start + 1 : start;
     const sign = view.getUint8(at);
-    if ((sign === PLUS || sign === MINUS) && at + 3 <= end) {
+    const isSigned = sign === PLUS || sign === MINUS;
+    // Only `±hh:mm` ends where it does whatever follows it.
+    if (isSigned) this.lookedUntil = at + (!isApart && view.getUint8(at + 3) === COLON ? 6 : 7);
+    if (isSigned && at + 3 <= end) {
       const hours = twoDigits(view, at + 1);
       const minutesAt = view.getUint8(at + 3) === COLON ? at + 4 : at + 3;
       const minutes = minutesAt + 2 <= end ? twoDigits(view, minutesAt) : -1;
@@ -200,8 +197,10 @@ export class StampReader {
 
   private readZoneName(view: DataView, timeEnd: number, start: number, end: number): number {
     this.clock = LOCAL;
-    let [at, key] = [start, 0];
+    let at = start;
+    let key = 0;
     for (; at < start + 4 && isLetter(view.getUint8(at)); at++) key = (key << 8) | view.getUint8(at);
+    this.lookedUntil = Math.max(this.lookedUntil, at + 1);
     if (key === this.lastPlainWord || isLetter(view.getUint8(at))) return timeEnd;
     const name = ZONE_NAMES.get(key);
     if (!name) this.lastPlainWord = key;
@@ -214,22 +213,17 @@ export class StampReader {
     return at;
   }
 
-  private readHour(view: DataView, start: number): boolean {
+  /** The start of an ISO stamp's hour, or NaN. */
+  private readHour(view: DataView, start: number): number {
     const dash = view.getUint8(start + 4);
     const joint = view.getUint8(start + 10);
-    if ((dash !== MINUS && dash !== SLASH) || view.getUint8(start + 7) !== dash) return false;
-    if (joint !== UPPER_T && joint !== SPACE && joint !== UPPER_T + 32) return false;
+    if ((dash !== MINUS && dash !== SLASH) || view.getUint8(start + 7) !== dash) return Number.NaN;
+    if (joint !== UPPER_T && joint !== SPACE && joint !== UPPER_T + 32) return Number.NaN;
     const century = twoDigits(view, start);
     const year = twoDigits(view, start + 2);
-    if (century < 19 || year < 0) return false;
+    if (century < 19 || year < 0) return Number.NaN;
     const day = this.dayOf(century * 100 + year, twoDigits(view, start + 5), twoDigits(view, start + 8));
-    const hour = day + hourOfDay(view, start + 11);
-    if (Number.isNaN(hour)) return false;
-    this.hour = hour;
-    this.hourInUtc = hour - this.usualOffset;
-    this.hourHead = view.getFloat64(start, true);
-    this.hourTail = view.getFloat64(start + 5, true);
-    return true;
+    return day + hourOfDay(view, start + 11);
   }
 
   private dayOf(year: number, month: number, day: number): number {

@@ -32,7 +32,7 @@ export interface PackedStreaks {
 /** Folds dated lines into streaks. Joining the streaks of several ranges gives just what one pass would have. */
 export class StreakTracker {
   readonly streaks: Streak[] = [];
-  private open: Streak | undefined;
+  private open: Streak | undefined = undefined;
   private cutPending = false;
   private readonly longestStepBack: number;
 

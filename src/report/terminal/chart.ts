@@ -1,4 +1,5 @@
 import type { Lane, Report, Series, Timeline, Who } from "../../model/report.js";
+import { sumBy } from "../../util/collections.js";
 import { formatDuration } from "../../util/duration.js";
 import { fieldOf, type List } from "../../util/list.js";
 import { formatCount, printable } from "../../util/text.js";
@@ -111,27 +112,31 @@ function drawLanes(lanes: Lane[], report: Report, columns: Columns): string[][] 
   const laneOf = laneFinder(report.lanes);
   const ids = new Set(lanes.map(({ session }) => session));
   // A lane's counts say when it has all its marks, which among millions of sessions is long before the end.
-  function markUpTo<Item extends Who>(
-    count: number,
-    items: List<Item>,
-    mark: string,
-    timeOf: (item: Item) => number | null,
-  ) {
-    const sessionAt = fieldOf(items, "session");
+  function markUpTo(count: number, items: List<Who>, mark: string, timeAt: (index: number) => number | null) {
+    const [sessionAt, groupAt] = [fieldOf(items, "session"), fieldOf(items, "group")];
     for (let index = 0, left = count; index < items.length && left > 0; index++) {
-      if (!ids.has(sessionAt(index))) continue;
-      const item = items.at(index) as Item;
-      const at = timeOf(item);
-      const cells = at !== null && drawn.get(laneOf(item) as Lane);
+      const session = sessionAt(index);
+      const at = ids.has(session) ? timeAt(index) : null;
+      const cells = at !== null && drawn.get(laneOf({ session, group: groupAt(index) }) as Lane);
       if (!cells) continue;
       cells[columns.of(at)] = mark;
       left--;
     }
   }
-  const sum = (key: "kicks" | "crashes") => lanes.reduce((total, lane) => total + lane[key], 0);
-  markUpTo(restarts.length, restarts, "r", ({ by }) => by);
-  markUpTo(sum("kicks"), kicks, "k", ({ at }) => at);
-  markUpTo(sum("crashes"), exits, "x", ({ at, kind }) => (kind === "crashed" ? at : null));
+  const [exitTimeAt, kindAt] = [fieldOf(exits, "at"), fieldOf(exits, "kind")];
+  markUpTo(restarts.length, restarts, "r", fieldOf(restarts, "by"));
+  markUpTo(
+    sumBy(lanes, (lane) => lane.kicks),
+    kicks,
+    "k",
+    fieldOf(kicks, "at"),
+  );
+  markUpTo(
+    sumBy(lanes, (lane) => lane.crashes),
+    exits,
+    "x",
+    (index) => (kindAt(index) === "crashed" ? exitTimeAt(index) : null),
+  );
   return [...drawn.values()];
 }
 
