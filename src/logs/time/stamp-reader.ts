@@ -29,6 +29,11 @@ export const LOCAL = 1;
 export const YEARLESS = 2;
 export type Clock = typeof ZONED | typeof LOCAL | typeof YEARLESS;
 
+export interface Stamp {
+  at: number;
+  clock: Clock;
+}
+
 export const LEAP_YEAR = 2000;
 
 /** Midnight UTC of a day, or NaN if the calendar has no such day. */
@@ -58,13 +63,12 @@ const MONTH_KEYS = MONTHS.map((name) => Buffer.from(name.toLowerCase()).readUInt
 const EPOCH_RANGE = [1e12, 4.1e12] as const;
 
 /** Reads timestamps from bytes. Each method returns where the stamp ends, or -1, and leaves the time in `at`. */
-export class StampReader {
+export class StampReader implements Stamp {
   at = 0.5;
   clock: Clock = ZONED;
   /** Whether a word such as `CET`, or a bare `+03`, after a time is its zone. `UTC` and `GMT` always are. */
   readsZoneNames = true;
   private readonly usualIso = new UsualStamp();
-  private usualClock: Clock = ZONED;
   private readonly usualSyslog = new UsualStamp();
   /** The first byte on which the last reading of a zone did not depend. */
   private lookedUntil = 0;
@@ -75,12 +79,8 @@ export class StampReader {
 
   /** `2026-04-03T09:15:02.204-07:00`, also with slashes, a space, a comma, and any or no zone. */
   iso(view: DataView, start: number, end: number): number {
-    const { usualIso } = this;
-    const at = usualIso.read(view, start);
-    if (Number.isNaN(at) || start + usualIso.length > end) return this.anyIso(view, start, end);
-    this.at = at;
-    this.clock = this.usualClock;
-    return start + usualIso.length;
+    const stampEnd = this.usualIso.read(view, start, this);
+    return stampEnd >= 0 && stampEnd <= end ? stampEnd : this.anyIso(view, start, end);
   }
 
   private anyIso(view: DataView, start: number, end: number): number {
@@ -88,32 +88,14 @@ export class StampReader {
     const zoneStart = Number.isNaN(hour) ? -1 : this.readPastHour(view, start + 13, end, hour);
     if (zoneStart < 0) return -1;
     const stampEnd = this.readZone(view, zoneStart, end);
-    if (this.teach(this.usualIso, view, start, 13, zoneStart, stampEnd, end)) this.usualClock = this.clock;
-    return stampEnd;
-  }
-
-  /** Shows `usual` the stamp that was just read. Returns whether it has learned it. */
-  private teach(
-    usual: UsualStamp,
-    view: DataView,
-    start: number,
-    colon: number,
-    timeEnd: number,
-    stampEnd: number,
-    end: number,
-  ): boolean {
-    const next = view.getUint8(timeEnd);
-    // Whether a mark begins a fraction, or a zone is whole, can depend on more than these bytes.
-    if (next === DOT || next === COMMA || this.lookedUntil > end) return false;
-    const fractionDigits = Math.max(0, timeEnd - (start + colon + 7));
     const shape = {
-      colon,
-      fractionDigits,
+      colon: 13,
+      timeEnd: zoneStart - start,
       length: stampEnd - start,
       lookedUntil: this.lookedUntil - start,
-      at: this.at,
     };
-    return usual.learn(view, start, shape);
+    if (this.lookedUntil <= end) this.usualIso.learn(view, start, shape, this);
+    return stampEnd;
   }
 
   /** `Mon 2026-11-02 09:01:00 UTC`, with the day's name in any language. */
@@ -124,12 +106,8 @@ export class StampReader {
 
   /** `Feb  4 09:34:04` or `févr. 04 09:34:04`, with or without a fraction. */
   syslog(view: DataView, start: number, end: number): number {
-    const { usualSyslog } = this;
-    const at = usualSyslog.read(view, start);
-    if (Number.isNaN(at) || start + usualSyslog.length > end) return this.anySyslog(view, start, end);
-    this.at = at;
-    this.clock = YEARLESS;
-    return start + usualSyslog.length;
+    const stampEnd = this.usualSyslog.read(view, start, this);
+    return stampEnd >= 0 && stampEnd <= end ? stampEnd : this.anySyslog(view, start, end);
   }
 
   private anySyslog(view: DataView, start: number, end: number): number {
@@ -150,8 +128,9 @@ export class StampReader {
     const hour = this.dayOf(LEAP_YEAR, month, readDigits(view, dayStart, dayEnd)) + hourOfDay(view, dayEnd + 1);
     this.clock = YEARLESS;
     const stampEnd = Number.isNaN(hour) ? -1 : this.readPastHour(view, dayEnd + 3, end, hour);
-    this.lookedUntil = stampEnd + 1;
-    if (stampEnd >= 0) this.teach(this.usualSyslog, view, start, dayEnd + 3 - start, stampEnd, stampEnd, end);
+    const length = stampEnd - start;
+    const shape = { colon: dayEnd + 3 - start, timeEnd: length, length, lookedUntil: length + 1 };
+    if (stampEnd >= 0 && stampEnd < end) this.usualSyslog.learn(view, start, shape, this);
     return stampEnd;
   }
 

@@ -1,5 +1,5 @@
 import { DAY, MINUTE } from "../../util/duration.js";
-import { type Clock, YEARLESS } from "./stamp-reader.js";
+import { type Clock, type Stamp, YEARLESS } from "./stamp-reader.js";
 
 /** Lines written side by side can be this far out of order and still belong together. */
 export const DISORDER = 2 * MINUTE;
@@ -17,11 +17,6 @@ export interface Streak {
   earliest: number;
   latestLine: number;
   latest: number;
-}
-
-interface Stamp {
-  at: number;
-  clock: Clock;
 }
 
 export interface PackedStreaks {
