@@ -27,7 +27,8 @@ export function findLoops(exitRows: Int32Array, sessions: LogSessions, endings: 
   const isLooped = new Uint8Array(events.length);
   const open = new Map<number, CrashLoop>();
   const loops: CrashLoop[] = [];
-  const withCrash = new Set<CrashLoop>();
+  const hasCrash = new Uint8Array(events.sessionCount);
+  let withCrash = 0;
   const isCrash = (row: number) => endings.exitKind(row) === "crashed";
   const isFailure = (row: number) => endings.exitKind(row) === "crashed" || endings.exitKind(row) === "unclear";
   for (let place = 0; place < exitRows.length; place++) {
@@ -51,24 +52,43 @@ export function findLoops(exitRows: Int32Array, sessions: LogSessions, endings: 
     if (crashes < LEAST_IN_LOOP) continue;
     let loop = open.get(key);
     if (!loop || crashes === LEAST_IN_LOOP) {
-      const from = events.time(beforeLast);
-      const clean = !isFailure(beforeLast) && !isFailure(last);
-      const start = { file: events.file(beforeLast), line: events.line(beforeLast) };
-      loop = { ...sessions.who(key), from, to: from, crashes, clean, status: null, ...start };
+      loop = loopFrom(beforeLast, sessions, !isFailure(beforeLast) && !isFailure(last));
+      hasCrash[key] = 0;
       open.set(key, loop);
       loops.push(loop);
     }
     loop.to = Math.max(loop.to, events.time(row));
     loop.crashes = crashes;
     loop.clean &&= !isFailure(row);
-    if (isCrash(row) || isCrash(last) || isCrash(beforeLast)) withCrash.add(loop);
+    if (!hasCrash[key] && (isCrash(row) || isCrash(last) || isCrash(beforeLast))) {
+      hasCrash[key] = 1;
+      withCrash++;
+    }
     loop.status = events.status(row);
     isLooped[beforeLast] = isLooped[last] = isLooped[row] = 1;
   }
   return {
     loops,
-    withCrash: withCrash.size,
+    withCrash,
     loneRows: rowsWhere(exitRows, (row) => !isLooped[row] && endings.exitKind(row) !== "ended"),
+  };
+}
+
+function loopFrom(row: number, sessions: LogSessions, clean: boolean): CrashLoop {
+  const { events } = sessions.log;
+  const { session, name, group } = sessions.who(events.session(row));
+  const from = events.time(row);
+  return {
+    session,
+    name,
+    group,
+    from,
+    to: from,
+    crashes: 0,
+    clean,
+    status: null,
+    file: events.file(row),
+    line: events.line(row),
   };
 }
 

@@ -36,9 +36,8 @@ interface Wording {
   set: ((row: number) => void) | undefined;
 }
 
-interface UnitLine extends Omit<Wording, "set"> {
+interface UnitLine extends Wording {
   row: number;
-  wording: Wording;
   /** Its unit is only inferred, from the lines around it. */
   isGuess?: boolean;
 }
@@ -73,28 +72,22 @@ export const unitIn = (session: string | null): string => session?.split(SCOPE_M
 
 /** Gives every event its unit as the session and its description as the name. */
 export function identifyUnits(events: Draft): void {
-  const lines = unitLines(events);
-  const isOlder = lines.some(({ unit }) => unit === null);
-  if (isOlder) findNamesakes(events, lines);
-  const unitOf = isOlder ? linkDescriptions(events, lines) : new Map<string, string>();
+  const wordings = wordingsOf(events);
+  const isOlder = wordings.some((wording) => wording?.unit === null);
+  const lines = isOlder ? wordings.flatMap((wording, row): UnitLine | [] => (wording ? { row, ...wording } : [])) : [];
+  findNamesakes(events, lines);
+  const unitOf = linkDescriptions(events, lines);
   const commands = new Map<string, number>();
-  const setterOf = (line: UnitLine) => {
-    const identity = identify(line, line.unit ?? unitOf.get(line.description ?? ""), commands);
-    const set = events.setterOf(identity ?? { session: null, name: null, group: null });
-    return identity
-      ? set
-      : (row: number) => {
-          set(row);
-          events.drop(row);
-        };
+  const setterOf = (wording: Wording) => {
+    const identity = identify(wording, wording.unit ?? unitOf.get(wording.description ?? ""), commands);
+    return identity ? events.setterOf(identity) : (row: number) => events.drop(row);
   };
-  for (let index = 0; index < lines.length; index++) {
-    const line = lines[index] as UnitLine;
-    if (line.isGuess) setterOf(line)(line.row);
-    else {
-      line.wording.set ??= setterOf(line);
-      line.wording.set(line.row);
-    }
+  for (const line of lines) if (line.isGuess) wordings[line.row] = line;
+  for (let row = 0; row < wordings.length; row++) {
+    const wording = wordings[row];
+    if (!wording) continue;
+    wording.set ??= setterOf(wording);
+    wording.set(row);
   }
 }
 
@@ -102,7 +95,7 @@ export function identifyUnits(events: Draft): void {
 type Identity = Record<"session" | "name" | "group", string | null> | undefined;
 
 function identify(
-  { manager, description }: UnitLine,
+  { manager, description }: Wording,
   unit: string | undefined,
   commands: Map<string, number>,
 ): Identity {
@@ -119,8 +112,9 @@ function identify(
   return { session, name, group: isShared ? null : `systemd[${manager}]` };
 }
 
-function unitLines(events: Draft): UnitLine[] {
-  const lines: UnitLine[] = [];
+/** By row. */
+function wordingsOf(events: Draft): (Wording | undefined)[] {
+  const wordings = new Array<Wording | undefined>(events.length);
   const wordingOf = events.oncePer(["session", "name", "pid"], (row): Wording | undefined => {
     const [word, job] = [events.field(row, "session"), events.field(row, "name")];
     if (word === null && job === null) return undefined;
@@ -130,14 +124,11 @@ function unitLines(events: Draft): UnitLine[] {
     return { manager, unit, description: parts ? parts[2] || null : job, set: undefined };
   });
   for (let row = 0; row < events.length; row++) {
-    const wording = wordingOf(row);
-    if (!wording) continue;
-    const { manager, unit, description } = wording;
     const rule = events.rule(row);
     if (rule.kind === "host-stop" || rule === SWITCH_ROOT) events.setField(row, "session", null);
-    else lines.push({ row, manager, unit, description, wording });
+    else wordings[row] = wordingOf(row);
   }
-  return lines;
+  return wordings;
 }
 
 /** A path, a socket or a timer can share a service's description, and logs its stop and restart in one breath. */
