@@ -61,6 +61,8 @@ export type Roster = number;
 export interface Rosters {
   alive(roster: Roster): number;
   unchecked(roster: Roster): number;
+  /** The same for a session while its name and its start stay the same. */
+  member(roster: Roster, place: number): number;
   id(roster: Roster, place: number): number;
   name(roster: Roster, place: number): number;
   started(roster: Roster, place: number): number;
@@ -71,6 +73,20 @@ export interface Rosters {
   isSame(roster: Roster, others: Rosters, other: Roster): boolean;
   /** A roster of only those sessions that have one of these ids. */
   narrow(roster: Roster, ids: ReadonlySet<number>): Roster;
+}
+
+/**
+ * Rows in which a fleet at work changed only its sessions and its open count. A year has hundreds of thousands, and
+ * they matter to no gap, so they stay numbers. Their facts and rosters are those of the row that ends them.
+ */
+export interface Interim {
+  readonly length: number;
+  time(index: number, end: TickRow): number;
+  line(index: number): number;
+  roster(index: number): Roster;
+  open(index: number): number;
+  /** Makes them rows, followed by the one that ends them as it is without an interim. */
+  rowsUpTo(end: TickRow): TickRow[];
 }
 
 /** A tick. Of a streak of like ticks only the first and the last are kept. */
@@ -90,6 +106,8 @@ export interface TickRow extends Mark {
   steady: boolean;
   /** For like ticks that state no cadence, their mean step from the row before to this one. Otherwise 0. */
   stepMs: number;
+  /** What lies between the row before and this one, which then counts as steady. */
+  interim: Interim | undefined;
   /** How many ticks with a stray date lay between the row before and this one. */
   setAsideBefore?: number;
   /** By how much the wall clock ran ahead of the uptime, or fell behind it, from the row before to this one. */

@@ -1,6 +1,6 @@
-import type { JournalRecords, Mark, Rosters, TickRow } from "../../model/records.js";
+import type { JournalRecords, Mark, Roster, Rosters, TickRow } from "../../model/records.js";
 import type { Lane, TimeWindow, Who } from "../../model/report.js";
-import { highest } from "../../util/collections.js";
+import { highest, objectList, sumBy } from "../../util/collections.js";
 import { IntList } from "../../util/int-list.js";
 import { TickSteps } from "./steps.js";
 
@@ -12,7 +12,7 @@ export interface Departure extends Mark, Who {
 
 export type SessionRuns = Who & Pick<Lane, "runs">;
 
-/** A session that is not yet proven gone. Its texts are numbers, and its ticks are places in the journal. */
+/** A session that is not yet proven gone. Its texts are numbers, and its ticks are counted from the journal's first. */
 interface Present {
   id: number;
   session: number;
@@ -25,6 +25,18 @@ interface Present {
   /** The last tick that listed it, and where. */
   listedIn: number;
   place: number;
+  /** The member that it was when it was last observed, if it was alive. While that stays, there is nothing to note. */
+  member: number;
+}
+
+/** The tick that is being looked at, which is a row or lies in its interim. */
+interface Tick {
+  row: TickRow;
+  rowIndex: number;
+  index: number;
+  line: number;
+  roster: Roster;
+  isHole: boolean;
 }
 
 const NONE = -1;
@@ -45,6 +57,13 @@ export class Presence {
   private readonly starts = new IntList();
   private readonly ends = new IntList();
 
+  private readonly times: Float64Array;
+  private readonly followed: Set<number>;
+  private readonly present = objectList<Present>();
+  /** By session, its place in `present`. */
+  private readonly seats = new IntList();
+  private readonly newcomers = new IntList();
+
   /**
    * `group` tells the journal from others, since ids can recur between hosts.
    * `places` is scratch space: by id, where in `ids` it was last put, by this journal or another.
@@ -53,53 +72,96 @@ export class Presence {
     private readonly ticks: readonly TickRow[],
     private readonly group: string | null,
     asked: Iterable<string>,
-    places: IntList,
+    private readonly places: IntList,
   ) {
-    const steps = TickSteps.of(ticks);
-    const followed = this.numbersOf(asked);
-    const present: Present[] = [];
-    /** By session, its place in `present`. */
-    const seats = new IntList();
-    const newcomers = new IntList();
-    for (let index = 0; index < ticks.length; index++) {
-      const before = index > 0 ? ticks[index - 1] : undefined;
-      const row = ticks[index] as TickRow;
-      const { rosters, roster, facts } = row;
-      const isHole = before !== undefined && steps.isHole(before, row);
-      if (!isHole && before?.roster === roster && before.rosters === rosters && before.facts === facts) continue;
+    this.followed = this.numbersOf(asked);
+    this.times = new Float64Array(sumBy(ticks, ({ interim }) => 1 + (interim?.length ?? 0)));
+    const [first] = ticks;
+    if (first) this.follow({ row: first, rowIndex: 0, index: -1, line: 0, roster: NONE, isHole: false });
+  }
 
-      const alive = rosters.alive(roster);
-      newcomers.length = 0;
-      for (let place = alive + rosters.unchecked(roster) - 1; place >= 0; place--) {
-        const id = rosters.id(roster, place);
-        const seat = seats.get(places.get(id));
-        const own = seat < present.length ? present[seat] : undefined;
-        if (own?.id === id) {
-          own.listedIn = index;
-          own.place = place;
-        } else if (place < alive) newcomers.push(place);
+  private follow(tick: Tick): void {
+    const { ticks } = this;
+    const steps = TickSteps.of(ticks);
+    for (let rowIndex = 0; rowIndex < ticks.length; rowIndex++) {
+      const before = tick.row;
+      const row = ticks[rowIndex] as TickRow;
+      tick.row = row;
+      tick.rowIndex = rowIndex;
+      tick.isHole = rowIndex > 0 && steps.isHole(before, row);
+      if (tick.isHole || before.rosters !== row.rosters || before.facts !== row.facts) {
+        tick.roster = NONE;
+        for (const own of this.present) own.member = NONE;
       }
-      let kept = 0;
-      for (const own of present) {
-        if (!this.observe(own, index, isHole, followed)) continue;
-        seats.set(own.session, kept);
-        present[kept++] = own;
-      }
-      while (present.length > kept) present.pop();
-      while (newcomers.length > 0) {
-        const place = newcomers.get(--newcomers.length);
-        const id = rosters.id(roster, place);
-        const session = this.sessionOf(id, places);
-        // A tick can list a session twice.
-        if (seats.get(session) < present.length && present[seats.get(session)]?.id === id) continue;
-        const own = { id, session, started: 0, toldBy: rosters, run: NONE, lastSeen: index, listedIn: index, place };
-        seats.set(session, present.push(own) - 1);
-        this.observe(own, index, false, followed);
-      }
+      const { interim } = row;
+      for (let inner = 0; interim && inner < interim.length; inner++)
+        this.advance(tick, interim.time(inner, row), interim.line(inner), interim.roster(inner));
+      this.advance(tick, row.at, row.line, row.roster);
     }
   }
 
-  private sessionOf(id: number, places: IntList): number {
+  private advance(tick: Tick, at: number, line: number, roster: Roster): void {
+    this.times[++tick.index] = at;
+    if (roster === tick.roster) return;
+    tick.line = line;
+    tick.roster = roster;
+    this.callRoll(tick);
+    this.observeAll(tick);
+    while (this.newcomers.length > 0) this.welcome(tick, this.newcomers.get(--this.newcomers.length));
+  }
+
+  private callRoll({ row: { rosters }, roster, index }: Tick): void {
+    const { present, seats, places } = this;
+    const alive = rosters.alive(roster);
+    for (let place = alive + rosters.unchecked(roster) - 1; place >= 0; place--) {
+      const id = rosters.id(roster, place);
+      const seat = seats.get(places.get(id));
+      const own = seat < present.length ? present[seat] : undefined;
+      if (own?.id === id) {
+        own.listedIn = index;
+        own.place = place;
+        if (place >= alive || own.member !== rosters.member(roster, place)) own.member = NONE;
+      } else if (place < alive) this.newcomers.push(place);
+    }
+  }
+
+  private observeAll(tick: Tick): void {
+    const { present, seats } = this;
+    let kept = 0;
+    for (let seat = 0; seat < present.length; seat++) {
+      const own = present[seat] as Present;
+      const isUnchanged = own.listedIn === tick.index && own.member !== NONE;
+      if (!isUnchanged && !this.observe(own, tick)) continue;
+      if (kept < seat) seats.set(own.session, kept);
+      present[kept++] = own;
+    }
+    while (present.length > kept) present.pop();
+  }
+
+  private welcome(tick: Tick, place: number): void {
+    const { present, seats } = this;
+    const { row, roster, index } = tick;
+    const id = row.rosters.id(roster, place);
+    const session = this.sessionOf(id);
+    // A tick can list a session twice.
+    if (seats.get(session) < present.length && present[seats.get(session)]?.id === id) return;
+    const own = {
+      id,
+      session,
+      started: 0,
+      toldBy: row.rosters,
+      run: NONE,
+      lastSeen: index,
+      listedIn: index,
+      place,
+      member: NONE,
+    };
+    seats.set(session, present.push(own) - 1);
+    this.observe(own, tick);
+  }
+
+  private sessionOf(id: number): number {
+    const { places } = this;
     const session = places.get(id);
     if (session < this.ids.length && this.ids.get(session) === id) return session;
     places.set(id, this.ids.length);
@@ -108,9 +170,9 @@ export class Presence {
   }
 
   /** Ends and begins the session's runs as the tick tells. Returns false if it is proven gone. */
-  private observe(own: Present, index: number, isHole: boolean, followed: Set<number>): boolean {
-    const row = this.ticks[index] as TickRow;
-    const { rosters, roster } = row;
+  private observe(own: Present, tick: Tick): boolean {
+    const { row, roster, index, isHole } = tick;
+    const { rosters } = row;
     const isListed = own.listedIn === index;
     const isAlive = isListed && own.place < rosters.alive(roster);
     const started = isAlive ? rosters.started(roster, own.place) : 0;
@@ -121,16 +183,13 @@ export class Presence {
       own.run = NONE;
       own.lastSeen = index - 1;
     }
-    if (replaced || (isGone && followed.has(own.id))) {
-      const [{ at, file, line }, after] = [row, this.timeOf(own.lastSeen)];
-      const { session, name, group } = this.who(own.session);
-      this.departures.push({ session, name, group, after, replaced, at, file, line });
-    }
+    if (replaced || (isGone && this.followed.has(own.id))) this.noteDeparture(own, tick, replaced);
+    own.member = isAlive ? rosters.member(roster, own.place) : NONE;
     if (!isAlive) return !isGone;
     const name = rosters.name(roster, own.place);
     if (name !== 0) {
       this.names.set(own.session, name);
-      this.namedIn.set(own.session, index);
+      this.namedIn.set(own.session, tick.rowIndex);
     }
     if (started !== 0) {
       own.started = started;
@@ -145,6 +204,12 @@ export class Presence {
     return true;
   }
 
+  private noteDeparture(own: Present, { row: { file }, index, line }: Tick, replaced: boolean): void {
+    const { session, name, group } = this.who(own.session);
+    const after = this.timeOf(own.lastSeen);
+    this.departures.push({ session, name, group, after, replaced, at: this.timeOf(index), file, line });
+  }
+
   everyone(): Who[] {
     return Array.from({ length: this.ids.length }, (_, session) => this.who(session));
   }
@@ -152,13 +217,7 @@ export class Presence {
   /** The `named` sessions and the `longest` lived in the window, and how many others lived in it. */
   chief(window: TimeWindow, named: Iterable<string>, longest: number) {
     const { owners, starts, ends } = this;
-    const lives = new Float64Array(this.ids.length).fill(NONE);
-    for (let run = 0; run < owners.length; run++) {
-      const from = this.timeOf(starts.get(run));
-      const to = ends.get(run) === NONE ? window.to : this.timeOf(ends.get(run));
-      const session = owners.get(run);
-      if (to >= window.from && from <= window.to) lives[session] = Math.max(0, lives[session] as number) + to - from;
-    }
+    const lives = this.livesIn(window);
     const ids = this.numbersOf(named);
     const chosen = new Map<number, SessionRuns>();
     const longLived = new Set(highest(lives.keys(), longest, (session) => lives[session] as number));
@@ -177,6 +236,19 @@ export class Presence {
     return { chosen: [...chosen.values()], others };
   }
 
+  /** By session: how long its runs that touch the window lasted, or NONE. */
+  private livesIn(window: TimeWindow): Float64Array {
+    const { owners, starts, ends } = this;
+    const lives = new Float64Array(this.ids.length).fill(NONE);
+    for (let run = 0; run < owners.length; run++) {
+      const from = this.timeOf(starts.get(run));
+      const to = ends.get(run) === NONE ? window.to : this.timeOf(ends.get(run));
+      const session = owners.get(run);
+      if (to >= window.from && from <= window.to) lives[session] = Math.max(0, lives[session] as number) + to - from;
+    }
+    return lives;
+  }
+
   private who(session: number): Who {
     const { rosters } = this.ticks[this.namedIn.get(session)] as TickRow;
     const name = rosters.detail(this.names.get(session)) || null;
@@ -184,7 +256,7 @@ export class Presence {
   }
 
   private timeOf(index: number): number {
-    return (this.ticks[index] as TickRow).at;
+    return this.times[index] as number;
   }
 
   private numbersOf(ids: Iterable<string>): Set<number> {

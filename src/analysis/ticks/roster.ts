@@ -1,4 +1,5 @@
-import type { TickRow } from "../../model/records.js";
+import type { Roster, Rosters, TickRow } from "../../model/records.js";
+import { everyRow } from "../../util/interims.js";
 
 /** How many sessions are alive, or null where "none" would be a guess. */
 export function liveCount({ facts, rosters, roster }: TickRow): number | null {
@@ -17,8 +18,7 @@ export const uncheckedIds = (row: TickRow): string[] =>
 /** Every session that any of the ticks has alive, with its last name, and its start as the last of them has it. */
 export function everLive(ticks: readonly TickRow[]): { id: string; name: string; started: string }[] {
   const sessions = new Map<number, { id: string; name: string; started: string }>();
-  for (let index = ticks.length - 1; index >= 0; index--) {
-    const { rosters, roster } = ticks[index] as TickRow;
+  const add = (rosters: Rosters, roster: Roster) => {
     for (let place = 0; place < rosters.alive(roster); place++) {
       const id = rosters.id(roster, place);
       let session = sessions.get(id);
@@ -28,6 +28,11 @@ export function everLive(ticks: readonly TickRow[]): { id: string; name: string;
       }
       session.name ||= rosters.detail(rosters.name(roster, place));
     }
+  };
+  for (let index = ticks.length - 1; index >= 0; index--) {
+    const { rosters, roster, interim } = ticks[index] as TickRow;
+    add(rosters, roster);
+    for (let inner = (interim?.length ?? 0) - 1; interim && inner >= 0; inner--) add(rosters, interim.roster(inner));
   }
   return [...sessions.values()].reverse();
 }
@@ -35,5 +40,5 @@ export function everLive(ticks: readonly TickRow[]): { id: string; name: string;
 /** The ticks as if the fleet were only these sessions. */
 export function narrowTicks(ticks: readonly TickRow[], sessions: Iterable<string>): TickRow[] {
   const ids = new Set(Array.from(sessions, (id) => ticks[0]?.rosters.numberOf(id) ?? 0));
-  return ticks.map((row) => ({ ...row, roster: row.rosters.narrow(row.roster, ids) }));
+  return everyRow(ticks).map((row) => ({ ...row, roster: row.rosters.narrow(row.roster, ids) }));
 }

@@ -3,6 +3,7 @@ import type { TickRow } from "../../model/records.js";
 import type { Evidence } from "../../model/report.js";
 import { firstPassing } from "../../util/collections.js";
 import { MINUTE } from "../../util/duration.js";
+import { everyRow } from "../../util/interims.js";
 import { liveCount, liveIds } from "../ticks/roster.js";
 import type { LogSearch } from "./log-search.js";
 import { overlay, type Room } from "./overlay.js";
@@ -16,8 +17,9 @@ const hasSessions = (stretch: Stretch | undefined) => stretch?.state === "live" 
 const isDown = (stretch: Stretch | undefined) => stretch?.state === "quiet" || stretch?.state === "unknown";
 
 /** A log can lack the line that ends something, or be an old one. What ticks saw sets the limit. */
-export function boundByTicks(incidents: readonly Incident[], ticks: readonly TickRow[]): Incident[] {
+export function boundByTicks(incidents: readonly Incident[], outline: readonly TickRow[]): Incident[] {
   if (incidents.length === 0) return [];
+  const ticks = everyRow(outline);
   const bridgeUp = new Sightings(ticks, ({ facts }) => facts.bridge === "up");
   const sessions = new Sightings(ticks, (row) => Boolean(liveCount(row)));
   const work = new Sightings(

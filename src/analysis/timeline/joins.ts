@@ -113,7 +113,8 @@ export function withNamesakesApart(
       shared.has(events.id(key)) ? `${own}${group === null ? "" : `/${group}`}` : group;
     const changes: Partial<Events> = {
       group: (row) => grouped(events.session(row), events.group(row)),
-      who: (key) => ({ ...events.who(key), group: grouped(key, events.who(key).group) }),
+      groupOf: (key) => grouped(key, events.groupOf(key)),
+      who: (key) => ({ ...events.who(key), group: grouped(key, events.groupOf(key)) }),
     };
     return { ...log, events: Object.assign(Object.create(events), changes) };
   });

@@ -4,8 +4,7 @@ import type { Gap, Timeline, TimeWindow } from "../../model/report.js";
 import { STATES } from "../../model/state.js";
 import { maxBy } from "../../util/collections.js";
 import { type AnalysisOptions, type Extent, endOf } from "../scope.js";
-import { liveCount } from "../ticks/roster.js";
-import { seriesOf } from "../ticks/series.js";
+import { LIVE_SESSIONS, OPEN_ITEMS, seriesOf } from "../ticks/series.js";
 import { TickSteps } from "../ticks/steps.js";
 import { tickStretches } from "../ticks/stretches.js";
 import { boundByTicks, narrowWithLog } from "./between-ticks.js";
@@ -150,8 +149,6 @@ export function finishTimeline(
   const segments = segmentsOf(stretches, window);
   const totals = Object.fromEntries(STATES.map((state) => [state, 0])) as Timeline["totals"];
   for (const { state, from, to } of segments) totals[state] += to - from;
-  const series = (figure: (row: TickRow) => number | null) =>
-    ticks ? seriesOf(ticks.rows, ticks.steps, window, figure) : [];
   const last = ticks?.rows.at(-1);
   return {
     timeline: {
@@ -164,8 +161,8 @@ export function finishTimeline(
       everyMs: ticks && last ? ticks.steps.cadenceAt(last) : null,
       totals,
       segments,
-      sessions: series(liveCount),
-      open: series(({ open }) => (Number.isNaN(open) ? null : open)),
+      sessions: ticks ? seriesOf(ticks.rows, ticks.steps, window, LIVE_SESSIONS) : [],
+      open: ticks ? seriesOf(ticks.rows, ticks.steps, window, OPEN_ITEMS) : [],
     },
     gaps: findGaps(stretches, { host, fleet, timeline: index, window, incidents }),
   };

@@ -3,6 +3,7 @@ import { hostKey } from "../../model/tick.js";
 import { objectList } from "../../util/collections.js";
 import { TextPool } from "../scan/text-pool.js";
 import type { TickDigest } from "./digest.js";
+import { lean, packRow, ROW_WIDTH, unpackOutline, unpackRows } from "./packed-rows.js";
 import { RosterTable, type RosterTexts } from "./rosters.js";
 import { fold, link } from "./streaks.js";
 
@@ -50,6 +51,7 @@ export class TickCollector {
       still: false,
       steady: false,
       stepMs: 0,
+      interim: undefined,
     };
     track.add(row);
     return row;
@@ -71,18 +73,14 @@ export class TickCollector {
   }
 }
 
-/** How many numbers a packed row is, and the flags that one of them holds. */
-const NUMBERS = 9;
-const IDLE = 1;
-const STILL = 2;
-const STEADY = 4;
 /** No streak keeps this many rows, so only these at either end of a range can be folded any further. */
 const OPEN_ROWS = 12;
 const LARGEST_BATCH = 256;
 
-/** Turns rows into numbers, which cost the collector nothing, and cross threads many times faster than objects. */
+/** Folds one track's rows, and packs those that can be folded no further. */
 class TrackPacker {
   last: TickRow | undefined = undefined;
+  private lastPacked: TickRow | undefined = undefined;
   private readonly rows = objectList<TickRow>();
   private instants = new Float64Array(8);
   private tickCount = 0;
@@ -115,20 +113,16 @@ class TrackPacker {
 
   private packRows(count: number): void {
     const { facts } = this;
-    const numbers = new Float64Array(NUMBERS * count);
-    for (let index = 0, at = 0; index < count; index++) {
+    const numbers = new Float64Array(ROW_WIDTH * count);
+    for (let index = 0, factsNumber = 0; index < count; index++) {
       const row = this.rows[index] as TickRow;
-      if (!facts.has(row.facts)) facts.set(row.facts, facts.size);
+      if (index === 0 || row.facts !== this.lastPacked?.facts) {
+        factsNumber = facts.get(row.facts) ?? facts.size;
+        facts.set(row.facts, factsNumber);
+      }
       if (row.progress) this.progress.push(row.progress);
-      numbers[at++] = facts.get(row.facts) as number;
-      numbers[at++] = (row.progress ? IDLE : 0) | (row.still ? STILL : 0) | (row.steady ? STEADY : 0);
-      numbers[at++] = row.at;
-      numbers[at++] = row.line;
-      numbers[at++] = row.roster;
-      numbers[at++] = row.open;
-      numbers[at++] = row.uptime;
-      numbers[at++] = row.awake;
-      numbers[at++] = row.stepMs;
+      packRow(numbers, index * ROW_WIDTH, row, this.lastPacked, factsNumber);
+      this.lastPacked = row;
     }
     this.batches.push(numbers);
     this.rows.splice(0, count);
@@ -155,40 +149,13 @@ export function joinTicks(tracks: TickTracks, packed: PackedTicks, place: RangeP
     const source = { file, linesBefore, rosters, facts, progress: progress.values() };
     const [first = new Float64Array(), ...later] = batches;
     const head = objectList<TickRow>();
-    unpackRows(first.subarray(0, NUMBERS * OPEN_ROWS), source, head);
+    unpackRows(first.subarray(0, ROW_WIDTH * OPEN_ROWS), source, head);
     link(rows.at(-1), head[0] as TickRow);
     for (const row of head) fold(rows, row);
-    for (const numbers of [first.subarray(NUMBERS * OPEN_ROWS), ...later]) unpackRows(numbers, source, rows);
+    // The first of several batches is just the head.
+    const last = later.pop() ?? first.subarray(ROW_WIDTH * OPEN_ROWS);
+    for (const numbers of later) unpackOutline(numbers, source, rows);
+    unpackOutline(last.subarray(0, -ROW_WIDTH * OPEN_ROWS), source, rows);
+    unpackRows(last.subarray(-ROW_WIDTH * OPEN_ROWS), source, rows);
   }
 }
-
-interface RowSource extends Pick<RangePlace, "file" | "linesBefore"> {
-  rosters: RosterTable;
-  facts: TickFacts[];
-  progress: Iterator<TickRow["progress"], undefined>;
-}
-
-function unpackRows(numbers: Float64Array, source: RowSource, rows: TickRow[]): void {
-  const { file, linesBefore, rosters, facts, progress } = source;
-  for (let at = 0; at < numbers.length; at += NUMBERS) {
-    const flags = lean(numbers[at + 1]);
-    rows.push({
-      at: numbers[at + 2] as number,
-      file,
-      line: lean(numbers[at + 3]) + linesBefore,
-      facts: facts[lean(numbers[at])] as TickFacts,
-      rosters,
-      roster: lean(numbers[at + 4]),
-      open: numbers[at + 5] as number,
-      uptime: lean(numbers[at + 6]),
-      awake: lean(numbers[at + 7]),
-      progress: flags & IDLE ? (progress.next().value ?? null) : null,
-      still: (flags & STILL) !== 0,
-      steady: (flags & STEADY) !== 0,
-      stepMs: lean(numbers[at + 8]),
-    });
-  }
-}
-
-/** V8 keeps a small whole number inside its row only if it did not come as a float. */
-const lean = (number = 0): number => ((number | 0) === number ? number | 0 : number);

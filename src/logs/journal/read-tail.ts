@@ -8,6 +8,7 @@ import { LineSplitter } from "../../system/line-splitter.js";
 import { maxBy } from "../../util/collections.js";
 import { MINUTE } from "../../util/duration.js";
 import { Failure } from "../../util/failure.js";
+import { everyRow } from "../../util/interims.js";
 import { Notes } from "../assemble/notes.js";
 import type { Dialect } from "../format.js";
 import { RangeScanner } from "../scan/range-scanner.js";
@@ -78,7 +79,7 @@ function ticksIn(ends: Ends, request: TailRequest): TickRow[] {
     return { ticks };
   });
   const ours = journalRecordsOf(files, now, new Notes()).filter(isOurs);
-  const ticks = maxBy(ours, (own) => own.ticks.at(-1)?.at ?? 0)?.ticks ?? [];
+  const ticks = everyRow(maxBy(ours, (own) => own.ticks.at(-1)?.at ?? 0)?.ticks ?? []);
   if (!fresh) return ticks;
   const collector = new TickCollector(texts);
   const digest = new TickDigest(collector.texts, request).take(fresh);

@@ -2,6 +2,7 @@ import type { JournalRecords, TickRow } from "../../model/records.js";
 import { OVERDUE_FACTOR } from "../../model/state.js";
 import { compareText, firstPassing, groupBy } from "../../util/collections.js";
 import { MINUTE } from "../../util/duration.js";
+import { everyRow } from "../../util/interims.js";
 import type { Notes } from "../assemble/notes.js";
 import { CLOCK_SLACK, clockStep, passesOf } from "./clock-faults.js";
 import type { TickTrack, TickTracks } from "./collector.js";
@@ -20,6 +21,7 @@ export function journalRecordsOf(files: readonly { ticks: TickTracks }[], now: n
     .sort(([a], [b]) => compareText(a, b))
     .flatMap(([, entries]) => {
       const tracks = entries.map(([, track]) => track);
+      if (!isOrderly(tracks)) for (const track of tracks) track.rows = everyRow(track.rows);
       const isCopied = copiesAmong(tracks);
       // A file goes with its own rotations first, so that it cannot be taken for the sequel of a twin's.
       const sets = groupBy(tracks, ({ rows }) => rows[0]?.file.replace(/[.-]\d[\d_T-]*(?:\.gz)?$/, ""));
@@ -29,6 +31,18 @@ export function journalRecordsOf(files: readonly { ticks: TickTracks }[], now: n
       });
       return joinPasses(ofSets, isCopied, -1).map(recordsOf);
     });
+}
+
+/** Whether time only goes forward, at one cadence, through one file after another. Else interims hide too much. */
+function isOrderly(tracks: TickTrack[]): boolean {
+  let reached = Number.NEGATIVE_INFINITY;
+  const everyMs = tracks[0]?.rows[0]?.facts.everyMs;
+  const goesOn = ({ at, facts }: TickRow) => {
+    const isLater = at > reached;
+    reached = at;
+    return isLater && facts.everyMs === everyMs;
+  };
+  return tracks.toSorted((a, b) => (a.rows[0]?.at ?? 0) - (b.rows[0]?.at ?? 0)).every(({ rows }) => rows.every(goesOn));
 }
 
 function recordsOf(ticks: TickRow[], _: number, twins: TickRow[][]): JournalRecords {

@@ -101,6 +101,10 @@ export class RosterTable implements Rosters {
     return this.lists.get(roster + 1);
   }
 
+  member(roster: Roster, place: number): number {
+    return this.lists.get(roster + 2 + place);
+  }
+
   id(roster: Roster, place: number): TextId {
     return this.members.get(this.lists.get(roster + 2 + place));
   }
