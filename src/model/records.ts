@@ -31,6 +31,8 @@ export interface LogRecords {
 
 /** What stays the same from tick to tick, while sessions come and go. */
 export interface TickFacts {
+  /** The same for like facts. */
+  key: string;
   host: string | null;
   fleet: string | null;
   bridge: Bridge;

@@ -19,9 +19,7 @@ function contentsOf(digest, progress) {
     texts.ids.decode(id),
     ...[name, started].map((detail) => (describedIn === serial ? texts.details.decode(detail) : "")),
   ];
-  const [alive, unchecked] = [digest.alive, digest.unchecked].map(({ items, length }) =>
-    items.slice(0, length).map(describe),
-  );
+  const [alive, unchecked] = [digest.alive, digest.unchecked].map((sessions) => sessions.map(describe));
   return { facts, at, open, uptime, awake, alive, unchecked, progress };
 }
 

@@ -99,10 +99,12 @@ export function groupsOf(rows: Int32Array, sessions: LogSessions, endings: Endin
     const { by, exit } = events.rule(row);
     return endings.isRequested(row) ? "requested" : [endings.cause(row), by, exit, endings.isRoutine(row)].join();
   });
-  return [...groups.values()].map((members) => groupOf(members, sessions, endings));
+  const counts = new Int32Array(groups.size > 0 ? events.sessionCount : 0);
+  return [...groups.values()].map((members) => groupOf(members, sessions, endings, counts.fill(0)));
 }
 
-function groupOf(rows: Int32Array, sessions: LogSessions, endings: Endings): EventGroup {
+/** `counts` is scratch space, by session. */
+function groupOf(rows: Int32Array, sessions: LogSessions, endings: Endings, counts: Int32Array): EventGroup {
   const { events, format } = sessions.log;
   const first = rows[0] ?? 0;
   const { kind, overlaps } = events.rule(first);
@@ -111,6 +113,7 @@ function groupOf(rows: Int32Array, sessions: LogSessions, endings: Endings): Eve
     rows,
     events,
     endings,
+    counts,
   );
   const sampled = [...rows.subarray(0, REASONS_SAMPLED), ...rows.subarray(-REASONS_SAMPLED)];
   const reasons = new Set(sampled.map((row) => events.status(row)));
@@ -131,8 +134,7 @@ function groupOf(rows: Int32Array, sessions: LogSessions, endings: Endings): Eve
   };
 }
 
-function countGroup(rows: Int32Array, events: Events, endings: Endings) {
-  const counts = new Int32Array(events.sessionCount);
+function countGroup(rows: Int32Array, events: Events, endings: Endings, counts: Int32Array) {
   const firstSessions: number[] = [];
   const sums = {
     sessionCount: 0,

@@ -18,8 +18,8 @@ export interface Series extends Pick<FoundPattern, "of" | "cause" | "files"> {
   /** For each of the items. A session of 0 is not known. */
   times: Float64Array;
   sessions: Int32Array;
-  /** More than the highest of those. */
-  sessionCount: number;
+  /** By session: it has no more items than this. */
+  atMost: Int32Array;
   grainMs: number;
   who(session: number): Who;
   place(item: number): Place | undefined;
@@ -38,7 +38,7 @@ export function gapSeries({ gaps, timelines, window, session }: Findings): Serie
     const { everyMs, lastRecord } = timelines[timeline] ?? {};
     const end = Math.min(window.to, lastRecord ?? window.to);
     return {
-      ...{ of: "gaps", files: [], sessionCount: 2, grainMs: everyMs ?? SECOND },
+      ...{ of: "gaps", files: [], atMost: Int32Array.of(0, items.length), grainMs: everyMs ?? SECOND },
       cause: items.every((index) => gapAt(index).cause === cause) ? cause : null,
       items: Int32Array.from(items.sort((a, b) => gapAt(a).from - gapAt(b).from)),
       times: Float64Array.from(items, (index) => gapAt(index).from),
@@ -62,7 +62,7 @@ export function eventSeries({ sessions, endings, found }: ReadLog, window: TimeW
     const items = events.isInOrder ? rows : rows.toSorted((a, b) => events.time(a) - events.time(b));
     const { times, keys } = columnsOf(events, items);
     return {
-      ...{ of, cause, files, items, times, sessions: keys, sessionCount: events.sessionCount },
+      ...{ of, cause, files, items, times, sessions: keys, atMost: of === "kicks" ? found.kicksOf : found.crashesOf },
       grainMs: times.every((at) => at % MINUTE === 0) ? MINUTE : SECOND,
       who: (key) => sessions.who(key),
       place: (row) => ({ file: events.file(row), line: events.line(row) }),
@@ -92,10 +92,10 @@ function columnsOf(events: Events, rows: Int32Array) {
  * The places in the series of each session that has enough. Where they are too many to search, one pass picks the
  * sessions that look most regular. `tried` counts the others too, since chance had as many tries.
  */
-export function splitBySession({ times, sessions, sessionCount }: Series): { parts: Int32Array[]; tried: number } {
-  const counts = countsOf(sessions, sessionCount);
+export function splitBySession({ times, sessions, atMost }: Series): { parts: Int32Array[]; tried: number } {
+  if (!atMost.some((count) => count >= LEAST_OCCURRENCES)) return { parts: [], tried: 0 };
+  const counts = countsOf(sessions, atMost.length);
   const enough = rowsWhere(counts.length, (key) => key !== 0 && (counts[key] as number) >= LEAST_OCCURRENCES);
-  if (enough.length === 0) return { parts: [], tried: 0 };
   const regular = regularSteps(times, sessions, counts);
   const regularity = (key: number) => (regular[key] as number) / ((counts[key] as number) + LEAST_OCCURRENCES);
   const chosen: number[] = [];

@@ -13,6 +13,7 @@ import type { LogHeader } from "../time/year.js";
 import { familyOf } from "./logs.js";
 
 const MOST_RESERVED = 2 ** 24;
+const SPARE = 1.25;
 
 export interface FileFacts {
   /** As the user gave it. */
@@ -37,6 +38,7 @@ export class ScannedFile extends LineTimes {
   /** By the text of their lines. */
   readonly actions = new Map<string, ActionRecord>();
   overlong = 0;
+  private rangesAdded = 0;
 
   /** `pools` holds the texts of each family, whose events must be comparable. */
   constructor(
@@ -88,8 +90,12 @@ export class ScannedFile extends LineTimes {
   add(summary: PackedSummary, rangeCount = 1): void {
     const { input, events } = this;
     const before = input.lines;
-    if (before === 0) events.reserve(Math.min(MOST_RESERVED, Math.ceil(1.25 * rangeCount * summary.events.at.length)));
+    const inAll = (count: number) => Math.min(MOST_RESERVED, Math.ceil(SPARE * rangeCount * count));
+    if (before === 0) events.reserve(inAll(summary.events.at.length));
+    const known = events.texts.size;
     const textIds = events.texts.absorb(summary.texts);
+    // The second range shows how many texts are new in each.
+    if (++this.rangesAdded === 2) events.texts.reserve(known + inAll(events.texts.size - known));
     rebase(summary.events, before, textIds);
     events.append(summary.events);
     this.join(summary.times, before);

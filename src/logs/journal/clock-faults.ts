@@ -4,7 +4,7 @@ import { firstPassing } from "../../util/collections.js";
 import { DAY, formatDuration, MINUTE, SECOND } from "../../util/duration.js";
 import type { Notes } from "../assemble/notes.js";
 import { FEW_LINES, isLoneOutlier, isOutOfPlace } from "../time/dating.js";
-import { areSameFacts, isSameRoster } from "./digest.js";
+import { isSameRoster } from "./digest.js";
 
 type Neighbour = TickRow | undefined;
 
@@ -54,8 +54,7 @@ function isClockSetBack(before: TickRow, row: TickRow, after: Neighbour, pass: T
   const [previous, next] = [pass[place - 1], pass[place]];
   if (!previous || !next) return next === undefined;
   // Of a steady streak only the ends are kept, so a repeated tick is known by its facts.
-  const isRepeat =
-    (next.at === row.at || next.steady) && areSameFacts(next.facts, row.facts) && isSameRoster(next, row);
+  const isRepeat = (next.at === row.at || next.steady) && next.facts.key === row.facts.key && isSameRoster(next, row);
   const cadence = row.facts.everyMs ?? (after?.stepMs || Math.abs((after?.at ?? before.at) - row.at));
   const fillsHole = !next.steady && next.at > row.at && next.at - previous.at > OVERDUE_FACTOR * cadence;
   return !isRepeat && !fillsHole;

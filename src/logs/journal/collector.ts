@@ -3,6 +3,7 @@ import { hostKey } from "../../model/tick.js";
 import { objectList } from "../../util/collections.js";
 import { TextPool } from "../scan/text-pool.js";
 import type { TickDigest } from "./digest.js";
+import { factsWithKey } from "./facts.js";
 import { lean, packRow, ROW_WIDTH, unpackOutline, unpackRows } from "./packed-rows.js";
 import { RosterTable, type RosterTexts } from "./rosters.js";
 import { fold, link } from "./streaks.js";
@@ -108,7 +109,12 @@ class TrackPacker {
   pack() {
     this.packRows(this.rows.length);
     const { batches, progress } = this;
-    return { batches, progress, facts: [...this.facts.keys()], instants: this.instants.slice(0, this.tickCount) };
+    return {
+      batches,
+      progress,
+      factKeys: Array.from(this.facts.keys(), ({ key }) => key),
+      instants: this.instants.slice(0, this.tickCount),
+    };
   }
 
   private packRows(count: number): void {
@@ -141,12 +147,12 @@ export interface RangePlace {
 export function joinTicks(tracks: TickTracks, packed: PackedTicks, place: RangePlace): void {
   const { file, linesBefore } = place;
   const rosters = RosterTable.unpack(packed.rosters, place.texts, place.textIds);
-  for (const { owner, facts, batches, progress, instants } of packed.tracks) {
+  for (const { owner, factKeys, batches, progress, instants } of packed.tracks) {
     const track = tracks.get(owner) ?? { rows: objectList<TickRow>(), instants: [] };
     tracks.set(owner, track);
     track.instants.push(instants);
     const { rows } = track;
-    const source = { file, linesBefore, rosters, facts, progress: progress.values() };
+    const source = { file, linesBefore, rosters, facts: factKeys.map(factsWithKey), progress: progress.values() };
     const [first = new Float64Array(), ...later] = batches;
     const head = objectList<TickRow>();
     unpackRows(first.subarray(0, ROW_WIDTH * OPEN_ROWS), source, head);

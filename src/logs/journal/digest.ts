@@ -1,10 +1,10 @@
-import type { TickFacts, TickRow } from "../../model/records.js";
-import { NOT_CONFIGURED, type Tick, UNKNOWN } from "../../model/tick.js";
+import type { TickRow } from "../../model/records.js";
+import { type Tick, UNKNOWN } from "../../model/tick.js";
 import { objectList } from "../../util/collections.js";
-import { SECOND } from "../../util/duration.js";
 import { isNamed } from "../../wording/phrases.js";
 import type { Dialect } from "../format.js";
-import { LONGEST_TEXT, type TextId } from "../scan/text-pool.js";
+import type { TextId } from "../scan/text-pool.js";
+import { factsOf, orNull } from "./facts.js";
 import type { RosterTexts } from "./rosters.js";
 import type { Echo } from "./walker.js";
 
@@ -34,20 +34,7 @@ export class Attendee {
 
 const BLANK: Tick = { at: "", bridge: UNKNOWN, sessions: UNKNOWN, open: UNKNOWN };
 
-/** A list that is filled again for each line, and keeps its room. */
-export class Attendees {
-  readonly items = objectList<Attendee>();
-  length = 0;
-
-  push(session: Attendee): void {
-    this.items[this.length++] = session;
-  }
-
-  some(test: (session: Attendee) => boolean): boolean {
-    for (let place = 0; place < this.length; place++) if (test(this.items[place] as Attendee)) return true;
-    return false;
-  }
-}
+export const NOBODY: readonly Attendee[] = objectList();
 
 /**
  * What the analysis takes from one tick. It is filled again for each line, by the walker or from a parsed tick.
@@ -61,10 +48,11 @@ export class TickDigest {
   open = Number.NaN;
   uptime = Number.NaN;
   awake = Number.NaN;
-  readonly alive = new Attendees();
-  readonly unchecked = new Attendees();
-  /** Without a focus, only its length is used. */
-  readonly busy = new Attendees();
+  alive = NOBODY;
+  unchecked = NOBODY;
+  busyCount = 0;
+  /** Who they are matters only with a focus. */
+  readonly busy = objectList<Attendee>();
   readonly hasFocus: boolean;
   /** By id. */
   private readonly sessions = objectList<Attendee>();
@@ -79,7 +67,14 @@ export class TickDigest {
   clear(): void {
     this.serial++;
     this.open = this.uptime = this.awake = Number.NaN;
-    this.alive.length = this.unchecked.length = this.busy.length = 0;
+    this.alive = this.unchecked = NOBODY;
+    this.busyCount = 0;
+    if (this.hasFocus) this.busy.length = 0;
+  }
+
+  addBusy(session: Attendee): void {
+    this.busyCount++;
+    if (this.hasFocus) this.busy.push(session);
   }
 
   sessionOf(id: TextId): Attendee {
@@ -90,16 +85,18 @@ export class TickDigest {
 
   take(tick: Tick): this {
     const { ids, details } = this.texts;
-    const put = (list: Attendees, listed: string[] | typeof UNKNOWN = UNKNOWN) => {
+    const listOf = (listed: string[] | typeof UNKNOWN = UNKNOWN) => {
+      const list = objectList<Attendee>();
       if (listed !== UNKNOWN) for (const id of listed) list.push(this.sessionOf(ids.idOf(id)));
+      return list;
     };
     this.clear();
     this.facts = factsOf(tick);
     this.at = Date.parse(tick.at);
     for (const key of ["open", "uptime", "awake"] as const) this[key] = orNull(tick[key]) ?? Number.NaN;
-    put(this.alive, tick.sessions);
-    put(this.unchecked, tick.unchecked);
-    put(this.busy, tick.busy);
+    this.alive = listOf(tick.sessions);
+    this.unchecked = listOf(tick.unchecked);
+    for (const session of listOf(tick.busy)) this.addBusy(session);
     for (const [id, { name, started = "", progress }] of Object.entries(tick.about ?? {})) {
       const session = this.sessionOf(ids.idOf(id));
       session.describedIn = this.serial;
@@ -116,10 +113,16 @@ export class TickDigest {
     const { tellsBusy, omitsBusy } = this.facts;
     if (!tellsBusy && !(omitsBusy && alive.length > 0)) return null;
     const isNarrowed = this.hasFocus && alive.some(this.isWatched);
-    if (isNarrowed ? busy.some(this.isWatchedAndAlive) : busy.length > 0) return null;
+    if (isNarrowed ? busy.some(this.isWatchedAndAlive) : this.busyCount > 0) return null;
+    return this.progressOfAll(progressOf, isNarrowed);
+  }
+
+  private progressOfAll(progressOf: typeof parsedProgress, isNarrowed: boolean): TickRow["progress"] {
+    const { alive } = this;
+    const { omitsBusy } = this.facts;
     const progress = new Array<number | string | null>(alive.length);
     for (let place = 0; place < alive.length; place++) {
-      const session = alive.items[place] as Attendee;
+      const session = alive[place] as Attendee;
       const own = session.describedIn === this.serial ? progressOf(session) : undefined;
       if (own === undefined && omitsBusy) return null;
       progress[place] = isNarrowed && !this.isWatched(session) ? null : (own ?? "");
@@ -127,8 +130,7 @@ export class TickDigest {
     return progress;
   }
 
-  private readonly isWatchedAndAlive = (session: Attendee) =>
-    this.isWatched(session) && this.alive.some((other) => other === session);
+  private readonly isWatchedAndAlive = (session: Attendee) => this.isWatched(session) && this.alive.includes(session);
 
   private readonly isWatched = (own: Attendee): boolean => {
     const name = own.describedIn === this.serial ? own.name : 0;
@@ -143,40 +145,6 @@ export class TickDigest {
 }
 
 const parsedProgress = ({ progress }: Attendee) => progress;
-const orNull = (value: number | string | undefined) => (typeof value === "number" ? value : null);
-
-const MOST_FACTS = 4096;
-/** Like facts are one object wherever that is cheap, so that most comparisons end at once. */
-const knownFacts = new Map<string, TickFacts>();
-
-function factsOf(tick: Tick): TickFacts {
-  const facts: TickFacts = {
-    host: tick.host ?? null,
-    fleet: tick.fleet ?? null,
-    bridge: tick.bridge,
-    paused: tick.paused ?? false,
-    everyMs: typeof tick.every === "number" ? tick.every * SECOND : null,
-    boot: tick.boot === UNKNOWN ? null : (tick.boot ?? null),
-    slept: orNull(tick.slept),
-    woke: orNull(tick.woke),
-    whyBridge: tick.why?.bridge?.slice(0, LONGEST_TEXT) ?? null,
-    whySessions: tick.why?.sessions?.slice(0, LONGEST_TEXT) ?? null,
-    countsOpen: tick.why?.open !== NOT_CONFIGURED,
-    tellsSessions: tick.sessions !== UNKNOWN,
-    tellsBusy: Array.isArray(tick.busy),
-    omitsBusy: tick.busy === undefined,
-  };
-  const key = JSON.stringify(facts);
-  if (knownFacts.size === MOST_FACTS) knownFacts.clear();
-  if (!knownFacts.has(key)) knownFacts.set(key, facts);
-  return knownFacts.get(key) ?? facts;
-}
-
-export function areSameFacts(these: TickFacts, those: TickFacts): boolean {
-  if (these === those) return true;
-  for (const key in these) if (these[key as keyof TickFacts] !== those[key as keyof TickFacts]) return false;
-  return true;
-}
 
 export const isSameRoster = (a: TickRow, b: TickRow): boolean =>
   (a.roster === b.roster && a.rosters === b.rosters) || a.rosters.isSame(a.roster, b.rosters, b.roster);

@@ -22,6 +22,8 @@ export const END = 13;
 
 /** Some fixed bytes of a line, the value after them, and the hops that have been seen to come next. */
 export interface Hop {
+  /** Counts from 0 among its layouts. */
+  number: number;
   text: string;
   fixed: Literal;
   role: number;

@@ -35,19 +35,28 @@ const TOKEN = /("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?|(-?\d[\d.eE+-]*)|[[\]{}]/g;
 export function learnLayout(layouts: Layouts, line: string, facts: TickFacts): void {
   /** What follows an item of each list. */
   const loops = new Map<number, Hop[]>();
-  let [hops, from] = [layouts.first, 0];
+  let hops = layouts.first;
+  let from = 0;
   for (const { start, end, role, isText } of valuesIn(line)) {
     const text = line.slice(from, start);
     let hop = hops.find((own) => own.role === role && own.text === text);
     if (!hop) {
       const fixed = new Literal(text);
       // The text is decoded afresh, because a slice of a line would keep the whole line alive.
-      hop = { text: fixed.bytes.toString(), fixed, role, isText, next: loops.get(role) ?? [], facts };
+      hop = {
+        number: layouts.size++,
+        text: fixed.bytes.toString(),
+        fixed,
+        role,
+        isText,
+        next: loops.get(role) ?? [],
+        facts,
+      };
       hops.unshift(hop);
-      layouts.size++;
     }
     if (role <= DESCRIBED || role === BUSY) loops.set(role, hop.next);
-    [hops, from] = [hop.next, end];
+    hops = hop.next;
+    from = end;
   }
 }
 
@@ -64,7 +73,8 @@ function valuesIn(line: string) {
       if (colon && open.at(-1)?.includes(key)) return [];
       if (colon) open.at(-1)?.push(key);
       const role = roleOf(open, colon !== undefined, text !== undefined);
-      const [start, end] = text ? [index + 1, index + text.length - 1] : [index, index + token.length];
+      const start = text ? index + 1 : index;
+      const end = text ? index + text.length - 1 : index + token.length;
       if (role !== undefined) values.push({ start, end, role, isText: text !== undefined });
     }
   }
@@ -73,7 +83,8 @@ function valuesIn(line: string) {
 
 /** Undefined for what is part of the layout: keys, the facts, and any "?". */
 function roleOf(open: string[][], isKey: boolean, isText: boolean): number | undefined {
-  const [field = "", depth] = [open[0]?.at(-1), open.length];
+  const field = open[0]?.at(-1) ?? "";
+  const depth = open.length;
   const ignored = isText ? REMARK : FIGURE;
   if (isKey) return field === "about" && depth === 2 ? DESCRIBED : undefined;
   if (field === "about") return DETAILS.get(open[2]?.at(-1) ?? "") ?? ignored;

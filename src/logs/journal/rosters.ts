@@ -29,10 +29,7 @@ export class RosterTable implements Rosters {
   }
 
   pack() {
-    // The details are kept to the end, so they are cut from the spare room of their pool.
-    const { bytes, ends } = this.texts.details.pack();
-    const details = { bytes: new Uint8Array(bytes), ends: ends.slice() };
-    return { members: this.members.pack(), lists: this.lists.pack(), details };
+    return { members: this.members.pack(), lists: this.lists.pack(), details: this.texts.details.pack() };
   }
 
   /** The tick's roster, which is `before` if nothing has changed. */
@@ -42,7 +39,7 @@ export class RosterTable implements Rosters {
     let isKnown =
       before !== undefined && this.alive(before) === alive.length && this.unchecked(before) === unchecked.length;
     for (let place = 0; place < count; place++) {
-      const session = (place < alive.length ? alive.items[place] : unchecked.items[place - alive.length]) as Attendee;
+      const session = (place < alive.length ? alive[place] : unchecked[place - alive.length]) as Attendee;
       this.enrol(session, session.describedIn === serial);
       isKnown &&= lists.get((before as Roster) + 2 + place) === session.member;
     }
@@ -51,8 +48,8 @@ export class RosterTable implements Rosters {
     const roster = lists.length;
     lists.push(alive.length);
     lists.push(unchecked.length);
-    for (let place = 0; place < alive.length; place++) lists.push((alive.items[place] as Attendee).member);
-    for (let place = 0; place < unchecked.length; place++) lists.push((unchecked.items[place] as Attendee).member);
+    for (let place = 0; place < alive.length; place++) lists.push((alive[place] as Attendee).member);
+    for (let place = 0; place < unchecked.length; place++) lists.push((unchecked[place] as Attendee).member);
     // Where hosts share an id, its members take turns, and differ though the host's roster does not.
     if (before === undefined || !this.isSame(roster, this, before)) return roster;
     lists.length = roster;

@@ -2,14 +2,14 @@ import type { TickRow } from "../../model/records.js";
 import { OVERDUE_FACTOR, STEPS_OF_A_CADENCE } from "../../model/state.js";
 import { MINUTE } from "../../util/duration.js";
 import { CLOCK_SLACK, clockStep } from "./clock-faults.js";
-import { areSameFacts, isSameRoster } from "./digest.js";
+import { isSameRoster } from "./digest.js";
 
 /** Steps of one pace differ by less than this factor, so none of them is overdue by the cadence that they set. */
 const PACE_WIDTH = Math.log(1.2);
 const paceOf = ({ stepMs }: TickRow) => Math.round(Math.log(stepMs / MINUTE) / PACE_WIDTH);
 
 export const areAlike = (a: TickRow, b: TickRow): boolean =>
-  !a.progress === !b.progress && Object.is(a.open, b.open) && areSameFacts(a.facts, b.facts) && isSameRoster(a, b);
+  !a.progress === !b.progress && Object.is(a.open, b.open) && a.facts.key === b.facts.key && isSameRoster(a, b);
 
 /** Sets what `row` has in common with the tick before it. */
 export function link(before: TickRow | undefined, row: TickRow): void {
@@ -17,14 +17,15 @@ export function link(before: TickRow | undefined, row: TickRow): void {
   const { everyMs } = row.facts;
   const step = row.at - before.at;
   const goesOn = step > 0 && areAlike(before, row) && !(Math.abs(clockStep(before, row)) > CLOCK_SLACK);
-  row.still = isStill(before, row);
+  row.still = row.progress !== null && isStill(before, row);
   row.steady = goesOn && step <= OVERDUE_FACTOR * (everyMs ?? 0);
   row.stepMs = goesOn && everyMs === null ? step : 0;
 }
 
 // A session that leaves is no sign of work. One that arrives, or is replaced, is.
 function isStill(before: TickRow, row: TickRow): boolean {
-  const [was, is] = [before.progress, row.progress];
+  const was = before.progress;
+  const is = row.progress;
   if (!was || !is) return false;
   const { rosters, roster } = row;
   for (let place = 0, old = -1; place < is.length; place++) {

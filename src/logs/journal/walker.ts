@@ -1,7 +1,7 @@
 import { objectList } from "../../util/collections.js";
 import { QUOTE } from "../scan/ascii.js";
 import type { TextId } from "../scan/text-pool.js";
-import { Attendee, type TickDigest } from "./digest.js";
+import { Attendee, NOBODY, type TickDigest } from "./digest.js";
 import {
   AT,
   BUSY,
@@ -32,6 +32,7 @@ export interface Echo {
   last: Hop;
   /** Where the echoes after that value are kept. In `about`, each session keeps its own. */
   sequels: Keeper;
+  /** A list of sessions holds no value that changes often, so it lies whole in one echo. */
   alive: readonly Attendee[];
   unchecked: readonly Attendee[];
   entry: Entry | undefined;
@@ -53,12 +54,12 @@ interface Keeper {
 
 /** Enough for a session's two states in each of a few layouts. */
 const ECHOES_KEPT = 6;
-const NOBODY: readonly Attendee[] = [];
 
 /** Reads a line along the layouts of earlier ticks, and checks each value on the way as the full parse would. */
 export class TickWalker {
   private readonly values = new ValueReader();
-  private readonly keepers = new Map<Hop, Keeper>();
+  /** By the number of the hop before them. */
+  private readonly keepers = objectList<Keeper>();
   private readonly openings: Keeper = { echoes: undefined };
   /** Echoes point into the block, so these lose theirs when it leaves the buffer. */
   private readonly inUse = objectList<Keeper>();
@@ -83,14 +84,14 @@ export class TickWalker {
       let to = -1;
       while (to < 0) {
         while (echo && (echo.first !== hops || !repeats(echo, view, at, end))) echo = echo.older;
-        echo ??= this.addEcho(keeper, hops, at);
+        echo ??= this.addEcho(keeper, hops, at, described);
         if (!echo) return false;
         to = this.endOfValue(echo.last, at + echo.length);
         if (to < 0) echo = echo.older;
       }
       const { alive, unchecked, last, length, sequels } = echo as Echo;
-      for (let place = 0; place < alive.length; place++) digest.alive.push(alive[place] as Attendee);
-      for (let place = 0; place < unchecked.length; place++) digest.unchecked.push(unchecked[place] as Attendee);
+      if (alive !== NOBODY) digest.alive = alive;
+      if (unchecked !== NOBODY) digest.unchecked = unchecked;
       for (let entry = echo?.entry; entry; entry = entry.next) {
         if (entry.session) {
           described = entry.session;
@@ -138,8 +139,7 @@ export class TickWalker {
   private take(role: number, from: number, to: number): boolean {
     const { digest, values } = this;
     if (role === BUSY) {
-      if (digest.hasFocus) digest.busy.push(this.sessionAt(from, to));
-      else digest.busy.length++;
+      digest.addBusy(digest.hasFocus ? this.sessionAt(from, to) : this.nobody);
       return true;
     }
     if (role === AT) {
@@ -153,8 +153,8 @@ export class TickWalker {
     return amount >= 0 && (role !== OPEN || Number.isSafeInteger(amount));
   }
 
-  private addEcho(keeper: Keeper, hops: Hop[], start: number): Echo | undefined {
-    const echo = this.walkEcho(hops, start);
+  private addEcho(keeper: Keeper, hops: Hop[], start: number, described: Attendee | undefined): Echo | undefined {
+    const echo = this.walkEcho(hops, start, described ?? this.nobody);
     if (!echo) return undefined;
     if (!keeper.echoes) this.inUse.push(keeper);
     echo.older = keeper.echoes;
@@ -166,13 +166,13 @@ export class TickWalker {
   }
 
   /** Takes hops one by one, up to the next value that often changes. */
-  private walkEcho(first: Hop[], start: number): Echo | undefined {
+  private walkEcho(first: Hop[], start: number, lastDescribed: Attendee): Echo | undefined {
     const { values } = this;
-    const { ids, details } = this.digest.texts;
     let alive: Attendee[] | undefined;
     let unchecked: Attendee[] | undefined;
     let entry: Entry | undefined;
     let latest: Entry | undefined;
+    let described = lastDescribed;
     for (let hops = first, at = start, tried = 0, before = this.nobody; tried < hops.length; ) {
       const hop = hops[tried++] as Hop;
       const from = at + hop.fixed.length;
@@ -196,10 +196,7 @@ export class TickWalker {
         };
       }
       if (role === SESSION) {
-        // Sessions mostly keep their order, so the one that followed last time is tried first.
-        if (!before.follower || !values.is(before.follower.id, ids, from, to))
-          before.follower = this.sessionAt(from, to);
-        before = before.follower;
+        before = this.sessionAfter(before, from, to);
         alive ??= [];
         alive.push(before);
       } else if (role === UNCHECKED) {
@@ -207,15 +204,16 @@ export class TickWalker {
         unchecked.push(this.sessionAt(from, to));
       } else if (role !== REMARK) {
         if (role === DESCRIBED || !latest) {
-          const session = role === DESCRIBED ? this.sessionAt(from, to) : undefined;
+          if (role === DESCRIBED) described = this.sessionAfter(described, from, to);
+          const session = role === DESCRIBED ? described : undefined;
           if (session?.id === this.dropped) return undefined;
           const next: Entry = { session, name: 0, started: 0, next: undefined };
           if (latest) latest.next = next;
           entry ??= next;
           latest = next;
         }
-        if (role === NAME) latest.name = values.idIn(details, from, to);
-        if (role === STARTED) latest.started = values.idIn(details, from, to);
+        if (role === NAME) latest.name = this.detailAt(described.memberName, from, to);
+        if (role === STARTED) latest.started = this.detailAt(described.memberStart, from, to);
       }
       hops = hop.next;
       at = to;
@@ -225,9 +223,21 @@ export class TickWalker {
   }
 
   private keeperOf(hop: Hop): Keeper {
-    const keeper = this.keepers.get(hop) ?? { echoes: undefined };
-    this.keepers.set(hop, keeper);
-    return keeper;
+    const { keepers } = this;
+    while (keepers.length <= hop.number) keepers.push({ echoes: undefined });
+    return keepers[hop.number] as Keeper;
+  }
+
+  /** Sessions mostly keep their order, so the one that followed last time is tried first. */
+  private sessionAfter(before: Attendee, from: number, to: number): Attendee {
+    if (!before.follower || !this.values.is(before.follower.id, this.digest.texts.ids, from, to))
+      before.follower = this.sessionAt(from, to);
+    return before.follower;
+  }
+
+  private detailAt(likely: TextId, from: number, to: number): TextId {
+    const { details } = this.digest.texts;
+    return this.values.is(likely, details, from, to) ? likely : this.values.idIn(details, from, to);
   }
 
   private sessionAt(from: number, to: number): Attendee {

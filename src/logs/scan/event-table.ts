@@ -221,6 +221,12 @@ export class EventTable implements Draft {
     return { at: this.at.subarray(0, length), columns, isInOrder, used };
   }
 
+  /** The same as copies, because a view would take the whole table with it to another thread. */
+  packToSend(): PackedEvents {
+    const { at, columns, ...rest } = this.pack();
+    return { at: at.slice(), columns: columns.map((column) => column?.slice() ?? null), ...rest };
+  }
+
   /** Room that is never filled costs no memory. */
   reserve(capacity: number): void {
     const { at, columns } = this.pack();

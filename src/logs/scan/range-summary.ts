@@ -135,7 +135,12 @@ export class RangeSummary {
   pack() {
     const { line: lines, skipped, skippedAt, overlong } = this;
     const hosts = [...this.hosts.values()].map(({ name, times }) => ({ name, times: times.pack() }));
-    const [times, events, texts, ticks] = [this.times.pack(), this.events.pack(), this.texts.pack(), this.ticks.pack()];
+    const [times, events, texts, ticks] = [
+      this.times.pack(),
+      this.events.packToSend(),
+      this.texts.pack(),
+      this.ticks.pack(),
+    ];
     return { lines, skipped, skippedAt, overlong, hosts, times, events, texts, ticks };
   }
 

@@ -4,6 +4,8 @@ export type TextId = number;
 /** In bytes. No id, name or status is longer, and a damaged line must not fill the memory or a report. */
 export const LONGEST_TEXT = 512;
 const LONGEST_STRING = 2 ** 28;
+/** The share of the slots that may be taken. Each holds its text's hash, so passing over one costs little. */
+const FULLEST = 0.8;
 
 /** Texts end to end. Text `n` lies between `ends[n - 1]` and `ends[n]`. */
 export interface PackedTexts {
@@ -34,11 +36,10 @@ export class TextPool {
     if (end <= start) return 0;
     const hash = hashOf(view, start, end);
     const { slots } = this;
-    const mask = slots.length - 2;
-    let slot = hash & mask;
+    let slot = firstSlot(slots, hash);
     for (let id = slots[slot + 1] as number; id > 0; id = slots[slot + 1] as number) {
       if (slots[slot] === hash && this.holds(id, view, start, end)) return id;
-      slot = (slot + 2) & mask;
+      slot = nextSlot(slots, slot);
     }
     slots[slot] = hash;
     slots[slot + 1] = this.size;
@@ -82,7 +83,19 @@ export class TextPool {
   }
 
   pack(): PackedTexts {
-    return { bytes: this.bytes.subarray(0, this.ends[this.size - 1]), ends: this.ends.subarray(0, this.size) };
+    // These are copies, because a view would take all the spare room with it to another thread.
+    return {
+      bytes: new Uint8Array(this.bytes.subarray(0, this.ends[this.size - 1])),
+      ends: this.ends.slice(0, this.size),
+    };
+  }
+
+  /** Makes room for this many texts in all, as long as those so far. Growing by steps leaves as much again behind. */
+  reserve(count: number): void {
+    const length = Math.ceil((count * (this.ends[this.size - 1] as number)) / this.size);
+    if (length > this.bytes.length) this.growBytes(length);
+    if (count > this.ends.length) this.growEnds(count);
+    if (2 * count > FULLEST * this.slots.length) this.spread(Math.ceil(count / FULLEST));
   }
 
   /** Takes in another pool's texts. The result maps that pool's ids to ours. */
@@ -106,38 +119,44 @@ export class TextPool {
   private add(view: DataView, start: number, end: number): TextId {
     const id = this.size++;
     let used = this.ends[id - 1] as number;
-    if (used + end - start > this.bytes.length) {
-      const larger = Buffer.allocUnsafeSlow(2 * (used + end - start));
-      larger.set(this.bytes);
-      this.bytes = larger;
-      this.view = new DataView(larger.buffer);
-    }
-    if (id === this.ends.length) {
-      const larger = new Uint32Array(2 * id);
-      larger.set(this.ends);
-      this.ends = larger;
-    }
+    if (used + end - start > this.bytes.length) this.growBytes(2 * (used + end - start));
+    if (id === this.ends.length) this.growEnds(2 * id);
     const { bytes } = this;
     for (let at = start; at < end; at++) bytes[used++] = view.getUint8(at);
     this.ends[id] = used;
-    if (4 * this.size > this.slots.length) this.spread();
+    if (2 * this.size > FULLEST * this.slots.length) this.spread(this.slots.length);
     return id;
   }
 
-  private spread(): void {
+  private growBytes(length: number): void {
+    const larger = Buffer.allocUnsafeSlow(length);
+    larger.set(this.bytes);
+    this.bytes = larger;
+    this.view = new DataView(larger.buffer);
+  }
+
+  private growEnds(length: number): void {
+    const larger = new Uint32Array(length);
+    larger.set(this.ends);
+    this.ends = larger;
+  }
+
+  private spread(slotCount: number): void {
     const old = this.slots;
-    const slots = new Int32Array(2 * old.length);
-    const mask = slots.length - 2;
+    const slots = new Int32Array(2 * slotCount);
     for (let from = 0; from < old.length; from += 2) {
       if (old[from + 1] === 0) continue;
-      let slot = (old[from] as number) & mask;
-      while (slots[slot + 1] !== 0) slot = (slot + 2) & mask;
+      let slot = firstSlot(slots, old[from] as number);
+      while (slots[slot + 1] !== 0) slot = nextSlot(slots, slot);
       slots[slot] = old[from] as number;
       slots[slot + 1] = old[from + 1] as number;
     }
     this.slots = slots;
   }
 }
+
+const firstSlot = (slots: Int32Array, hash: number) => (((hash >>> 0) * 2 ** -33 * slots.length) | 0) << 1;
+const nextSlot = (slots: Int32Array, slot: number) => (slot + 2 < slots.length ? slot + 2 : 0);
 
 function hashOf(view: DataView, start: number, end: number): number {
   let hash = end - start;

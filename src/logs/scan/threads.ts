@@ -105,5 +105,7 @@ async function startWorkers(queue: Queue<unknown>, count: number): Promise<Worke
   const script = packagePath("bin", "worker.cjs");
   // The flags of a program that embeds us, such as its loaders, are not for our threads.
   const execArgv = process.env.QUIETGAP_DEBUG ? ["--enable-source-maps"] : [];
-  return Array.from({ length: count }, () => new Worker(script, { workerData: queue, execArgv }));
+  // A scan makes little garbage that lives long, and by default a thread would set 48 MB aside for it.
+  const resourceLimits = { maxYoungGenerationSizeMb: 6 };
+  return Array.from({ length: count }, () => new Worker(script, { workerData: queue, execArgv, resourceLimits }));
 }
