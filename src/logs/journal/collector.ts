@@ -4,7 +4,7 @@ import { objectList } from "../../util/collections.js";
 import { TextPool } from "../scan/text-pool.js";
 import type { TickDigest } from "./digest.js";
 import { factsWithKey } from "./facts.js";
-import { lean, packRow, ROW_WIDTH, unpackOutline, unpackRows } from "./packed-rows.js";
+import { packRow, ROW_WIDTH, unpackOutline, unpackRows } from "./packed-rows.js";
 import { RosterTable, type RosterTexts } from "./rosters.js";
 import { fold, link } from "./streaks.js";
 
@@ -26,35 +26,30 @@ export class TickCollector {
   private readonly tracks = new Map<string, TrackPacker>();
   private readonly trackByFacts = new Map<TickFacts, TrackPacker>();
 
+  /** That of the last tick. */
+  private track: TrackPacker | undefined = undefined;
+
   constructor(ids: TextPool) {
     this.texts = { ids, details: new TextPool() };
     this.rosters = new RosterTable(this.texts);
   }
 
   add(digest: TickDigest, progress: TickRow["progress"], line: number): TickRow {
-    const { facts, at, open } = digest;
-    const uptime = lean(digest.uptime);
-    const awake = lean(digest.awake);
+    const { facts } = digest;
     const { rosters } = this;
-    const track = this.trackByFacts.get(facts) ?? this.trackOf(facts);
-    const roster = rosters.add(digest, track.last?.roster);
-    const row = {
-      at,
-      file: "",
-      line,
-      facts,
-      rosters,
-      roster,
-      open,
-      uptime,
-      awake,
-      progress,
-      still: false,
-      steady: false,
-      stepMs: 0,
-      interim: undefined,
-    };
+    const track =
+      this.track?.last?.facts === facts ? this.track : (this.trackByFacts.get(facts) ?? this.trackOf(facts));
+    const row = track.spare ?? blankRow(facts, rosters);
+    row.at = digest.at;
+    row.line = line;
+    row.facts = facts;
+    row.roster = rosters.add(digest, track.last?.roster);
+    row.open = digest.open;
+    row.uptime = digest.uptime;
+    row.awake = digest.awake;
+    row.progress = progress;
     track.add(row);
+    this.track = track;
     return row;
   }
 
@@ -74,6 +69,23 @@ export class TickCollector {
   }
 }
 
+const blankRow = (facts: TickFacts, rosters: RosterTable): TickRow => ({
+  at: Number.NaN,
+  file: "",
+  line: 0,
+  facts,
+  rosters,
+  roster: 0,
+  open: Number.NaN,
+  uptime: Number.NaN,
+  awake: Number.NaN,
+  progress: null,
+  still: false,
+  steady: false,
+  stepMs: 0,
+  interim: undefined,
+});
+
 /** No streak keeps this many rows, so only these at either end of a range can be folded any further. */
 const OPEN_ROWS = 12;
 const LARGEST_BATCH = 256;
@@ -81,6 +93,8 @@ const LARGEST_BATCH = 256;
 /** Folds one track's rows, and packs those that can be folded no further. */
 class TrackPacker {
   last: TickRow | undefined = undefined;
+  /** A row that was folded away, to be filled again. */
+  spare: TickRow | undefined = undefined;
   private lastPacked: TickRow | undefined = undefined;
   private readonly rows = objectList<TickRow>();
   private instants = new Float64Array(8);
@@ -100,6 +114,7 @@ class TrackPacker {
     this.instants[this.tickCount++] = row.at;
     link(this.last, row);
     fold(this.rows, row);
+    this.spare = this.rows.length > 1 && this.rows[this.rows.length - 2] !== this.last ? this.last : undefined;
     this.last = row;
     if (this.rows.length < this.batchSize + OPEN_ROWS) return;
     this.packRows(this.batchSize);

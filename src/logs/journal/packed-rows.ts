@@ -98,22 +98,25 @@ function lastUneventful(numbers: Float64Array, from: number): number {
   return at - ROW_WIDTH;
 }
 
+/** V8 keeps a small whole number inside its row only if it did not come as a float. */
+const wholeAt = (numbers: Float64Array, place: number) => (numbers[place] as number) | 0;
+
 function rowAt(numbers: Float64Array, at: number, source: RowSource): TickRow {
-  const flags = lean(numbers[at + FLAGS]);
+  const flags = wholeAt(numbers, at + FLAGS);
   return {
     at: numbers[at + AT] as number,
     file: source.file,
-    line: lean(numbers[at + LINE]) + source.linesBefore,
-    facts: source.facts[lean(numbers[at + FACTS])] as TickFacts,
+    line: wholeAt(numbers, at + LINE) + source.linesBefore,
+    facts: source.facts[wholeAt(numbers, at + FACTS)] as TickFacts,
     rosters: source.rosters,
-    roster: lean(numbers[at + ROSTER]),
+    roster: wholeAt(numbers, at + ROSTER),
     open: numbers[at + OPEN] as number,
-    uptime: lean(numbers[at + UPTIME]),
-    awake: lean(numbers[at + AWAKE]),
+    uptime: numbers[at + UPTIME] as number,
+    awake: numbers[at + AWAKE] as number,
     progress: flags & IDLE ? (source.progress.next().value ?? null) : null,
     still: (flags & STILL) !== 0,
     steady: (flags & STEADY) !== 0,
-    stepMs: lean(numbers[at + STEP]),
+    stepMs: (numbers[at + STEP] as number) || 0,
     interim: undefined,
   };
 }
@@ -158,6 +161,3 @@ class PackedInterim implements Interim {
     return this.numbers[this.first + index * ROW_WIDTH + place] as number;
   }
 }
-
-/** V8 keeps a small whole number inside its row only if it did not come as a float. */
-export const lean = (number = 0): number => ((number | 0) === number ? number | 0 : number);

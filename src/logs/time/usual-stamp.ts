@@ -72,7 +72,8 @@ export class UsualStamp {
   learn(view: DataView, start: number, shape: StampShape, stamp: Stamp): void {
     const { colon, timeEnd, length, lookedUntil } = shape;
     const { at, clock } = stamp;
-    const [fraction, tail] = [timeEnd - (colon + 6), lookedUntil - timeEnd];
+    const fraction = timeEnd - (colon + 6);
+    const tail = lookedUntil - timeEnd;
     // Whether a mark begins a fraction depends on the bytes after it.
     const isOpenEnded = view.getUint8(start + timeEnd) === DOT || view.getUint8(start + timeEnd) === COMMA;
     if (isOpenEnded || (fraction > 0 && fraction < 4) || tail > 8 || colon < 8 || colon > 16) return;
