@@ -8,6 +8,8 @@ const known = new Map<string, TickFacts>();
 
 export const orNull = (value: number | string | undefined) => (typeof value === "number" ? value : null);
 
+const bootOf = (written: string | undefined) => (written === UNKNOWN ? null : (written ?? null));
+
 export function factsOf(tick: Tick): TickFacts {
   const facts: Omit<TickFacts, "key"> = {
     host: tick.host ?? null,
@@ -15,7 +17,7 @@ export function factsOf(tick: Tick): TickFacts {
     bridge: tick.bridge,
     paused: tick.paused ?? false,
     everyMs: typeof tick.every === "number" ? Math.min(tick.every * SECOND, Number.MAX_VALUE) : null,
-    boot: tick.boot === UNKNOWN ? null : (tick.boot ?? null),
+    boot: bootOf(tick.boot),
     slept: orNull(tick.slept),
     woke: orNull(tick.woke),
     whyBridge: tick.why?.bridge?.slice(0, LONGEST_TEXT) ?? null,
@@ -26,6 +28,11 @@ export function factsOf(tick: Tick): TickFacts {
     omitsBusy: tick.busy === undefined,
   };
   return factsWithKey(JSON.stringify(facts));
+}
+
+export function withBoot(facts: TickFacts, written: string): TickFacts {
+  const boot = bootOf(written);
+  return boot === facts.boot ? facts : factsWithKey(JSON.stringify({ ...facts, boot, key: undefined }));
 }
 
 /** Like facts are one object wherever that is cheap, whichever thread read them, so that most comparisons end at once. */

@@ -9,16 +9,17 @@ export const UNCHECKED = 1;
 export const DESCRIBED = 2;
 export const NAME = 3;
 export const STARTED = 4;
-export const REMARK = 5;
+export const BOOT = 5;
+export const REMARK = 6;
 /** These change often. Any number would do in the place of a `FIGURE`. After `END` no value follows. */
-export const PROGRESS = 6;
-export const FIGURE = 7;
-export const BUSY = 8;
-export const AT = 9;
-export const OPEN = 10;
-export const UPTIME = 11;
-export const AWAKE = 12;
-export const END = 13;
+export const PROGRESS = 7;
+export const FIGURE = 8;
+export const BUSY = 9;
+export const AT = 10;
+export const OPEN = 11;
+export const UPTIME = 12;
+export const AWAKE = 13;
+export const END = 14;
 
 /** Some fixed bytes of a line, the value after them, and the hops that have been seen to come next. */
 export interface Hop {
@@ -30,7 +31,7 @@ export interface Hop {
   /** The value's quotes are among the fixed bytes. */
   isText: boolean;
   next: Hop[];
-  /** At the end: what all the fixed bytes on the way here say. */
+  /** At the end: what all the fixed bytes on the way here say, with the boot of the last tick that came this way. */
   facts: TickFacts;
 }
 

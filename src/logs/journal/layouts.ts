@@ -4,6 +4,7 @@ import { Literal } from "../scan/literal.js";
 import {
   AT,
   AWAKE,
+  BOOT,
   BUSY,
   DESCRIBED,
   END,
@@ -81,7 +82,7 @@ function valuesIn(line: string) {
   return [...values, { start: line.length, end: line.length, role: END, isText: false }];
 }
 
-/** Undefined for what is part of the layout: keys, the facts, and any "?". */
+/** Undefined for what is part of the layout: keys, the facts but for the boot, and any "?". */
 function roleOf(open: string[][], isKey: boolean, isText: boolean): number | undefined {
   const field = open[0]?.at(-1) ?? "";
   const depth = open.length;
@@ -89,6 +90,7 @@ function roleOf(open: string[][], isKey: boolean, isText: boolean): number | und
   if (isKey) return field === "about" && depth === 2 ? DESCRIBED : undefined;
   if (field === "about") return DETAILS.get(open[2]?.at(-1) ?? "") ?? ignored;
   if (field === "at") return AT;
+  if (field === "boot") return BOOT;
   if (!Object.hasOwn(tickSchema.shape, field)) return ignored;
   return depth === 2 ? LISTS.get(field) : isText ? undefined : AMOUNTS.get(field);
 }

@@ -2,8 +2,10 @@ import { objectList } from "../../util/collections.js";
 import { QUOTE } from "../scan/ascii.js";
 import type { TextId } from "../scan/text-pool.js";
 import { Attendee, NOBODY, type TickDigest } from "./digest.js";
+import { withBoot } from "./facts.js";
 import {
   AT,
+  BOOT,
   BUSY,
   DESCRIBED,
   END,
@@ -36,6 +38,7 @@ export interface Echo {
   alive: readonly Attendee[];
   unchecked: readonly Attendee[];
   entry: Entry | undefined;
+  boot: string | undefined;
   /** The echo that was seen in its place before it. */
   older: Echo | undefined;
 }
@@ -77,6 +80,7 @@ export class TickWalker {
   walk(first: Hop[], view: DataView, start: number, end: number): boolean {
     const { digest, values } = this;
     let described: Attendee | undefined;
+    let boot: string | undefined;
     values.end = end;
     digest.clear();
     for (let hops = first, keeper = this.openings, at = start; ; ) {
@@ -90,6 +94,7 @@ export class TickWalker {
         if (to < 0) echo = echo.older;
       }
       const { alive, unchecked, last, length, sequels } = echo as Echo;
+      boot ??= echo?.boot;
       if (alive !== NOBODY) digest.alive = alive;
       if (unchecked !== NOBODY) digest.unchecked = unchecked;
       for (let entry = echo?.entry; entry; entry = entry.next) {
@@ -104,6 +109,7 @@ export class TickWalker {
 
       const { role } = last;
       if (role === END) {
+        if (boot !== undefined) last.facts = withBoot(last.facts, boot);
         digest.facts = last.facts;
         return to === end;
       }
@@ -172,6 +178,7 @@ export class TickWalker {
     let unchecked: Attendee[] | undefined;
     let entry: Entry | undefined;
     let latest: Entry | undefined;
+    let boot: string | undefined;
     let described = lastDescribed;
     for (let hops = first, at = start, tried = 0, before = this.nobody; tried < hops.length; ) {
       const hop = hops[tried++] as Hop;
@@ -192,6 +199,7 @@ export class TickWalker {
           alive: alive ?? NOBODY,
           unchecked: unchecked ?? NOBODY,
           entry,
+          boot,
           older: undefined,
         };
       }
@@ -202,7 +210,8 @@ export class TickWalker {
       } else if (role === UNCHECKED) {
         unchecked ??= [];
         unchecked.push(this.sessionAt(from, to));
-      } else if (role !== REMARK) {
+      } else if (role === BOOT) boot = values.text(from, to);
+      else if (role !== REMARK) {
         if (role === DESCRIBED || !latest) {
           if (role === DESCRIBED) described = this.sessionAfter(described, from, to);
           const session = role === DESCRIBED ? described : undefined;

@@ -48,12 +48,16 @@ export class Columns {
   /** The value that holds for most of each column, or null where that is unknown. */
   values(series: Series): (number | null)[] {
     const best = Array.from({ length: this.count }, () => ({ value: null as number | null, ms: -1, unknownMs: 0 }));
-    for (const [index, { at, value }] of series.entries()) {
-      this.spread(at, series[index + 1]?.at ?? this.window.to, (column, ms) => {
-        const cell = best[column] as (typeof best)[number];
-        if (value === null) cell.unknownMs += ms;
-        else if (ms > cell.ms) Object.assign(cell, { value, ms });
-      });
+    let value: number | null = null;
+    const weigh = (column: number, ms: number) => {
+      const cell = best[column] as (typeof best)[number];
+      if (value === null) cell.unknownMs += ms;
+      else if (ms > cell.ms) Object.assign(cell, { value, ms });
+    };
+    for (let index = 0; index < series.length; index++) {
+      const point = series[index] as Series[number];
+      value = point.value;
+      this.spread(point.at, series[index + 1]?.at ?? this.window.to, weigh);
     }
     return best.map(({ value, unknownMs }) => (unknownMs > this.columnMs / 2 ? null : value));
   }
