@@ -1,9 +1,12 @@
 import { readdirSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { defineConfig } from "vitest/config";
+import { BaseSequencer } from "vitest/node";
 
 const shared = {
   setupFiles: ["test/support/isolate.ts"],
+  tags: [{ name: "slow", description: "It reads tens of megabytes, or waits for real timeouts." }],
   testTimeout: 60_000,
   hookTimeout: 60_000,
   expect: { poll: { timeout: 15_000 } },
@@ -26,10 +29,19 @@ const quickTestsIn = (folder) =>
     .filter((name) => name.endsWith(".test.ts") && name !== "properties.test.ts")
     .map((name) => join(folder, name));
 
+// Starting a child costs in proportion to the parent's memory, so the analyzer's tests, which fill it, go last.
+class AnalyzerLast extends BaseSequencer {
+  async sort(files) {
+    const isAnalyzer = ({ moduleId }) => Number(/\/test\/(analyze|transcripts|report|html)/.test(moduleId));
+    return (await super.sort(files)).sort((a, b) => isAnalyzer(a) - isAnalyzer(b));
+  }
+}
+
 export default defineConfig({
   test: {
-    // Much of the time goes on waiting for child processes, so no core is kept back.
-    maxWorkers: "100%",
+    // Much of the time goes on waiting for child processes, so there are more workers than cores.
+    maxWorkers: availableParallelism() + 1,
+    sequence: { sequencer: AnalyzerLast },
     watchTriggerPatterns: WATCHED_AREAS.map(([pattern, folder]) => ({
       pattern,
       testsToRun: () => quickTestsIn(folder),

@@ -108,7 +108,7 @@ describe("the chart", () => {
   });
 });
 
-describe("a report too big to draw exactly", () => {
+describe("a report too big to draw exactly", { tags: "slow" }, () => {
   test("keeps every gap, peak and hole, stays under 2 MB, and says what was merged and cut", async () => {
     const minutes = [...Array(60_000).keys()];
     const isQuiet = (index) => index % 5 === 3 && index % 1000 < 800;

@@ -87,7 +87,7 @@ describe("--context", () => {
   });
 });
 
-describe("a log larger than what is kept in memory", () => {
+describe("a log larger than what is kept in memory", { tags: "slow" }, () => {
   const padded = (from, count) => working(from, count).map((line) => `${line} ${"x".repeat(1000)}`);
   const make = () => [...padded(0, 36_000), `${second(36_000)} FATAL late`, ...padded(50_000, 2000)];
 

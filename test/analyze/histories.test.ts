@@ -5,6 +5,7 @@ import { describe, expect, test } from "vitest";
 import { buildReport } from "../../src/analysis/build-report.js";
 import { readFiles } from "../../src/logs/read-files.js";
 import { toJson } from "../../src/report/json.js";
+import { tries } from "../support/fuzz.js";
 import { expectStatesToFillWindow, MINUTE, second, T0, text } from "../support/logs.js";
 import { sandbox } from "../support/sandbox.js";
 
@@ -130,7 +131,7 @@ const holds = (supervisor, check) =>
         throw error;
       }
     }),
-    { seed: 20260828, numRuns: 100 * (process.env.QUIETGAP_FUZZ ?? 1) },
+    tries(34),
   );
 
 const middleOf = ({ from, to }) => (from + to) / 2;

@@ -135,26 +135,30 @@ describe("damage", () => {
     expect(report.unknowns.join()).toContain("cut short");
   });
 
-  test.each(["file", "stdin"])("a line over 16 MiB in a %s is skipped and counted, without being held", async (way) => {
-    const box = sandbox();
-    const path = box.write("daemon.log", `${text(LOG.slice(0, 2))}x`);
-    truncateSync(path, 300e6);
-    appendFileSync(path, `\n${text(LOG.slice(2))}`);
-    const probe = box.write(
-      "peak.cjs",
-      'process.on("exit", () => require("fs").writeFileSync("peak", String(process.resourceUsage().maxRSS)));',
-    );
-    const args = ["analyze", way === "file" ? path : "-", "--json"];
-    const input = way === "file" ? undefined : execFileSync("gzip", ["-1c", path], { maxBuffer: 1e8 });
-    const report = JSON.parse(
-      (await box.run(args, { input, nodeFlags: ["--max-old-space-size=64", "-r", probe] })).stdout,
-    );
-    expect(report).toMatchObject({
-      kicks: [{ exit: { line: 4 } }],
-      inputs: [{ lines: 7, skipped: 1, skippedAt: [3] }],
-    });
-    expect(Number(box.read("peak"))).toBeLessThan(250_000);
-  });
+  test.each(["file", "stdin"])(
+    "a line over 16 MiB in a %s is skipped and counted, without being held",
+    { tags: "slow" },
+    async (way) => {
+      const box = sandbox();
+      const path = box.write("daemon.log", `${text(LOG.slice(0, 2))}x`);
+      truncateSync(path, 300e6);
+      appendFileSync(path, `\n${text(LOG.slice(2))}`);
+      const probe = box.write(
+        "peak.cjs",
+        'process.on("exit", () => require("fs").writeFileSync("peak", String(process.resourceUsage().maxRSS)));',
+      );
+      const args = ["analyze", way === "file" ? path : "-", "--json"];
+      const input = way === "file" ? undefined : execFileSync("gzip", ["-1c", path], { maxBuffer: 1e8 });
+      const report = JSON.parse(
+        (await box.run(args, { input, nodeFlags: ["--max-old-space-size=64", "-r", probe] })).stdout,
+      );
+      expect(report).toMatchObject({
+        kicks: [{ exit: { line: 4 } }],
+        inputs: [{ lines: 7, skipped: 1, skippedAt: [3] }],
+      });
+      expect(Number(box.read("peak"))).toBeLessThan(250_000);
+    },
+  );
 
   test.each([
     ["UTF-16", Buffer.from(`\uFEFF${text(LOG)}`, "utf16le"), "it is UTF-16"],

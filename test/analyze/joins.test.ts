@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { tries } from "../support/fuzz.js";
 import { claude, MINUTE, minute, NOBODY, reportOn, runOn, ticks } from "../support/logs.js";
 
 const chatter = (from, to, step = 5) =>
@@ -95,7 +96,7 @@ describe("a bridge that was down while sessions lived", () => {
 });
 
 describe("on seeded random records", () => {
-  const settings = { seed: 20_260_828, numRuns: 30 * Number(process.env.QUIETGAP_FUZZ ?? 1) };
+  const settings = tries(15);
   const span = fc
     .tuple(fc.nat(120), fc.integer({ min: 1, max: 120 }))
     .map(([from, length]) => [5 * from, 5 * (from + length)]);

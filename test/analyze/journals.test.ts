@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { tries } from "../support/fuzz.js";
 import { argus, MINUTE, minute, NOBODY, reportOn, runOn, text, tick, ticks } from "../support/logs.js";
 import { sandbox } from "../support/sandbox.js";
 
@@ -80,7 +81,7 @@ describe("journals of one host and fleet", () => {
         (await reportOn(files, ["--until", minute(at - 5)])).gaps.map(({ timeline, ...gap }) => gap);
       expect(await gapsIn({ ...own, [name]: twin })).toEqual(await gapsIn(own));
     };
-    return fc.assert(fc.asyncProperty(history, fc.nat(), twins, check), { seed: 20260302, numRuns: 150 });
+    return fc.assert(fc.asyncProperty(history, fc.nat(), twins, check), tries(50));
   });
 });
 

@@ -6,6 +6,7 @@ import { analyze, renderJson, renderMarkdown, renderNdjson, toJson } from "../..
 import { SpelledStamps } from "../../src/logs/time/spellings.js";
 import { StampReader } from "../../src/logs/time/stamp-reader.js";
 import { mergeByRank } from "../../src/util/list.js";
+import { tries } from "../support/fuzz.js";
 import { sandbox } from "../support/sandbox.js";
 
 describe("the library's report", () => {
@@ -83,8 +84,51 @@ test("a spelled stamp reads the same whatever stamp came before it", () => {
       const [texts, read] = [lines.map((parts) => date + parts.join("")), reader()];
       expect(texts.map(read)).toEqual(texts.map((text) => reader()(text)));
     }),
-    { numRuns: 3000 },
+    tries(1000),
   );
+});
+
+test.each([
+  ["iso", ["2024-01-08T07", "2024-01-08 07", "2024-01-08T08", "2024/01/08 07", "2024-02-30T07"]],
+  ["syslog", ["Jan  8 07", "Jan 8 07", "Jan 08 07", "Jan 08 08", "févr. 08 07", "septembre 08 07"]],
+])("a stamp in the %s style reads the same whatever stamp came before it", (style, hours) => {
+  const times = [":15:02", ":59:59", ":60:00", ":15:61", ":1a:02", ":15"];
+  const fractions = ["", "", ".", ",", ".5", ",2", ".25", ".204", ",204", ".2041", ".204100", ".20410x", ".204100999"];
+  const zones = [
+    "",
+    "Z",
+    "z",
+    ": x",
+    "+01:00",
+    "+01:30",
+    "+01:0x",
+    "+0100",
+    "+01",
+    "+011",
+    " +0100",
+    " +0100ms",
+    " -12",
+  ];
+  zones.push(" +01:00", " CET", " CEST", " CETA", " UTC", " UTC+02", " INFO", " INFOS", "5", " ", "]", "-07:00");
+  const parts = [hours, times, fractions, zones, ["", " more text", "0", "x"]];
+  const reader = () => {
+    const stamp = new StampReader();
+    return (text) => {
+      const bytes = Buffer.alloc(128).fill(`${text}\n`, 0, Buffer.byteLength(text) + 1);
+      const end = stamp[style](new DataView(bytes.buffer), 0, Buffer.byteLength(text));
+      return end < 0 ? null : [end, stamp.at, stamp.clock];
+    };
+  };
+  // Each stamp differs from the one before in one part, since only then can it be taken for the usual one.
+  const changes = fc.array(fc.tuple(fc.nat(parts.length - 1), fc.nat(99)), { minLength: 30, maxLength: 30 });
+  const property = fc.property(changes, (own) => {
+    const chosen = parts.map(([first]) => first);
+    const texts = own.map(([part, choice]) =>
+      chosen.fill(parts[part][choice % parts[part].length], part, part + 1).join(""),
+    );
+    expect(texts.map(reader())).toEqual(texts.map((text) => reader()(text)));
+  });
+  fc.assert(property, tries(500));
 });
 
 test.each(Object.entries(MULTITUDES))("every one counts among many: %s", async (name, [, filesOf]) => {

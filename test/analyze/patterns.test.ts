@@ -2,11 +2,11 @@ import { DateTime } from "luxon";
 import { describe, expect, test } from "vitest";
 import { seededRandom } from "../../bench/generators/random.mjs";
 import { findRhythms } from "../../src/analysis/patterns/rhythms.js";
+import { FUZZ } from "../support/fuzz.js";
 import { argus, NOBODY, reportOn, runOn, ticks } from "../support/logs.js";
 
 const [SECOND, MINUTE, HOUR, DAY] = [1000, 60_000, 3_600_000, 86_400_000];
 const AUGUST = Date.parse("2026-08-01T00:00:00Z");
-const FUZZ = Number(process.env.QUIETGAP_FUZZ ?? 1);
 
 function seeded(seed) {
   const { next } = seededRandom(seed);

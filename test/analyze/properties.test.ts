@@ -10,6 +10,7 @@ import { renderMarkdown } from "../../src/report/markdown.js";
 import { renderTerminal } from "../../src/report/terminal/render.js";
 import { Failure } from "../../src/util/failure.js";
 import { needBuild } from "../support/built.js";
+import { tries } from "../support/fuzz.js";
 import { argus, claude, expectStatesToFillWindow, MINUTE, minute, NOBODY, T0, text, tick } from "../support/logs.js";
 import { sandbox } from "../support/sandbox.js";
 
@@ -21,11 +22,7 @@ const OPTIONS = {
   minSilenceMs: 30 * MINUTE,
   now: T0 + 400 * 1440 * MINUTE,
 };
-const holds = (arbitraries, check, numRuns = 150) =>
-  fc.assert(fc.asyncProperty(...arbitraries, check), {
-    seed: 20260828,
-    numRuns: numRuns * (process.env.QUIETGAP_FUZZ ?? 1),
-  });
+const holds = (arbitraries, check, count = 50) => fc.assert(fc.asyncProperty(...arbitraries, check), tries(count));
 
 async function analyze(files, options = {}) {
   // Writing over a file makes ext4 flush it to disk, which costs more than the analysis.
@@ -121,7 +118,7 @@ describe("for any records", () => {
         }
         expect(renderTerminal(report)).not.toMatch(/NaN|undefined|Infinity/);
       },
-      600,
+      200,
     ));
 
   test("pairing is one to one, and loses no kick and no exit", () =>
@@ -142,7 +139,7 @@ describe("for any records", () => {
         const files = { "input.log": text(lines) };
         expect(await analyze(files, { rangeSize })).toEqual(await analyze(files));
       },
-      300,
+      100,
     ));
 
   test("the answer does not depend on where a log was rotated, on shared lines, or on the order of the files", () =>
@@ -157,7 +154,7 @@ describe("for any records", () => {
         const rotated = await analyze(Object.fromEntries(newestFirst ? parts.toReversed() : parts));
         expect(withoutPlaces(rotated)).toEqual(withoutPlaces(await analyze({ "daemon.log": text(lines) })));
       },
-      300,
+      100,
     ));
 });
 
@@ -167,7 +164,7 @@ describe.each(Object.keys(GENERATORS))("for any %s log", (format) => {
     return readFileSync(box.path("seed.log"));
   }
 
-  test("several threads give the very report that one gives, line numbers included", () => {
+  test("several threads give the very report that one gives, line numbers included", { tags: "slow" }, () => {
     needBuild();
     return holds(
       [fc.nat(), fc.integer({ min: 500, max: 5000 })],
@@ -177,7 +174,7 @@ describe.each(Object.keys(GENERATORS))("for any %s log", (format) => {
         const [many, one] = [await analyze(files, { threads: 3, rangeSize }), await analyze(files, { threads: 1 })];
         expect(JSON.stringify(many)).toBe(JSON.stringify(one));
       },
-      2,
+      1,
     );
   });
 
@@ -201,7 +198,7 @@ describe.each(Object.keys(GENERATORS))("for any %s log", (format) => {
         if (typeof report !== "string")
           expect(renderMarkdown(report) + renderTerminal(report)).not.toMatch(/NaN|undefined|[^\n\P{Cc}]/u);
       },
-      60,
+      20,
     );
   });
 });

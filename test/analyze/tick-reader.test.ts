@@ -7,6 +7,7 @@ import { TickWalker } from "../../src/logs/journal/walker.js";
 import { readFiles } from "../../src/logs/read-files.js";
 import { TextPool } from "../../src/logs/scan/text-pool.js";
 import { knownBusy } from "../../src/model/tick.js";
+import { tries } from "../support/fuzz.js";
 import { MINUTE, minute, NOBODY, reportOn, T0, text, tick, ticks } from "../support/logs.js";
 import { sandbox } from "../support/sandbox.js";
 
@@ -192,16 +193,16 @@ const journals = fc
 
 describe("the walker", () => {
   test("takes from a line just what the full parse does, and takes no line that the full parse refuses", () => {
-    const numRuns = 300 * Number(process.env.QUIETGAP_FUZZ ?? 1);
+    const settings = tries(100);
     let walked = 0;
     const focus = oneOf({}, {}, { session: "editor" }, { sessionIds: ["a1"] });
     fc.assert(
       fc.property(journals, focus, (lines, own) => {
         walked += readBothWays(lines, own);
       }),
-      { seed: 20260828, numRuns },
+      settings,
     );
-    expect(walked).toBeGreaterThan(10 * numRuns);
+    expect(walked).toBeGreaterThan(10 * settings.numRuns);
   });
 
   const churning = Array.from({ length: 100 }, (_, at) => {

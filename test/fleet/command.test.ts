@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { measure } from "../../src/app/record.js";
 import { resolveConfig } from "../../src/config/load.js";
+import { tries } from "../support/fuzz.js";
 import { isRunning, startProcess } from "../support/processes.js";
 import { hangingProbe, record, STEADY } from "../support/recording.js";
 import { eventually, sandbox } from "../support/sandbox.js";
@@ -158,13 +159,13 @@ describe("a probe", () => {
       "?",
     ],
     ["one item of five million objects", "json-array", () => `[[${"{},".repeat(4_999_999)}{}]]`, "?"],
-  ])("that prints %s, just under the limit, costs no tick under a memory cap", async (_, read, output, count) => {
+  ])("that prints %s, just under the limit, costs no tick under a memory cap", { tags: "slow" }, async (_, read, output, count) => {
     const box = sandbox();
     const open = { run: ["cat", box.write("big", output())], read };
     expect((await record(box, { timeout: "50s", source: STEADY, open }, CAPPED)).open).toBe(count);
   });
 
-  test("that lists a session after millions of blank lines is read under a memory cap", async () => {
+  test("that lists a session after millions of blank lines is read under a memory cap", { tags: "slow" }, async () => {
     const box = sandbox();
     const source = { ...STEADY, sessions: ["cat", box.write("big", `${"\n".repeat(16_000_000)}w1`)] };
     expect((await record(box, { timeout: "50s", source }, CAPPED)).sessions).toEqual(["w1"]);
@@ -205,6 +206,6 @@ describe("a probe", () => {
         if (part === "bridge") expect(tick.bridge).not.toBe("up");
       },
     );
-    await fc.assert(property, { seed: 20260828, numRuns: 60 });
+    await fc.assert(property, tries(20));
   });
 });

@@ -90,7 +90,7 @@ describe("the journal", () => {
     expect([box.records(`${box.journal}.1`).length, box.ticks().length]).toEqual([1, 1]);
   });
 
-  test("holds every tick that exited 0 when recorders are killed at random moments", async () => {
+  test("holds every tick that exited 0 when recorders are killed at random moments", { tags: "slow" }, async () => {
     const box = sandbox();
     needBuild();
     const started = performance.now();

@@ -102,7 +102,7 @@ describe("the ping", () => {
     ["HTTP 404", (response) => response.writeHead(404).end("s3cret not found")],
     ["ECONNRESET", (response) => response.destroy()],
     ["timed out after 2s", () => {}],
-  ])("that fails with %s costs no tick, and its URL is not shown", async (why, respond) => {
+  ])("that fails with %s costs no tick, and its URL is not shown", { tags: "slow" }, async (why, respond) => {
     const box = sandbox();
     box.configure({ source: STEADY, timeout: "2s", ping: (await pingService(respond)).ping });
     expect(await box.spawn(["heartbeat", "--once"])).toMatchObject({

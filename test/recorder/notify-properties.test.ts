@@ -6,6 +6,7 @@ import { analyze } from "../../src/app/analyze.js";
 import { mayOweMessage } from "../../src/app/notify/glance.js";
 import { notifyIfOwed } from "../../src/app/notify/notifier.js";
 import { resolveConfig } from "../../src/config/load.js";
+import { tries } from "../support/fuzz.js";
 import { inbox } from "../support/inbox.js";
 import { STEADY } from "../support/recording.js";
 import { sandbox } from "../support/sandbox.js";
@@ -60,5 +61,5 @@ test("whatever a fleet goes through, no gap is told twice, none is over unheard 
     }
     expect(sent.at(-1)?.event).not.toBe("stopped");
   });
-  await fc.assert(property, { seed: 20260828, numRuns: 40 });
+  await fc.assert(property, tries(14));
 });

@@ -222,18 +222,22 @@ describe("a send that fails", () => {
   test.each([
     [500, "HTTP 500"],
     [null, "timed out after 2s"],
-  ])("with %s costs no tick, shows no URL, is recorded once, and is tried again", async (status, why) => {
-    const { box, hook, tick } = await watched(DIED, { timeout: "2s" });
-    hook.status = status;
-    for (let count = 0; count < 2; count++)
-      expect(await tick("")).toMatchObject({ code: 0, stderr: `quietgap: notify failed: ${why}\n` });
-    expect((await box.run(["status"])).stdout).toMatch(new RegExp(`notify +failing since .*: ${why}`));
-    hook.status = 204;
-    await tick("");
-    await tick("");
-    expect(hook.events()).toEqual(["stopped"]);
-    expect(box.records(ACTIONS)).toMatchObject([{ action: "notify-failed", reason: why }, { action: "notify" }]);
-  });
+  ])(
+    "with %s costs no tick, shows no URL, is recorded once, and is tried again",
+    { tags: "slow" },
+    async (status, why) => {
+      const { box, hook, tick } = await watched(DIED, { timeout: "2s" });
+      hook.status = status;
+      for (let count = 0; count < 2; count++)
+        expect(await tick("")).toMatchObject({ code: 0, stderr: `quietgap: notify failed: ${why}\n` });
+      expect((await box.run(["status"])).stdout).toMatch(new RegExp(`notify +failing since .*: ${why}`));
+      hook.status = 204;
+      await tick("");
+      await tick("");
+      expect(hook.events()).toEqual(["stopped"]);
+      expect(box.records(ACTIONS)).toMatchObject([{ action: "notify-failed", reason: why }, { action: "notify" }]);
+    },
+  );
 
   test.each([
     ["a gap that ends meanwhile", DIED, ["", "w1", "w1", "w1", "w1"]],

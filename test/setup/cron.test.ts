@@ -4,6 +4,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { formatEntry, parseEntry } from "../../src/app/schedule/entry.js";
 import { CRONS, commandOf, fakeCrontab, fire, installCopy } from "../support/crontab.mjs";
+import { tries } from "../support/fuzz.js";
 import { STEADY, writeJournal } from "../support/recording.js";
 import { sandbox } from "../support/sandbox.js";
 
@@ -72,7 +73,7 @@ describe("cron install", () => {
         expect(output).toBe(texts.map((text) => `<${text}>`).join(""));
       }
     });
-    fc.assert(property, { seed: 5, numRuns: 80 });
+    fc.assert(property, tries(27));
   });
 
   test("shows a ? that only cron would get, and copies no token", async () => {

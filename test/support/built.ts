@@ -1,7 +1,8 @@
 import { execFileSync } from "node:child_process";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
+import { isBuiltFrom, PROJECT, sourceDigest } from "./freshness.mjs";
 
-export const PROJECT = resolve(import.meta.dirname, "../..");
+export { PROJECT };
 
 let isChecked = false;
 
@@ -12,7 +13,8 @@ export function distrustBuild() {
 
 /** Brings dist/ up to date with the source. Only the tests that call this wait for it. */
 export function needBuild() {
-  if (!isChecked) execFileSync(process.execPath, [join(import.meta.dirname, "build-if-stale.mjs")], { stdio: "pipe" });
+  if (!isChecked && !isBuiltFrom(sourceDigest()))
+    execFileSync(process.execPath, [join(import.meta.dirname, "build-if-stale.mjs")], { stdio: "pipe" });
   isChecked = true;
 }
 
