@@ -1,6 +1,6 @@
 import type { LogRecords, Records } from "../model/records.js";
 import type { Findings, Kick, Pairing, Report, Restart } from "../model/report.js";
-import { indexBy, sortByTime } from "../util/collections.js";
+import { indexBy, sortByTime, sumBy } from "../util/collections.js";
 import { SECOND } from "../util/duration.js";
 import { mergeByRank } from "../util/list.js";
 import { ClockFace } from "../util/time.js";
@@ -83,7 +83,7 @@ export function buildReport(records: Records, options: AnalysisOptions): Report 
     return !gap?.finding || outlasts(stop, gap);
   });
   const episodes = [...gaps, ...ownStops].filter(({ finding }) => finding).length + bridgeOutages.length;
-  const crashes = found.reduce((sum, { loopsWithNoCrash }) => sum + loopsWithNoCrash, pairing.exits.crashed);
+  const crashes = pairing.exits.crashed + sumBy(found, ({ loopsWithNoCrash }) => loopsWithNoCrash);
   const findings: Findings = {
     zone: options.zone,
     window,

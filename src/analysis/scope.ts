@@ -1,6 +1,6 @@
+import { hostKey } from "../domain/ticks.js";
 import type { ActionRecord, JournalRecords, Records } from "../model/records.js";
 import type { ActionNote, TimeWindow } from "../model/report.js";
-import { hostKey } from "../model/tick.js";
 import { Failure } from "../util/failure.js";
 import { ClockFace } from "../util/time.js";
 import { sayAction } from "../wording/evidence.js";

@@ -1,9 +1,10 @@
 import { type StandingOptions, standingOf } from "../analysis/ticks/standing.js";
+import { hostKey } from "../domain/ticks.js";
 import { readJournalTail, type TailRequest } from "../logs/journal/read-tail.js";
 import type { Config } from "../model/config.js";
 import type { TickRow } from "../model/records.js";
 import type { Standing } from "../model/status.js";
-import { hostKey, type Tick } from "../model/tick.js";
+import type { Tick } from "../model/tick.js";
 import { hostName } from "../store/host.js";
 import { MIB } from "../system/read-file.js";
 

@@ -1,6 +1,7 @@
+import { failedProbes } from "../domain/ticks.js";
 import type { Config } from "../model/config.js";
 import type { Standing, Status } from "../model/status.js";
-import { failedProbes, UNKNOWN } from "../model/tick.js";
+import { UNKNOWN } from "../model/tick.js";
 import { lastMessages } from "../store/actions.js";
 import { type Outcome, unknownOnFailure } from "../util/failure.js";
 import type { Measured } from "../util/measured.js";

@@ -2,6 +2,7 @@ import { isatty } from "node:tty";
 import { analyze } from "../app/analyze.js";
 import type { Report } from "../model/report.js";
 import type { TerminalOptions } from "../report/terminal/render.js";
+import type { Outcome } from "../util/failure.js";
 import { printable } from "../util/text.js";
 import type { AnalyzeFlags } from "./analyze.js";
 import { write } from "./output.js";
@@ -16,8 +17,14 @@ export async function runAnalyze(files: string[], flags: AnalyzeFlags): Promise<
   const bar = progressBar();
   const report = await analyze({ ...options, files, onProgress: bar.update }).finally(bar.stop);
   page?.savePage(page.path, report);
-  conclude(check && report.findings > 0 ? "findings" : "ok");
+  conclude(check ? verdictOn(report) : "ok");
   for (const piece of await piecesOf(report, flags)) if (!write(piece)) break;
+}
+
+/** No finding in a part of the input is no all-clear. */
+function verdictOn({ findings, inputs }: Report): Outcome {
+  if (findings > 0) return "findings";
+  return inputs.some(({ damage }) => damage) ? "unreadable" : "ok";
 }
 
 async function piecesOf(report: Report, flags: AnalyzeFlags): Promise<Iterable<string>> {

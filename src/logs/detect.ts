@@ -1,4 +1,4 @@
-import { maxBy } from "../util/collections.js";
+import { maxBy, sumBy } from "../util/collections.js";
 import { known, type Measured, unknown } from "../util/measured.js";
 import { type Dialect, type LogFormat, type Prefix, SYSLOG_STAMP } from "./format.js";
 import { actions } from "./formats/actions.js";
@@ -99,7 +99,7 @@ function cleaned(line: string): string {
   return line.slice(start, start + LONGEST_SAMPLED_LINE).trimEnd();
 }
 
-const count = (lines: string[], pattern: RegExp) => lines.reduce((sum, line) => sum + Number(pattern.test(line)), 0);
+const count = (lines: string[], pattern: RegExp) => sumBy(lines, (line) => Number(pattern.test(line)));
 
 /** What follows the prefix, in the lines that have it. */
 const strip = (lines: string[], prefix: RegExp) =>

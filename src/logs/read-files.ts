@@ -4,6 +4,7 @@ import { openInput, type SeekableInput, STDIN, type StreamedInput, sampleOf } fr
 import { LineSplitter, LONGEST_LINE } from "../system/line-splitter.js";
 import { MIB, readBytes } from "../system/read-file.js";
 import { fileIdentity } from "../system/same-file.js";
+import { sumBy } from "../util/collections.js";
 import { MINUTE } from "../util/duration.js";
 import { Failure } from "../util/failure.js";
 import { type TimeOptions, whyUndatable } from "./assemble/date-files.js";
@@ -116,7 +117,7 @@ class InputReader {
   async scanQueued(): Promise<void> {
     const { options } = this;
     const queued = this.queued.splice(0);
-    const total = queued.reduce((sum, { task }) => sum + task.end - task.start, 0);
+    const total = sumBy(queued, ({ task }) => task.end - task.start);
     const take = ({ task, result: summary, error = "" }: Done<PackedSummary>) => {
       const { file, rangeCount, task: range } = queued[task] as (typeof queued)[number];
       if (!summary) throw cannotRead(file.facts.name, error);
@@ -163,7 +164,7 @@ class InputReader {
   private async identify(input: SeekableInput | StreamedInput, name: string, named: boolean) {
     let samples = await sampleOf(input);
     let detected = detect(samples, this.options);
-    if (!detected.known && samples.reduce((sum, { length }) => sum + length, 0) > 128 * 1024) {
+    if (!detected.known && sumBy(samples, ({ length }) => length) > 128 * 1024) {
       // A huge first line, or the hole that copytruncate leaves, can fill the whole of a small sample.
       samples = await sampleOf(input, "fd" in input ? MIB : LONGEST_LINE / 2);
       detected = detect(samples, this.options);
@@ -239,8 +240,10 @@ class InputReader {
     }
   }
 
-  private noteDamage(input: StreamedInput, { input: { file, lines } }: Pick<ScannedFile, "input">): void {
+  private noteDamage(input: StreamedInput, { input: read }: Pick<ScannedFile, "input">): void {
     if (!input.damage) return;
+    read.damage = input.damage;
+    const { file, lines } = read;
     const where = `after line ${lines}`;
     this.notes.add("cut", `In ${file}, ${input.damage} ${where}; what came before was read.`);
     this.unknowns.push(`What ${file} held ${where}: ${input.damage}.`);

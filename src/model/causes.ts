@@ -56,5 +56,3 @@ export type Cause = keyof typeof TABLE;
 /** Every cause of a gap, a stop, a kick or an exit. A new one is a row here, and a rule in the format that logs it. */
 export const CAUSES: Record<Cause, CauseTraits> = TABLE;
 export const CAUSE_NAMES = Object.keys(TABLE) as Cause[];
-
-export const isFailure = (cause: Cause | null | undefined): boolean => Boolean(cause && CAUSES[cause].failure);

@@ -245,6 +245,8 @@ export function reportSchema<Instant extends z.ZodMiniType>(instant: Instant) {
         skipped: count,
         /** The first few skipped lines. */
         skippedAt: z.array(count),
+        /** Why nothing after its last line could be read. It is absent if the whole file was. */
+        damage: z.optional(z.string()),
         /** How many lines each of the format's rules matched. */
         rules: z.record(z.string(), count),
       }),

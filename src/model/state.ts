@@ -7,9 +7,6 @@ export const STATES = ["live", "finished", "paused", ...GAP_STATES] as const;
 export type State = (typeof STATES)[number];
 export type GapState = (typeof GAP_STATES)[number];
 
-export const isGapState = (state: State): state is GapState =>
-  state !== "live" && state !== "finished" && state !== "paused";
-
 /** A tick is overdue once this many times its cadence has passed. */
 export const OVERDUE_FACTOR = 1.5;
 /** Where ticks state no cadence, a step sets it if this many like steps follow. */

@@ -39,24 +39,9 @@ export const tickSchema = z.object({
   woke: z.optional(z.union([amount, z.string()])),
 });
 
-/** Host names do not differ by letter case or a final dot. */
-export const hostKey = (host: string): string => host.trim().normalize("NFKC").toLowerCase().replace(/\.$/, "");
-
 export type Tick = z.output<typeof tickSchema>;
 export type Bridge = Tick["bridge"];
 export type HostClocks = Pick<Tick, "boot" | "uptime" | "awake" | "slept" | "woke">;
 
 export const PROBES = ["bridge", "sessions", "open"] as const;
 export type Probe = (typeof PROBES)[number];
-
-export const unknownProbes = (tick: Tick): Probe[] => PROBES.filter((probe) => tick[probe] === UNKNOWN);
-
-/** The probes that were tried and gave no answer. A count that was never set up is not among them. */
-export const failedProbes = (tick: Tick): Probe[] =>
-  unknownProbes(tick).filter((probe) => tick.why?.[probe] !== NOT_CONFIGURED);
-
-/** The sessions known to be at work, or `undefined` if the tick cannot show a stall. With no `busy`, progress tells. */
-export function knownBusy({ busy, sessions, about }: Tick): string[] | undefined {
-  if (busy !== undefined || sessions === UNKNOWN) return busy === UNKNOWN ? undefined : busy;
-  return sessions.length > 0 && sessions.every((id) => about?.[id]?.progress !== undefined) ? [] : undefined;
-}

@@ -1,7 +1,7 @@
 import { dirname, join } from "node:path";
+import { hostKey } from "../domain/ticks.js";
 import { ACTIONS_FILE, type Action, actionSchema } from "../model/action.js";
 import type { Config } from "../model/config.js";
-import { hostKey } from "../model/tick.js";
 import { appendLine } from "../system/append.js";
 import { journalFiles } from "../system/journal-files.js";
 import { MIB, readEnd } from "../system/read-file.js";

@@ -1,8 +1,8 @@
 import { hostname } from "node:os";
 import { dirname, join } from "node:path";
 import * as z from "zod/mini";
+import { hostKey } from "../domain/ticks.js";
 import type { Config } from "../model/config.js";
-import { hostKey } from "../model/tick.js";
 import { lastLinesOf } from "../system/journal-files.js";
 import { machineId } from "../system/platform.js";
 import { readSmallFile } from "../system/read-file.js";

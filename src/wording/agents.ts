@@ -3,7 +3,7 @@
 import { CAUSES, type Cause } from "../model/causes.js";
 import type { Findings, Gap, Input, LostJob, Stop, TimeLost, Who } from "../model/report.js";
 import type { Halt } from "../model/transcript.js";
-import { groupBy } from "../util/collections.js";
+import { groupBy, sumBy } from "../util/collections.js";
 import { formatDuration, HOUR, MINUTE } from "../util/duration.js";
 import { formatCount, plural } from "../util/text.js";
 import type { ClockFace } from "../util/time.js";
@@ -107,7 +107,7 @@ export function tellLostJobs({ lostJobs }: Pick<Findings, "lostJobs">): string[]
   const told = kicked.length > 0 ? kicked : lostJobs;
   if (told.length === 0) return [];
   const jobs = plural(told.length, "background job");
-  const workMs = told.reduce((sum, { durationMs }) => sum + (durationMs ?? 0), 0);
+  const workMs = sumBy(told, ({ durationMs }) => durationMs ?? 0);
   const bound = told.some(({ status, kick }) => status === "stopped" && !kick) ? "up to " : "";
   const work = workMs > 0 ? `${bound}${formatDuration(workMs)} of ${told.length === 1 ? "its" : "their"} work` : "";
   if (kicked.length === 0) return [`${jobs} ${told.length === 1 ? "was" : "were"} killed${work && `, with ${work}`}`];
@@ -144,7 +144,7 @@ export const describeReset = ({ from, resetAt }: Pick<Stop, "from" | "resetAt">,
 /** A week can hold thousands of transcripts, so a terminal counts them. */
 export function countTranscripts(inputs: readonly Input[]): string[] {
   return [...groupBy(inputs.filter(isTranscript), ({ format }) => format)].map(([format, files]) => {
-    const total = (key: "lines" | "skipped") => files.reduce((sum, file) => sum + file[key], 0);
+    const total = (key: "lines" | "skipped") => sumBy(files, (file) => file[key]);
     const skipped = total("skipped") > 0 ? `, ${formatCount(total("skipped"))} skipped` : "";
     const what = files.length === 1 ? files[0]?.file : plural(files.length, "file");
     return `${what}: ${format}, ${plural(total("lines"), "line")}${skipped}`;

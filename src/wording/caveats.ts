@@ -2,6 +2,7 @@ import { CAUSES } from "../model/causes.js";
 import type { DaemonEvent } from "../model/event.js";
 import type { JournalRecords, LogRecords, Records, TickRow } from "../model/records.js";
 import type { Evidence, Findings, Timeline, TimeWindow } from "../model/report.js";
+import { sumBy } from "../util/collections.js";
 import { formatDuration } from "../util/duration.js";
 import { plural } from "../util/text.js";
 import type { ClockFace } from "../util/time.js";
@@ -63,7 +64,7 @@ function blindSpots({ gaps, timelines }: Findings, face: ClockFace): string[] {
     return `Whether any session was alive${where} ${when}: ${isLogged ? "nothing on record says" : (gap.detail ?? "they could not be measured")}.`;
   });
   const rest = spots.slice(TOLD_OF_A_KIND);
-  const restMs = rest.reduce((sum, { from, to }) => sum + to - from, 0);
+  const restMs = sumBy(rest, ({ from, to }) => to - from);
   if (rest.length > 0)
     sentences.push(
       `What happened in ${plural(rest.length, "shorter stretch", "shorter stretches")} with no measurement, ${formatDuration(restMs)} in all.`,

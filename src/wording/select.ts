@@ -18,7 +18,7 @@ import type {
   Who,
 } from "../model/report.js";
 import { GAP_STATES, LATE } from "../model/state.js";
-import { groupBy } from "../util/collections.js";
+import { groupBy, sumBy } from "../util/collections.js";
 import { formatDuration } from "../util/duration.js";
 import { fieldOf } from "../util/list.js";
 import { missedFor } from "./agents.js";
@@ -120,7 +120,7 @@ export function chiefTimelines(report: Findings, limit: number, among = report.t
   return heaviest(among, limit, (timeline) =>
     lead && timeline === timelineOf(lead, report)
       ? Number.MAX_SAFE_INTEGER
-      : GAP_STATES.reduce((sum, state) => sum + timeline.totals[state], 0),
+      : sumBy(GAP_STATES, (state) => timeline.totals[state]),
   );
 }
 

@@ -1,5 +1,6 @@
 import type { Input, Pairing, Place, Report, Timeline } from "../model/report.js";
 import { STATES, type State } from "../model/state.js";
+import { sumBy } from "../util/collections.js";
 import { formatDuration } from "../util/duration.js";
 import { formatCount, plural } from "../util/text.js";
 import { capitalise, describeKicks, describePairs } from "./phrases.js";
@@ -14,7 +15,7 @@ export function stateName(state: State, { basis, isTerse }: Timeline, { session 
 
 /** The states that took any time, with their shares of the window. A share is never rounded to nothing or to all. */
 export function sharesOf({ totals }: Timeline): { state: State; ms: number; share: string }[] {
-  const whole = STATES.reduce((sum, state) => sum + totals[state], 0);
+  const whole = sumBy(STATES, (state) => totals[state]);
   return STATES.filter((state) => totals[state] > 0).map((state) => {
     const percent = (100 * totals[state]) / whole;
     const share =

@@ -1,7 +1,7 @@
 import type { Findings, FoundPattern, Report, Timeline } from "../model/report.js";
 import { OVERDUE_FACTOR } from "../model/state.js";
 import { formatDuration } from "../util/duration.js";
-import { plural } from "../util/text.js";
+import { formatCount, plural } from "../util/text.js";
 import type { ClockFace } from "../util/time.js";
 import { tellAgentCalm, tellLostJobs } from "./agents.js";
 import { isRoutine, type Ranked, SENTENCES } from "./headlines.js";
@@ -63,7 +63,7 @@ export function summarise(
   else if (otherGaps > 0) sentences.push(`There ${otherGaps === 1 ? "is" : "are"} ${plural(otherGaps, "other gap")}`);
   const isDownStill = told.some(({ kind, to }) => (kind === "gap" || kind === "stop") && to === null);
   return {
-    summary: [...sentences, ...tellLogsEnd(report, when, minSilenceMs, isDownStill)]
+    summary: [...sentences, ...tellLogsEnd(report, when, minSilenceMs, isDownStill), ...tellDamage(report)]
       .map((sentence) => `${sentence}.`)
       .join(" "),
     headlines,
@@ -123,6 +123,13 @@ function coversWindow({ segments, everyMs, isTerse }: Timeline, minSilenceMs: nu
   const slack = everyMs === null ? minSilenceMs - 1 : OVERDUE_FACTOR * everyMs;
   if (isTerse && segments.at(-1)?.state === "unobserved") return false;
   return segments.every(({ state, from, to }) => state !== "unobserved" || to - from <= slack);
+}
+
+function tellDamage({ inputs }: Findings): string[] {
+  const [first, ...others] = inputs.filter(({ damage }) => damage);
+  if (!first) return [];
+  const more = others.length > 0 ? `, and ${plural(others.length, "more file")} could be read only in part` : "";
+  return [`Nothing is known of ${first.file} after line ${formatCount(first.lines)}, since ${first.damage}${more}`];
 }
 
 /** A log that speaks only when something happens proves nothing after its last line. */

@@ -135,6 +135,16 @@ describe("damage", () => {
     expect(report.unknowns.join()).toContain("cut short");
   });
 
+  test("a cut gzip with no finding before the cut is no all-clear", async () => {
+    const whole = gzipSync(text(Array.from({ length: 5000 }, (_, index) => argus.status(index * 7))));
+    const cut = await runOn({ "daemon.log.gz": whole.subarray(0, whole.length / 2) }, ["--check", "--json"]);
+    expect(cut.code).toBe(3);
+    expect(JSON.parse(cut.stdout).summary).toMatch(
+      /Nothing is known of daemon.log.gz after line [\d,]+, since the gzip data is cut short\.$/,
+    );
+    expect((await runOn({ "daemon.log.gz": whole }, ["--check"])).code).toBe(0);
+  });
+
   test.each(["file", "stdin"])(
     "a line over 16 MiB in a %s is skipped and counted, without being held",
     { tags: "slow" },

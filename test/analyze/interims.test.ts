@@ -7,6 +7,7 @@ import { readFiles } from "../../src/logs/read-files.js";
 import { tries } from "../support/fuzz.js";
 import { claude, MINUTE, minute, NOBODY, T0, text, tick } from "../support/logs.js";
 import { sandbox } from "../support/sandbox.js";
+import { supervisord } from "../support/supervisor-lines.js";
 
 const box = sandbox();
 const OPTIONS = { zone: "UTC", zoneIsGiven: true, minSilenceMs: 30 * MINUTE, now: T0 + 400 * 1440 * MINUTE };
@@ -58,7 +59,13 @@ test("a report is the same whether a working fleet's rows are kept as numbers or
     maxLength: 5,
   });
   const log = [claude.start(10_001), claude.bg(10_002, "spawned lead (shell)"), claude.shutdown(10_151, "signal", 0)];
+  const stopped = [
+    supervisord(600_000, "supervisord started with pid 7"),
+    supervisord(600_001, "spawned: 'guest' with pid 8"),
+    supervisord(612_000, "exited: guest (exit status 1; not expected)"),
+  ];
   const ways = [
+    (lines) => [{ "j.ndjson": lines, "supervisord.log": stopped }],
     (lines) => [{ "j.ndjson": lines }],
     (lines) => [{ "j.ndjson": lines }, { since: T0 + 10_222 * MINUTE }],
     (lines) => [{ "j.ndjson": lines }, { session: "lead" }],
@@ -74,6 +81,8 @@ test("a report is the same whether a working fleet's rows are kept as numbers or
     expect([inPieces.interims, inPieces.report]).toEqual([0, whole.report]);
     withInterims += Number(whole.interims > 0);
   });
-  await fc.assert(property, tries(40));
+  // The clock steps forward by less than a tick, and back again, so the rows between are moved.
+  const excursion = [2, 0].map((clockLead) => [40, () => ({ clockLead })]);
+  await fc.assert(property, { ...tries(80), examples: [[excursion, ways[1]]] });
   expect(withInterims).toBeGreaterThan(10);
 });

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { tries } from "../support/fuzz.js";
 import { claude, MINUTE, minute, NOBODY, reportOn, runOn, ticks } from "../support/logs.js";
+import { unit } from "../support/supervisor-lines.js";
 
 const chatter = (from, to, step = 5) =>
   Array.from(
@@ -11,6 +12,18 @@ const chatter = (from, to, step = 5) =>
 const night = [ticks(0, 130), ticks(135, 300, NOBODY), ticks(305, 400)];
 const upgradeOf = (id) => [claude.start(0), claude.bg(1, `spawned ${id} (shell)`), claude.shutdown(132, "upgrade", 1)];
 const ALL_CLEAR = /^(?:No gap|There is no silence)/;
+
+test("the kicks of one service on two hosts are counted for each", async () => {
+  const logOf = (host, kicks) =>
+    [unit.start(0), ...kicks.flatMap((at) => [unit.kick(at), unit.stopped(at + 1), unit.start(at + 2)])].map((line) =>
+      line.replace(" box ", ` ${host} `),
+    );
+  const { pairing } = await reportOn({ "ada.log": logOf("ada", [10, 20]), "bob.log": logOf("bob", [15]) });
+  expect(pairing.byGroup).toEqual([
+    { group: "ada", kicks: 2, paired: 2 },
+    { group: "bob", kicks: 1, paired: 1 },
+  ]);
+});
 
 describe("a gap's length", () => {
   const lost = (from, to, id) => [

@@ -1,12 +1,12 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { knownBusy } from "../../src/domain/ticks.js";
 import { TickDigest } from "../../src/logs/journal/digest.js";
 import { learnLayout } from "../../src/logs/journal/layouts.js";
 import { parseTick } from "../../src/logs/journal/parse.js";
 import { TickWalker } from "../../src/logs/journal/walker.js";
 import { readFiles } from "../../src/logs/read-files.js";
 import { TextPool } from "../../src/logs/scan/text-pool.js";
-import { knownBusy } from "../../src/model/tick.js";
 import { tries } from "../support/fuzz.js";
 import { MINUTE, minute, NOBODY, reportOn, T0, text, tick, ticks } from "../support/logs.js";
 import { sandbox } from "../support/sandbox.js";
@@ -114,6 +114,7 @@ const FIELDS = {
   why: mostly(oneOf("{}"), oneOf('{"open":"not configured"}', '{"sessions":"x","at":"y"}', '{"bridge":1}')),
   host: mostly(oneOf('"ada"'), oneOf('"bob"', '"zoë"', "3")),
   every: mostly(oneOf("300"), oneOf("0", '"?"')),
+  boot: mostly(oneOf('"b1"', '"b2"', '"?"'), word),
   uptime: number,
   awake: number,
   extra: fc.oneof(number, word, fc.record({ open: number, sessions: ids, name: word })),
@@ -125,6 +126,7 @@ const OPTIONAL = [
   "why",
   "host",
   "every",
+  "boot",
   "uptime",
   "awake",
   "extra",

@@ -159,11 +159,15 @@ describe("a probe", () => {
       "?",
     ],
     ["one item of five million objects", "json-array", () => `[[${"{},".repeat(4_999_999)}{}]]`, "?"],
-  ])("that prints %s, just under the limit, costs no tick under a memory cap", { tags: "slow" }, async (_, read, output, count) => {
-    const box = sandbox();
-    const open = { run: ["cat", box.write("big", output())], read };
-    expect((await record(box, { timeout: "50s", source: STEADY, open }, CAPPED)).open).toBe(count);
-  });
+  ])(
+    "that prints %s, just under the limit, costs no tick under a memory cap",
+    { tags: "slow" },
+    async (_, read, output, count) => {
+      const box = sandbox();
+      const open = { run: ["cat", box.write("big", output())], read };
+      expect((await record(box, { timeout: "50s", source: STEADY, open }, CAPPED)).open).toBe(count);
+    },
+  );
 
   test("that lists a session after millions of blank lines is read under a memory cap", { tags: "slow" }, async () => {
     const box = sandbox();

@@ -1,7 +1,8 @@
-import { type Cause, isFailure } from "../../model/causes.js";
+import { isFailure } from "../../domain/kinds.js";
+import type { Cause } from "../../model/causes.js";
 import type { Records } from "../../model/records.js";
 import type { Gap, Stop, TimeLost, TimeWindow, Who } from "../../model/report.js";
-import { firstPassing, groupBy } from "../../util/collections.js";
+import { firstPassing, groupBy, sumBy } from "../../util/collections.js";
 import { AGENT_SIGNS } from "../../wording/agents.js";
 import { sayCause } from "../../wording/evidence.js";
 import { labelOf } from "../../wording/phrases.js";
@@ -118,7 +119,7 @@ export class AgentAccount {
 /** What each cause cost in the window, the dearest first. `stops` are the agents' alone. */
 export function timeLostTo(stops: readonly Stop[], gaps: readonly Gap[], window: TimeWindow): TimeLost[] {
   const within = (from: number, to: number) => Math.max(0, Math.min(to, window.to) - Math.max(from, window.from));
-  const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
+  const sum = (values: number[]) => sumBy(values, (value) => value);
   const byCause = groupBy(
     stops.filter(({ finding }) => finding),
     ({ cause }) => cause as Cause,

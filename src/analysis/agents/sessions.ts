@@ -1,4 +1,5 @@
-import { CAUSES, isFailure } from "../../model/causes.js";
+import { isFailure } from "../../domain/kinds.js";
+import { CAUSES } from "../../model/causes.js";
 import type { Mark } from "../../model/event.js";
 import type { Who } from "../../model/report.js";
 import type { BackgroundJob, Halt, LiveSession, Transcript } from "../../model/transcript.js";

@@ -1,4 +1,5 @@
-import { CAUSES, isFailure } from "../../model/causes.js";
+import { isFailure } from "../../domain/kinds.js";
+import { CAUSES } from "../../model/causes.js";
 import { firstPassing, groupBy, maxBy } from "../../util/collections.js";
 import { MINUTE } from "../../util/duration.js";
 import { AGENT_SIGNS, sayHalt } from "../../wording/agents.js";

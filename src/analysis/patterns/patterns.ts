@@ -1,5 +1,5 @@
 import type { Findings, FoundPattern } from "../../model/report.js";
-import { maxBy } from "../../util/collections.js";
+import { maxBy, sumBy } from "../../util/collections.js";
 import { DAY, MINUTE, SECOND } from "../../util/duration.js";
 import { findZone } from "../../util/time.js";
 import { LONGEST_PAUSE_IN_LOOP } from "../kicks/groups.js";
@@ -23,7 +23,7 @@ export function findPatterns(report: Findings, logs: readonly ReadLog[]): FoundP
     .map((series) => ({ series, ...splitBySession(series) }));
   // Half of the allowance goes to the whole series, so that thousands of sessions do not drown them.
   const forWhole = ALLOWED / 2 / all.length;
-  const forSession = ALLOWED / 2 / all.reduce((sum, { tried }) => sum + tried, 0);
+  const forSession = ALLOWED / 2 / sumBy(all, ({ tried }) => tried);
   const timeOfDay = timesOfDay(report.zone);
 
   const found = all.flatMap(({ series, parts }) => {

@@ -1,6 +1,6 @@
 import type { SessionKey } from "../../model/event.js";
 import type { Kick, Lane, Stop, TimeWindow, Who } from "../../model/report.js";
-import { groupBy, highest } from "../../util/collections.js";
+import { groupBy, highest, sumBy } from "../../util/collections.js";
 import { laneFinder } from "../../wording/select.js";
 import type { ReadLog } from "../lay-out.js";
 import type { Presence, SessionRuns } from "../ticks/presence.js";
@@ -46,7 +46,7 @@ export function lanesOf(presences: Presence[], agents: SessionRuns[], logs: Read
     .filter(({ runs }) => runs.length > 0);
   // Where both know a session, the journal has its runs and the log its kicks.
   const fromTicks = logs.length > 0 && lanes.length > 0 ? laneFinder(lanes) : undefined;
-  let sessionCount = seen.reduce((sum, { others }) => sum + (focus ? 0 : others), lanes.length);
+  let sessionCount = lanes.length + sumBy(seen, ({ others }) => (focus ? 0 : others));
   for (const log of logs) {
     const { keys } = log.sessions;
     const unseen = fromTicks ? keys.filter((id) => !addCounts(fromTicks, log, id)) : keys;
@@ -62,7 +62,7 @@ export function lanesOf(presences: Presence[], agents: SessionRuns[], logs: Read
     lost: Number(wasLost.has(lane.session)),
     stopped: stopped.lastIndexOf(lane),
     trouble: lane.kicks + lane.crashes,
-    life: lane.runs.reduce((sum, { from, to }) => sum + (from === null ? 0 : (to ?? window.to) - from), 0),
+    life: sumBy(lane.runs, ({ from, to }) => (from === null ? 0 : (to ?? window.to) - from)),
   }));
   ranked.sort((a, b) => b.lost - a.lost || b.stopped - a.stopped || b.trouble - a.trouble || b.life - a.life);
   return { lanes: ranked.slice(0, MOST_LANES).map(({ lane }) => lane), sessionCount };

@@ -1,4 +1,6 @@
-import { CAUSES, isFailure } from "../../model/causes.js";
+import { isFailure } from "../../domain/kinds.js";
+import { everyRow } from "../../domain/ticks.js";
+import { CAUSES } from "../../model/causes.js";
 import type { TickRow } from "../../model/records.js";
 import type { Gap, Stop, TimeWindow } from "../../model/report.js";
 import { LATE } from "../../model/state.js";
@@ -63,11 +65,12 @@ function isFinding(stop: LoggedStop, outage: Gap | undefined, bringsAllBack: boo
 }
 
 /** A log can be older than its journal. A service that a later tick saw alive was back by then. */
-function endedByTicks({ sessions, account }: ReadLog, ticks: readonly TickRow[]): LoggedStop[] {
+function endedByTicks({ sessions, account }: ReadLog, outline: readonly TickRow[]): LoggedStop[] {
   const idOf = ({ key }: LoggedStop) => sessions.log.events.id(key);
   const lastLine = account.search.lastLine?.at ?? 0;
   const down = new Set(account.stops.filter(({ to }) => to === null).map(idOf));
   const backAt = new Map<string, number>();
+  const ticks = down.size > 0 ? everyRow(outline) : [];
   for (let index = firstPassing(ticks, ({ at }) => at > lastLine + MINUTE); down.size > 0; index++) {
     const [before, row] = [ticks[index - 1], ticks[index]];
     if (!row) break;

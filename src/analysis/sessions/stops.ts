@@ -1,4 +1,5 @@
-import { CAUSES, type Cause, isFailure } from "../../model/causes.js";
+import { isFailure } from "../../domain/kinds.js";
+import { CAUSES, type Cause } from "../../model/causes.js";
 import type { Ending, Mark, SessionKey } from "../../model/event.js";
 import type { Stop } from "../../model/report.js";
 import { LATE } from "../../model/state.js";

@@ -1,5 +1,5 @@
+import { everyRow } from "../../domain/ticks.js";
 import type { Roster, Rosters, TickRow } from "../../model/records.js";
-import { everyRow } from "../../util/interims.js";
 
 /** How many sessions are alive, or null where "none" would be a guess. */
 export function liveCount({ facts, rosters, roster }: TickRow): number | null {

@@ -1,5 +1,5 @@
+import { isGapState } from "../../domain/kinds.js";
 import type { JournalRecords, TickRow } from "../../model/records.js";
-import { isGapState } from "../../model/state.js";
 import type { Standing } from "../../model/status.js";
 import { MINUTE } from "../../util/duration.js";
 import { draftOfJournal, finishTimeline, type TimelineDraft } from "../timeline/timelines.js";

@@ -1,5 +1,6 @@
+import { isGapState } from "../../domain/kinds.js";
 import type { TickRow } from "../../model/records.js";
-import { isGapState, type State } from "../../model/state.js";
+import type { State } from "../../model/state.js";
 import { plural } from "../../util/text.js";
 import { cite, type Stretch, signOfLife } from "../timeline/stretch.js";
 import { liveCount } from "./roster.js";

@@ -1,9 +1,9 @@
+import { everyRow } from "../../domain/ticks.js";
 import { CAUSES } from "../../model/causes.js";
 import type { TickRow } from "../../model/records.js";
 import type { Evidence } from "../../model/report.js";
 import { firstPassing } from "../../util/collections.js";
 import { MINUTE } from "../../util/duration.js";
-import { everyRow } from "../../util/interims.js";
 import { liveCount, liveIds } from "../ticks/roster.js";
 import type { LogSearch } from "./log-search.js";
 import { overlay, type Room } from "./overlay.js";

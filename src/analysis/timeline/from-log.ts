@@ -1,4 +1,4 @@
-import { isFailure } from "../../model/causes.js";
+import { isFailure } from "../../domain/kinds.js";
 import type { Mark } from "../../model/event.js";
 import type { TimeWindow } from "../../model/report.js";
 import { SIGNS } from "../../wording/evidence.js";

@@ -1,7 +1,8 @@
+import { isGapState } from "../../domain/kinds.js";
 import { CAUSES } from "../../model/causes.js";
 import type { Evidence, Gap, Segment, TimeWindow } from "../../model/report.js";
-import { GAP_STATES, isGapState } from "../../model/state.js";
-import { maxBy } from "../../util/collections.js";
+import { GAP_STATES } from "../../model/state.js";
+import { maxBy, sumBy } from "../../util/collections.js";
 import { sayCause } from "../../wording/evidence.js";
 import { liveIds, uncheckedIds } from "../ticks/roster.js";
 import type { Incidents } from "./incidents.js";
@@ -106,7 +107,7 @@ function gapOf(parts: Stretch[], segments: Segment[], around: Surroundings, cont
     lastQuiet: parts.findLast(wasObserved)?.last?.at ?? null,
     backAt: back?.at ?? null,
     durationMs: tail.to - head.from,
-    provenMs: parts.filter(wasObserved).reduce((sum, { from, to }) => sum + to - from, 0),
+    provenMs: sumBy(parts.filter(wasObserved), ({ from, to }) => to - from),
     lost: lostIn(parts, around),
     open: opens.find((open) => open !== undefined && !Number.isNaN(open)) ?? (isCounted ? "?" : null),
     finding: segments.some((segment) => segment.state !== "silent") && parts.some(isFinding),

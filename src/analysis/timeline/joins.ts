@@ -1,7 +1,7 @@
+import { hostKey } from "../../domain/ticks.js";
 import type { Events, SessionKey } from "../../model/event.js";
 import type { JournalRecords, LogRecords } from "../../model/records.js";
 import type { TimeWindow } from "../../model/report.js";
-import { hostKey } from "../../model/tick.js";
 import { firstPassing, indexBy } from "../../util/collections.js";
 import { type AnalysisOptions, isSameFleet } from "../scope.js";
 import { everLive } from "../ticks/roster.js";

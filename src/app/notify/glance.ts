@@ -1,6 +1,7 @@
+import { knownBusy } from "../../domain/ticks.js";
 import type { Config } from "../../model/config.js";
 import { OVERDUE_FACTOR } from "../../model/state.js";
-import { knownBusy, type Tick, tickSchema, UNKNOWN } from "../../model/tick.js";
+import { type Tick, tickSchema, UNKNOWN } from "../../model/tick.js";
 import { lastMessages } from "../../store/actions.js";
 import { lastLinesOf } from "../../system/journal-files.js";
 import { SECOND } from "../../util/duration.js";

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, isAbsolute, join } from "node:path";
 import { configPath } from "../../config/load.js";
+import { failedProbes } from "../../domain/ticks.js";
 import type { Config } from "../../model/config.js";
 import { CRON_JOBS, type CronJob, type ScheduleHealth } from "../../model/schedule.js";
 import { OVERDUE_FACTOR } from "../../model/state.js";
-import { failedProbes } from "../../model/tick.js";
 import { readCrontab } from "../../system/crontab.js";
 import { readSmallFile } from "../../system/read-file.js";
 import { writeFileWhole } from "../../system/write-file.js";

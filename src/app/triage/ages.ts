@@ -1,5 +1,6 @@
 import type { Standing } from "../../model/status.js";
 import type { HostClocks } from "../../model/tick.js";
+import { sumBy } from "../../util/collections.js";
 import { formatDuration, MINUTE, SECOND } from "../../util/duration.js";
 
 /** The host slept for `sleptMs`, somewhere between `from` and `to`. */
@@ -46,7 +47,10 @@ export function allSleeps(recorded: Sleep[], watchedSince: number, clocks: HostC
   }
   if (typeof uptime !== "number" || typeof awake !== "number") return recorded;
   const boot = now - uptime * SECOND;
-  const explained = recorded.filter(({ to }) => to > boot).reduce((sum, { sleptMs }) => sum + sleptMs, 0);
+  const explained = sumBy(
+    recorded.filter(({ to }) => to > boot),
+    ({ sleptMs }) => sleptMs,
+  );
   const sleptMs = (uptime - awake) * SECOND - explained;
   const isNews = sleptMs >= MINUTE && watchedSince > boot;
   return isNews ? [{ from: boot, to: watchedSince, sleptMs }, ...recorded] : recorded;

@@ -1,6 +1,6 @@
 import { FixedOffsetZone } from "luxon";
 import type { Span } from "../../model/records.js";
-import { firstPassing, groupBy } from "../../util/collections.js";
+import { firstPassing, groupBy, sumBy } from "../../util/collections.js";
 import { DAY, formatDuration } from "../../util/duration.js";
 import { plural } from "../../util/text.js";
 import { findZone } from "../../util/time.js";
@@ -53,7 +53,7 @@ export function whyUndatable({ events, dated: { streaks }, facts }: ScannedFile)
     lines.length >
     Math.max(
       2,
-      streaks.reduce((sum, { count }) => sum + count, 0),
+      sumBy(streaks, ({ count }) => count),
     );
   for (const [index, group] of groupBy(lines, (line) => firstPassing(streaks, ({ firstLine }) => firstLine > line))) {
     const [before, after] = [streaks[index - 1], streaks[index]];

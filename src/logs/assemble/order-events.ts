@@ -1,3 +1,4 @@
+import { sumBy } from "../../util/collections.js";
 import type { LogFormat } from "../format.js";
 import { EventTable, PID, RULE, SESSION } from "../scan/event-table.js";
 import { DISORDER } from "../time/streaks.js";
@@ -9,7 +10,7 @@ export function orderEvents(format: LogFormat, tables: readonly [EventTable, ...
     events.compact(true);
   }
   const [only] = tables;
-  const total = tables.reduce((sum, { length }) => sum + length, 0);
+  const total = sumBy(tables, ({ length }) => length);
   const events = tables.length === 1 ? only : new EventTable(format.rules, only.texts, total);
   if (events !== only) for (const table of tables) events.append(table.pack());
 

@@ -1,6 +1,7 @@
 import type { Excerpt } from "../../model/report.js";
 import type { LineConsumer } from "../../system/line-splitter.js";
 import { MIB } from "../../system/read-file.js";
+import { sumBy } from "../../util/collections.js";
 import { NEWLINE, stripColours } from "../scan/ascii.js";
 import { Screening } from "./screening.js";
 
@@ -57,7 +58,7 @@ export class Quoter implements LineConsumer {
 
   private pass(bytes: Buffer): void {
     this.passed.push(Buffer.from(bytes));
-    let size = this.passed.reduce((sum, { length }) => sum + length, 0);
+    let size = sumBy(this.passed, ({ length }) => length);
     while (size - (this.passed[0]?.length ?? 0) >= LOOK_BACK) {
       size -= this.passed.shift()?.length ?? 0;
       this.screening = new Screening(this.hasMargin);

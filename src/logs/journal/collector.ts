@@ -1,5 +1,5 @@
+import { hostKey } from "../../domain/ticks.js";
 import type { TickFacts, TickRow } from "../../model/records.js";
-import { hostKey } from "../../model/tick.js";
 import { objectList } from "../../util/collections.js";
 import { TextPool } from "../scan/text-pool.js";
 import type { TickDigest } from "./digest.js";

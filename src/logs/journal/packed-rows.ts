@@ -52,12 +52,7 @@ function isUneventful(before: TickRow, row: TickRow): boolean {
   const step = row.at - before.at;
   const isOnTime =
     step > 0 && step <= OVERDUE_FACTOR * facts.everyMs && !(Math.abs(clockStep(before, row)) > CLOCK_SLACK);
-  return (
-    (row.steady || isOnTime) &&
-    rosters.alive(before.roster) > 0 &&
-    rosters.alive(row.roster) > 0 &&
-    (Number.isNaN(row.open) || !Number.isNaN(before.open))
-  );
+  return (row.steady || isOnTime) && rosters.alive(before.roster) > 0 && rosters.alive(row.roster) > 0;
 }
 
 /** What the numbers of one range's rows refer to. */

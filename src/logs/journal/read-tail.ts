@@ -1,4 +1,5 @@
 import { statSync } from "node:fs";
+import { everyRow } from "../../domain/ticks.js";
 import type { TickFacts, TickRow } from "../../model/records.js";
 import type { Tick } from "../../model/tick.js";
 import { describeError } from "../../system/errors.js";
@@ -8,7 +9,6 @@ import { LineSplitter } from "../../system/line-splitter.js";
 import { maxBy } from "../../util/collections.js";
 import { MINUTE } from "../../util/duration.js";
 import { Failure } from "../../util/failure.js";
-import { everyRow } from "../../util/interims.js";
 import { Notes } from "../assemble/notes.js";
 import type { Dialect } from "../format.js";
 import { RangeScanner } from "../scan/range-scanner.js";

@@ -1,8 +1,8 @@
+import { everyRow } from "../../domain/ticks.js";
 import type { JournalRecords, TickRow } from "../../model/records.js";
 import { OVERDUE_FACTOR } from "../../model/state.js";
-import { compareText, firstPassing, groupBy } from "../../util/collections.js";
+import { compareText, firstPassing, groupBy, sumBy } from "../../util/collections.js";
 import { MINUTE } from "../../util/duration.js";
-import { everyRow } from "../../util/interims.js";
 import type { Notes } from "../assemble/notes.js";
 import { CLOCK_SLACK, clockStep, passesOf } from "./clock-faults.js";
 import type { TickTrack, TickTracks } from "./collector.js";
@@ -81,7 +81,7 @@ function copiesAmong(tracks: TickTrack[]): (at: number) => boolean {
 }
 
 function joined(parts: Float64Array[]): Float64Array {
-  const whole = new Float64Array(parts.reduce((sum, { length }) => sum + length, 0));
+  const whole = new Float64Array(sumBy(parts, ({ length }) => length));
   let filled = 0;
   for (const part of parts) {
     whole.set(part, filled);

@@ -1,4 +1,4 @@
-import { firstPassing } from "../../util/collections.js";
+import { firstPassing, sumBy } from "../../util/collections.js";
 import { DAY } from "../../util/duration.js";
 import type { LocalTimes } from "./local-times.js";
 import { LEAP_YEAR, YEARLESS, ZONED } from "./stamp-reader.js";
@@ -47,7 +47,7 @@ export class Dating {
     now: number,
   ) {
     this.isNewestFirst = isNewestFirst(streaks);
-    const lines = streaks.reduce((sum, { count }) => sum + count, 0);
+    const lines = sumBy(streaks, ({ count }) => count);
     let before: PlacedStreak | undefined;
     for (const [index, streak] of streaks.entries()) {
       const placed = this.place(streak, before);

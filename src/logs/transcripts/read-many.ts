@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import type { SeekableInput, StreamedInput } from "../../system/input.js";
 import { sampleOf } from "../../system/input.js";
+import { sumBy } from "../../util/collections.js";
 import type { FileRequest, ReadOptions } from "../read-files.js";
 import { shareOut } from "../scan/threads.js";
 import {
@@ -27,7 +28,7 @@ export class TranscriptReader {
       const size = request.path.endsWith(".jsonl") ? sizeOf(request.path) : undefined;
       return size === undefined ? [] : { request, size };
     });
-    const total = plain.reduce((sum, { size }) => sum + size, 0);
+    const total = sumBy(plain, ({ size }) => size);
     const taken = new Set<FileRequest>();
     let done = 0;
     await shareOut(

@@ -1,6 +1,7 @@
+import { failedProbes } from "../../domain/ticks.js";
 import { STATES } from "../../model/state.js";
 import type { Status } from "../../model/status.js";
-import { failedProbes, PROBES, UNKNOWN } from "../../model/tick.js";
+import { PROBES, UNKNOWN } from "../../model/tick.js";
 import { SECOND } from "../../util/duration.js";
 import { printable } from "../../util/text.js";
 

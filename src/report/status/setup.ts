@@ -1,6 +1,7 @@
+import { unknownProbes } from "../../domain/ticks.js";
 import type { Installation, Removal, ScheduleHealth } from "../../model/schedule.js";
 import type { Source } from "../../model/source.js";
-import { NOT_CONFIGURED, PROBES, type Tick, unknownProbes } from "../../model/tick.js";
+import { NOT_CONFIGURED, PROBES, type Tick } from "../../model/tick.js";
 import { formatDuration } from "../../util/duration.js";
 import { plural } from "../../util/text.js";
 import { adviceLines, howLongAgo, paragraph, row, tickLines } from "./tick.js";

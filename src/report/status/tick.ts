@@ -1,5 +1,6 @@
+import { knownBusy, unknownProbes } from "../../domain/ticks.js";
 import type { Advice, Source } from "../../model/source.js";
-import { knownBusy, type Probe, type Tick, UNKNOWN, unknownProbes } from "../../model/tick.js";
+import { type Probe, type Tick, UNKNOWN } from "../../model/tick.js";
 import { groupBy } from "../../util/collections.js";
 import { formatDuration } from "../../util/duration.js";
 import { formatCount } from "../../util/text.js";

@@ -1,5 +1,6 @@
+import { isGapState } from "../../domain/kinds.js";
 import type { Segment, Series, TimeWindow } from "../../model/report.js";
-import { isGapState, type State } from "../../model/state.js";
+import type { State } from "../../model/state.js";
 import { maxBy } from "../../util/collections.js";
 import { fieldOf, type List } from "../../util/list.js";
 

@@ -1,6 +1,7 @@
+import { isGapState } from "../../../domain/kinds.js";
 import { CAUSES } from "../../../model/causes.js";
 import type { Gap, Report, Segment, Timeline } from "../../../model/report.js";
-import { GAP_STATES, isGapState, STATES } from "../../../model/state.js";
+import { GAP_STATES, STATES } from "../../../model/state.js";
 import { firstPassing, groupBy } from "../../../util/collections.js";
 import { inZone } from "../../../util/time.js";
 import { lostNamer } from "../../../wording/lanes.js";
