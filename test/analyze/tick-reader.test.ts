@@ -194,6 +194,11 @@ const journals = fc
   });
 
 describe("the walker", () => {
+  test("learns nothing from an entry that validation passes over", () => {
+    const lines = ["__proto__", "a1"].map((key) => tick(0).replace('"host"', `"about":{"${key}":[]},"host"`));
+    expect(readBothWays(lines.map((line) => Buffer.from(line)))).toBe(0);
+  });
+
   test("takes from a line just what the full parse does, and takes no line that the full parse refuses", () => {
     const settings = tries(100);
     let walked = 0;

@@ -61,7 +61,7 @@ export function learnLayout(layouts: Layouts, line: string, facts: TickFacts): v
   }
 }
 
-/** The values that may differ between ticks of one layout. There are none if a key is repeated. */
+/** The values that may differ between ticks of one layout. There are none if validation passed over a key's value. */
 function valuesIn(line: string) {
   const values: { start: number; end: number; role: number; isText: boolean }[] = [];
   /** For each bracket that is open, its keys so far. A list has none. */
@@ -71,7 +71,7 @@ function valuesIn(line: string) {
     else if (text === undefined && number === undefined) open.pop();
     else {
       const key = colon && JSON.parse(text ?? "");
-      if (colon && open.at(-1)?.includes(key)) return [];
+      if (colon && (key === "__proto__" || open.at(-1)?.includes(key))) return [];
       if (colon) open.at(-1)?.push(key);
       const role = roleOf(open, colon !== undefined, text !== undefined);
       const start = text ? index + 1 : index;
