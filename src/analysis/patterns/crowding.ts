@@ -20,15 +20,19 @@ export interface Scan {
   /** A window may begin at any value in [least, most). */
   least: number;
   most: number;
+  /** A crowd with a greater chance than this is of no interest. */
+  allowed: number;
 }
 
 /**
  * Finds the window of sorted values that chance explains worst. It is compared with its denser side, and not with
  * the whole, so that neither a busy stretch, such as office hours, nor the edge of one passes for a crowd.
  */
-export function findCrowd(values: Float64Array, { width, side, least, most }: Scan): Crowd | undefined {
+export function findCrowd(values: Float64Array, { width, side, least, most, allowed }: Scan): Crowd | undefined {
   const { length } = values;
   const share = (UNEVENNESS * width) / (UNEVENNESS * width + side);
+  // Even with nothing beside it, a smaller crowd is likelier than is allowed.
+  const leastCrowd = Math.max(LEAST_CROWD, Math.floor(1 + Math.log(allowed) / Math.log(share)));
   let best: Crowd | undefined;
   let before = 0;
   let end = 0;
@@ -39,8 +43,8 @@ export function findCrowd(values: Float64Array, { width, side, least, most }: Sc
     const from = values[first] as number;
     if (from < least || from >= most || (first > 0 && from === values[first - 1])) continue;
     windows++;
+    if (first + leastCrowd > length || (values[first + leastCrowd - 1] as number) >= from + width) continue;
     while (end < length && (values[end] as number) < from + width) end++;
-    if (end - first < LEAST_CROWD) continue;
     while ((values[before] as number) < from - side) before++;
     while (after < length && (values[after] as number) < from + width + side) after++;
     const beside = Math.max(first - before, after - end);

@@ -1,7 +1,9 @@
+import { FixedOffsetZone } from "luxon";
 import type { Findings, FoundPattern } from "../../model/report.js";
 import { maxBy, sumBy } from "../../util/collections.js";
-import { DAY, MINUTE, SECOND } from "../../util/duration.js";
+import { SECOND } from "../../util/duration.js";
 import { findZone } from "../../util/time.js";
+import { ZoneOffsets } from "../../util/zone-offsets.js";
 import { LONGEST_PAUSE_IN_LOOP } from "../kicks/groups.js";
 import type { ReadLog } from "../lay-out.js";
 import { findRhythms, hasStopped, LEAST_OCCURRENCES, type Rhythm, wrap } from "./rhythms.js";
@@ -13,8 +15,6 @@ const ALLOWED = 0.01;
 const KICK_BURST = 10 * SECOND;
 /** One pattern stands for another that it shares this much with. */
 const MOSTLY = 0.75;
-const QUARTER = 15 * MINUTE;
-const QUARTERS_A_DAY = DAY / QUARTER;
 
 /** The gaps, kicks and crashes that recur, among all sessions or in one. Those with the most occurrences come first. */
 export function findPatterns(report: Findings, logs: readonly ReadLog[]): FoundPattern[] {
@@ -91,31 +91,8 @@ function describe({ rhythm, places, outOf }: Found, series: Series): FoundPatter
   };
 }
 
-/** Gives an instant's time since local midnight. A zone is slow to ask, so it is asked once a day, and more at a change. */
-function timesOfDay(name: string): (at: number) => number {
-  const zone = findZone(name);
-  if (!zone || zone.isUniversal) {
-    const offset = (zone?.offset(0) ?? 0) * MINUTE;
-    return (at) => wrap(at + offset);
-  }
-  const known = new Map<number, number>();
-  /** At the start of a quarter of an hour, which is when clocks change. */
-  const offsetIn = (quarter: number) => {
-    let offset = known.get(quarter);
-    if (offset === undefined) {
-      offset = zone.offset(quarter * QUARTER) * MINUTE;
-      known.set(quarter, offset);
-    }
-    return offset;
-  };
-  let day = Number.NaN;
-  let allDay: number | undefined;
-  return (at) => {
-    if (Math.floor(at / DAY) !== day) {
-      day = Math.floor(at / DAY);
-      const offset = offsetIn(day * QUARTERS_A_DAY);
-      allDay = offset === offsetIn((day + 1) * QUARTERS_A_DAY) ? offset : undefined;
-    }
-    return wrap(at + (allDay ?? offsetIn(Math.floor(at / QUARTER))));
-  };
+/** Gives an instant's time since local midnight. */
+function timesOfDay(zone: string): (at: number) => number {
+  const offsets = ZoneOffsets.of(findZone(zone) ?? FixedOffsetZone.utcInstance);
+  return (at) => wrap(at + offsets.at(at));
 }

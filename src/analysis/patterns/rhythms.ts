@@ -77,7 +77,7 @@ function findDaily(times: Float64Array, { allowed, grainMs, timeOfDay }: Search)
     const thinned = oneToAWidth(times, inDay, width);
     // Where half of all windows have one, none can stand out.
     if (thinned.length * width > spanMs / 2) return undefined;
-    return findCrowd(aroundMidnight(thinned.sort(), width), { width, side: DAILY_SIDE, least: 0, most: DAY });
+    return findCrowd(aroundMidnight(thinned.sort(), width), { width, side: DAILY_SIDE, least: 0, most: DAY, allowed });
   });
   const crowd = rarest(crowds, allowed / 2);
   return crowd && dailyRhythmOf(crowd, times, inDay);
@@ -136,7 +136,13 @@ function findInterval(times: Float64Array, { allowed, grainMs, burstMs }: Search
   if (bursts.length < LEAST_OCCURRENCES) return undefined;
   const logs = logsOfIntervals(times, bursts).sort();
   const crowds = INTERVAL_WIDTHS.map((width) =>
-    findCrowd(logs, { width, side: INTERVAL_SIDE, least: Math.log((2 * grainMs) / width), most: Number.MAX_VALUE }),
+    findCrowd(logs, {
+      width,
+      side: INTERVAL_SIDE,
+      least: Math.log((2 * grainMs) / width),
+      most: Number.MAX_VALUE,
+      allowed,
+    }),
   );
   const crowd = rarest(crowds, allowed / 2);
   if (!crowd) return undefined;

@@ -1,33 +1,30 @@
 import { DateTime, FixedOffsetZone, type Zone } from "luxon";
 import { DAY, MINUTE } from "../../util/duration.js";
 import { LOCALE } from "../../util/time.js";
+import { ZoneOffsets } from "../../util/zone-offsets.js";
 
 const QUARTER_HOUR = 15 * MINUTE;
 
-/** Tells a zone's offset at a wall-clock time. luxon is slow, so it is asked once a day of log, more near a change. */
+/** Tells a zone's offset at a wall-clock time. luxon is slow, so it works out only those near a change. */
 export class LocalTimes {
-  private readonly atMidnight = new Map<number, number>();
+  private readonly zoneOffsets: ZoneOffsets;
   private readonly nearChange = new Map<number, number[]>();
   private day = Number.NaN;
-  private steady: number[] | undefined;
+  private steady: number[] | undefined = undefined;
 
-  constructor(private readonly zone: Zone) {}
+  constructor(private readonly zone: Zone) {
+    this.zoneOffsets = ZoneOffsets.of(zone);
+  }
 
   /** In milliseconds. In the repeated hour there are two, and the one that gives the earlier instant comes first. */
   offsets(wall: number): number[] {
     const day = Math.floor(wall / DAY);
     if (day !== this.day) {
-      const offset = this.offsetAtMidnight(day - 1);
+      const offset = this.zoneOffsets.at((day - 1) * DAY);
       this.day = day;
-      this.steady = offset === this.offsetAtMidnight(day + 2) ? [offset] : undefined;
+      this.steady = offset === this.zoneOffsets.at((day + 2) * DAY) ? [offset] : undefined;
     }
     return this.steady ?? this.offsetsNearChange(Math.floor(wall / QUARTER_HOUR) * QUARTER_HOUR);
-  }
-
-  private offsetAtMidnight(day: number): number {
-    const offset = this.atMidnight.get(day) ?? this.zone.offset(day * DAY) * MINUTE;
-    this.atMidnight.set(day, offset);
-    return offset;
   }
 
   private offsetsNearChange(wall: number): number[] {
