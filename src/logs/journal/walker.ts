@@ -83,12 +83,12 @@ export class TickWalker {
     let boot: string | undefined;
     values.end = end;
     digest.clear();
-    for (let hops = first, keeper = this.openings, at = start; ; ) {
-      let echo = keeper.echoes;
+    for (let hops = first, keeper = this.openings, ofHop = keeper, at = start; ; ) {
+      let echo = keeper.echoes ?? ofHop.echoes;
       let to = -1;
       while (to < 0) {
         while (echo && (echo.first !== hops || !repeats(echo, view, at, end))) echo = echo.older;
-        echo ??= this.addEcho(keeper, hops, at, described);
+        echo ??= this.addEcho(keeper, ofHop, hops, at, described);
         if (!echo) return false;
         to = this.endOfValue(echo.last, at + echo.length);
         if (to < 0) echo = echo.older;
@@ -116,6 +116,7 @@ export class TickWalker {
       if (role === PROGRESS) (described as Attendee).progressAt = at + length;
       else if (role !== FIGURE && !this.take(role, at + length, to)) return false;
       keeper = role <= FIGURE && described ? described : sequels;
+      ofHop = sequels;
       hops = last.next;
       at = to;
     }
@@ -159,9 +160,17 @@ export class TickWalker {
     return amount >= 0 && (role !== OPEN || Number.isSafeInteger(amount));
   }
 
-  private addEcho(keeper: Keeper, hops: Hop[], start: number, described: Attendee | undefined): Echo | undefined {
+  private addEcho(
+    ofSession: Keeper,
+    ofHop: Keeper,
+    hops: Hop[],
+    start: number,
+    described: Attendee | undefined,
+  ): Echo | undefined {
     const echo = this.walkEcho(hops, start, described ?? this.nobody);
     if (!echo) return undefined;
+    // What follows the last entry of `about` is the same whichever session that was.
+    const keeper = echo.entry || ofSession.echoes ? ofSession : ofHop;
     if (!keeper.echoes) this.inUse.push(keeper);
     echo.older = keeper.echoes;
     keeper.echoes = echo;

@@ -121,8 +121,10 @@ export class TextPool {
     let used = this.ends[id - 1] as number;
     if (used + end - start > this.bytes.length) this.growBytes(2 * (used + end - start));
     if (id === this.ends.length) this.growEnds(2 * id);
-    const { bytes } = this;
-    for (let at = start; at < end; at++) bytes[used++] = view.getUint8(at);
+    const own = this.view;
+    let at = start;
+    for (; at + 4 <= end; at += 4, used += 4) own.setInt32(used, view.getInt32(at, true), true);
+    for (; at < end; at++) own.setUint8(used++, view.getUint8(at));
     this.ends[id] = used;
     if (2 * this.size > FULLEST * this.slots.length) this.spread(this.slots.length);
     return id;
