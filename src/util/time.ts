@@ -1,5 +1,6 @@
 import { DateTime, FixedOffsetZone, IANAZone, SystemZone, type Zone } from "luxon";
-import { parseDuration } from "./duration.js";
+import { MINUTE, parseDuration } from "./duration.js";
+import { ZoneOffsets } from "./zone-offsets.js";
 
 /** Naming a locale keeps luxon from asking ICU for the system's, which is slow. */
 export const LOCALE = "en-US";
@@ -11,6 +12,8 @@ export function findZone(name: string): Zone | undefined {
   const zone = fixed ?? IANAZone.create(name);
   return zone.isValid ? zone : undefined;
 }
+
+export const offsetsOf = (name: string): ZoneOffsets => ZoneOffsets.of(findZone(name) ?? FixedOffsetZone.utcInstance);
 
 export function systemZoneName(): string {
   // The C library takes a zone's file as well as its name, and ICU does not.
@@ -24,49 +27,46 @@ export const inZone = (at: number, zone: string): DateTime =>
   DateTime.fromMillis(at, { zone: findZone(zone), locale: LOCALE });
 
 // The names are spelled here because asking Intl for them costs a tenth of a small report's time.
-const WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
+const WEEKDAYS = ["Sun", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat"];
 export const MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
-
-const MOST_REMEMBERED = 100;
 
 const pad = (value: number) => String(value).padStart(2, "0");
 
 /** Writes instants for people, in one zone. */
 export class ClockFace {
-  /** Asking ICU for an offset is slow, and a row of a table asks for the same few instants many times. */
-  private readonly recent = new Map<number, DateTime>();
+  private readonly offsets: ZoneOffsets;
 
-  constructor(readonly zone: string = systemZoneName()) {}
+  constructor(readonly zone: string = systemZoneName()) {
+    this.offsets = offsetsOf(zone);
+  }
 
-  private local(at: number): DateTime {
-    if (this.recent.size > MOST_REMEMBERED) this.recent.clear();
-    const local = this.recent.get(at) ?? inZone(at, this.zone);
-    this.recent.set(at, local);
-    return local;
+  /** A date whose fields in UTC are those of the zone's clocks. */
+  private local(at: number): Date {
+    return new Date(at + this.offsets.at(at));
   }
 
   /** `02:10`, or `02:10:33` with seconds. */
   time(at: number, seconds = false): string {
     const local = this.local(at);
-    return `${pad(local.hour)}:${pad(local.minute)}${seconds ? `:${pad(local.second)}` : ""}`;
+    return `${pad(local.getUTCHours())}:${pad(local.getUTCMinutes())}${seconds ? `:${pad(local.getUTCSeconds())}` : ""}`;
   }
 
   /** `28 Aug` */
   day(at: number): string {
     const local = this.local(at);
-    return `${local.day} ${MONTHS[local.month - 1]}`;
+    return `${local.getUTCDate()} ${MONTHS[local.getUTCMonth()]}`;
   }
 
   /** `Fri 28 Aug 2026` */
   date(at: number): string {
     const local = this.local(at);
-    return `${WEEKDAYS[local.weekday - 1]} ${this.day(at)} ${local.year}`;
+    return `${WEEKDAYS[local.getUTCDay()]} ${this.day(at)} ${local.getUTCFullYear()}`;
   }
 
   /** `2026-08-28 02:10`, for tables. */
   stamp(at: number, seconds = false): string {
     const local = this.local(at);
-    return `${local.year}-${pad(local.month)}-${pad(local.day)} ${this.time(at, seconds)}`;
+    return `${local.getUTCFullYear()}-${pad(local.getUTCMonth() + 1)}-${pad(local.getUTCDate())} ${this.time(at, seconds)}`;
   }
 
   /** `02:10 on Fri 28 Aug 2026` */
@@ -76,9 +76,9 @@ export class ClockFace {
 
   /** ` +02:00`, for an instant that is shown beside others from across a change of the clocks. Otherwise nothing. */
   offsetAmong(at: number, others: readonly number[]): string {
-    const local = this.local(at);
-    const isShifted = others.some((other) => this.local(other).offset !== local.offset);
-    return isShifted ? ` ${local.toFormat("ZZ")}` : "";
+    const offset = this.offsets.at(at);
+    const isShifted = others.some((other) => this.offsets.at(other) !== offset);
+    return isShifted ? ` ${FixedOffsetZone.instance(offset / MINUTE).formatOffset(at, "short")}` : "";
   }
 
   /** Instants that are read together: `2026-08-28 02:10`, `14:51`. A date is not repeated, and none stays none. */

@@ -1,9 +1,7 @@
-import { FixedOffsetZone } from "luxon";
 import type { Findings, FoundPattern } from "../../model/report.js";
 import { maxBy, sumBy } from "../../util/collections.js";
 import { SECOND } from "../../util/duration.js";
-import { findZone } from "../../util/time.js";
-import { ZoneOffsets } from "../../util/zone-offsets.js";
+import { offsetsOf } from "../../util/time.js";
 import { LONGEST_PAUSE_IN_LOOP } from "../kicks/groups.js";
 import type { ReadLog } from "../lay-out.js";
 import { findRhythms, hasStopped, LEAST_OCCURRENCES, type Rhythm, wrap } from "./rhythms.js";
@@ -93,6 +91,6 @@ function describe({ rhythm, places, outOf }: Found, series: Series): FoundPatter
 
 /** Gives an instant's time since local midnight. */
 function timesOfDay(zone: string): (at: number) => number {
-  const offsets = ZoneOffsets.of(findZone(zone) ?? FixedOffsetZone.utcInstance);
+  const offsets = offsetsOf(zone);
   return (at) => wrap(at + offsets.at(at));
 }

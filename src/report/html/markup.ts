@@ -17,13 +17,19 @@ export function plain(text: string, longest = 2000): string {
 function sourceOf(content: Content): string {
   if (content instanceof Markup) return content.source;
   if (content === false || content === null || content === undefined) return "";
+  if (typeof content === "number") return `${content}`;
   if (typeof content === "object") return content.map(sourceOf).join("");
   return plain(String(content)).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
+/** The fixed parts of each template, without their indentation. A table uses one thousands of times. */
+const templates = new WeakMap<TemplateStringsArray, string[]>();
+
 /** A template whose values are escaped, for elements and for quoted attributes. */
 export function html(parts: TemplateStringsArray, ...values: Content[]): Markup {
-  return new Markup(parts.map((part, index) => part.replace(/\n\s+/g, "\n") + sourceOf(values[index])).join(""));
+  const unindented = templates.get(parts) ?? parts.map((part) => part.replace(/\n\s+/g, "\n"));
+  templates.set(parts, unindented);
+  return new Markup(unindented.reduce((source, part, index) => source + sourceOf(values[index - 1]) + part));
 }
 
 /** Packed, text is far smaller, and nothing from a log can close its element. The page's script unpacks it. */

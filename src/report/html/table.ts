@@ -17,7 +17,9 @@ const LONG_RUN = new RegExp(`(\\S{${LONGEST_WORD}}(?=\\S))`, "u");
 
 /** A name is broken only if it is too long for a cell. */
 const breakable = (text: string): Content =>
-  text.split(LONG_RUN).map((piece, index) => (index % 2 === 1 ? html`${piece}<wbr>` : piece));
+  text.length <= LONGEST_WORD
+    ? text
+    : text.split(LONG_RUN).map((piece, index) => (index % 2 === 1 ? html`${piece}<wbr>` : piece));
 
 /** Lets a long path wrap at its last slash, before it has to break inside a name. */
 function wrappable(path: string): Content {
@@ -43,14 +45,15 @@ function contentOf({ type, cells }: Column, cell: Cell, cite: Cite, citations: C
 function rowsOf({ columns, rowCount, weights }: Table, cite: Cite, citations: Citations) {
   const order = Array.from({ length: rowCount }, (_, row) => row);
   if (weights) order.sort((a, b) => (weights[b] ?? 0) - (weights[a] ?? 0));
+  const attributes = columns.map(({ type, header }) => html`class="${type}" data-header="${header}"`);
   return order.map((row) => {
     const cells = columns.map((column) => ({ column, cell: column.cells[row] as Cell }));
     const rank = citations.claim(cells.find(({ cell }) => cell.place)?.cell.place);
     // What the summary cites is never folded away.
     const isPinned = rank !== undefined && rank <= SENTENCES;
     const markup = html`<tr${rank && html` id="cited-${rank}"`}${isPinned && html` class="pinned"`}>${cells.map(
-      ({ column, cell }) =>
-        html`<td class="${column.type}" data-header="${column.header}"${cell.key !== undefined && html` data-key="${cell.key}"`}>${contentOf(column, cell, cite, citations)}</td>`,
+      ({ column, cell }, index) =>
+        html`<td ${attributes[index]}${cell.key !== undefined && html` data-key="${cell.key}"`}>${contentOf(column, cell, cite, citations)}</td>`,
     )}</tr>`;
     return { markup, isCited: rank !== undefined, isPinned };
   });
