@@ -63,7 +63,7 @@ export const TO_JSON: { [Name in DatedList]: (item: ItemOf<Name>) => JsonReport[
     sessions: timeline.sessions.map(withAt),
     open: timeline.open.map(withAt),
   }),
-  lanes: (lane) => ({ ...lane, runs: lane.runs.map(withSpan) }),
+  lanes: (lane) => ({ ...lane, runs: lane.runs.map(withSpan), knownUntil: iso(lane.knownUntil) }),
 };
 
 const isDatedList = (key: string): key is DatedList => key in TO_JSON;

@@ -153,9 +153,9 @@ function lostEntries(report: Report): Entry[] {
   return [plain(`${plural(gap.lost.length, "session")}: ${lostNamer(report, 2 * SEVERAL)(gap)}`)];
 }
 
-function runEntries({ lanes, window }: Report, face: ClockFace): Entry[] {
+function runEntries({ lanes }: Report, face: ClockFace): Entry[] {
   return cut(lanes, SEVERAL, (lane) => {
-    const lengths = lane.runs.flatMap(({ from, to }) => (from === null ? [] : (to ?? window.to) - from));
+    const lengths = lane.runs.flatMap(({ from, to }) => (from === null ? [] : (to ?? lane.knownUntil) - from));
     const longest =
       lengths.length > 0 ? `, the longest ${formatDuration(lengths.reduce((a, b) => Math.max(a, b)))}` : "";
     const last = lane.runs.at(-1);

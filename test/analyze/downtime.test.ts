@@ -16,6 +16,17 @@ describe("a supervisor that speaks only when something happens", () => {
     expect(report.summary).toMatch(/^No crash, restart or outage is logged/);
   });
 
+  test.each([
+    ["its last line", healthy, 120 * 60],
+    ["a journal's last tick", ticks(0, 60), 60],
+  ])("has no lane drawn past %s", async (_, lines, last) => {
+    const flags = ["--until", minute(2 * last)];
+    expect((await reportOn(lines, flags)).lanes[0]).toMatchObject({ runs: [{ to: null }], knownUntil: minute(last) });
+    const lane = /│(─+)$/m.exec((await runOn(lines, flags)).stdout)[1];
+    const axis = /└(.+)$/m.exec((await runOn(lines, flags)).stdout)[1];
+    expect(lane.length / axis.length).toBeCloseTo(0.5, 1);
+  });
+
   test("proves nothing after its last line", async () => {
     const report = await reportOn(healthy, ["--until", minute(150 * 60)]);
     expect(report.summary).toContain("nothing logged since 00:00");

@@ -34,13 +34,14 @@ export function lanesOf(presences: Presence[], agents: SessionRuns[], logs: Read
   const windowOf = (id: string) => (wasLost.has(id) ? { ...window, from: Math.min(window.from, lostAt) } : window);
   const lanes = [...seen.flatMap(({ chosen }) => chosen), ...agents]
     .map(
-      ({ session, name, group, runs }): Lane => ({
+      ({ session, name, group, runs, knownUntil = window.to }): Lane => ({
         session,
         name,
         group,
         kicks: 0,
         crashes: 0,
         runs: inWindow(runs, windowOf(session)),
+        knownUntil,
       }),
     )
     .filter(({ runs }) => runs.length > 0);
@@ -103,12 +104,14 @@ function lanesOfLog(
     )
     .flatMap((logged, place) => {
       const key = chosen[place] ?? 0;
+      const window = windowOf(sessions.who(key).session);
+      const knownUntil = Math.min(window.to, account.search.lastLine?.at ?? window.to);
       const runs = inWindow(
         logged.map(({ start, exit, cutOff }) => ({ from: timeOf(start), to: cutOff?.from ?? timeOf(exit) })),
-        windowOf(sessions.who(key).session),
+        window,
       );
       return runs.length > 0
-        ? { ...sessions.who(key), kicks: kicksOf[key] ?? 0, crashes: crashesOf[key] ?? 0, runs }
+        ? { ...sessions.who(key), kicks: kicksOf[key] ?? 0, crashes: crashesOf[key] ?? 0, runs, knownUntil }
         : [];
     });
 }

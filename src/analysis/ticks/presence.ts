@@ -10,7 +10,7 @@ export interface Departure extends Mark, Who {
   replaced: boolean;
 }
 
-export type SessionRuns = Who & Pick<Lane, "runs">;
+export type SessionRuns = Who & Pick<Lane, "runs"> & Partial<Pick<Lane, "knownUntil">>;
 
 /** A session that is not yet proven gone. Its texts are numbers, and its ticks are counted from the journal's first. */
 interface Present {
@@ -218,13 +218,15 @@ export class Presence {
   chief(window: TimeWindow, named: Iterable<string>, longest: number) {
     const { owners, starts, ends } = this;
     const lives = this.livesIn(window);
+    const last = this.ticks.at(-1);
+    const knownUntil = last && TickSteps.of(this.ticks).isOverdue(last, window.to) ? last.at : window.to;
     const ids = this.numbersOf(named);
     const chosen = new Map<number, SessionRuns>();
     const longLived = new Set(highest(lives.keys(), longest, (session) => lives[session] as number));
     let others = 0;
     for (let session = 0; session < lives.length; session++) {
       if (longLived.has(session) || ids.has(this.ids.get(session)))
-        chosen.set(session, { ...this.who(session), runs: [] });
+        chosen.set(session, { ...this.who(session), runs: [], knownUntil });
       else if (lives[session] !== NONE) others++;
     }
     for (let run = 0; run < owners.length; run++) {

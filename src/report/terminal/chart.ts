@@ -106,7 +106,7 @@ function drawLanes(lanes: Lane[], report: Report, columns: Columns): string[][] 
     const { stops, losses } = downtimes.get(lane) as Downtimes;
     for (const { from, to, stop } of stops) if (stop.finding) fill(DOWN, from, to);
     // A run whose start is not on record is known only at its end.
-    for (const { from, to } of lane.runs) fill("─", from ?? to ?? window.to, to ?? window.to);
+    for (const { from, to } of lane.runs) fill("─", from ?? to ?? lane.knownUntil, to ?? lane.knownUntil);
     for (const { from } of losses) fill("!", from, Math.max(from, window.from));
   }
   const laneOf = laneFinder(report.lanes);

@@ -60,10 +60,10 @@ function eventsOf({ lanes, kicks, exits, restarts, lostJobs }: Report, cite: Cit
   return events;
 }
 
-function spansOf({ runs }: Lane, window: Range) {
+function spansOf({ runs, knownUntil }: Lane, window: Range) {
   const spans = { started: [] as Span[], unstarted: [] as Span[] };
   for (const [index, { from, to }] of runs.entries()) {
-    const end = to ?? runs[index + 1]?.from ?? window.to;
+    const end = to ?? runs[index + 1]?.from ?? Math.max(knownUntil, from ?? knownUntil);
     const span: Span = { from: from ?? Math.min(end, runs[index - 1]?.to ?? window.from), to: end };
     if (to === null) span.says = "no end on record";
     spans[from === null ? "unstarted" : "started"].push(span);
