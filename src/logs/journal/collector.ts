@@ -25,7 +25,6 @@ export class TickCollector {
   private readonly rosters: RosterTable;
   private readonly tracks = new Map<string, TrackPacker>();
   private readonly trackByFacts = new Map<TickFacts, TrackPacker>();
-
   /** That of the last tick. */
   private track: TrackPacker | undefined = undefined;
 

@@ -92,7 +92,7 @@ export class TextPool {
 
   /** Makes room for this many texts in all, as long as those so far. Growing by steps leaves as much again behind. */
   reserve(count: number): void {
-    const length = Math.ceil((count * (this.ends[this.size - 1] as number)) / this.size);
+    const length = Math.min(LONGEST_STRING, Math.ceil((count * (this.ends[this.size - 1] as number)) / this.size));
     if (length > this.bytes.length) this.growBytes(length);
     if (count > this.ends.length) this.growEnds(count);
     if (2 * count > FULLEST * this.slots.length) this.spread(Math.ceil(count / FULLEST));
