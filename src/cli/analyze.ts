@@ -64,7 +64,7 @@ export function analyzeCommand(): Command {
         {
           0: "a report was made",
           1: "with --check: there is a finding",
-          3: "an input could not be read or holds nothing recognisable, or the page could not be written",
+          3: "an input could not be read (with --check, not to its end) or holds nothing recognisable, or the page could not be written",
           64: "usage, or an invalid config or rules file",
         },
       ),

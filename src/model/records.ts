@@ -104,11 +104,11 @@ export interface TickRow extends Mark {
   progress: (number | string | null)[] | null;
   /** Nobody was busy and no progress changed, from the row before to this one. */
   still: boolean;
-  /** Like ticks came on time from the row before to this one. */
+  /** Ticks came on time from the row before to this one, and were alike unless it has an interim. */
   steady: boolean;
   /** For like ticks that state no cadence, their mean step from the row before to this one. Otherwise 0. */
   stepMs: number;
-  /** What lies between the row before and this one, which then counts as steady. */
+  /** The rows between the row before and this one. */
   interim: Interim | undefined;
   /** How many ticks with a stray date lay between the row before and this one. */
   setAsideBefore?: number;

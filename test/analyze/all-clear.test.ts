@@ -69,6 +69,16 @@ describe("quietgap kick beside a log", () => {
     expect(report.summary).toMatch(/^quietgap restarted a 3 times .* b crashed at 00:15/);
   });
 
+  test.each([
+    [600, 1200],
+    [1200, 600],
+  ])("is routine only where it was a reload, here at %d s beside a restart at %d s", async (reloadAt, restartAt) => {
+    const reload = [pm2.start(reloadAt), pm2.kick(reloadAt + 1, "shop:_old_0"), pm2.exit(reloadAt + 2, "shop:_old_0")];
+    const both = [reload, pm2.restart(restartAt)];
+    const report = await kicked([pm2.start(0), reloadAt < restartAt ? both : both.reverse()], [600, 1200], "shop:0");
+    expect(report).toMatchObject({ pairing: { kicks: 2, routine: 1 }, findings: 1 });
+  });
+
   test("is a finding if its session stays down", async () => {
     const { summary } = await kicked([programs, died(600, "a"), supervisord(9000, "idle")], [599]);
     expect(summary).toMatch(/^a has been down since 00:10 .*: quietgap stopped it on request\.$/);

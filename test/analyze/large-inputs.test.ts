@@ -93,7 +93,22 @@ test.each([
   ["syslog", ["Jan  8 07", "Jan 8 07", "Jan 08 07", "Jan 08 08", "févr. 08 07", "septembre 08 07"]],
 ])("a stamp in the %s style reads the same whatever stamp came before it", (style, hours) => {
   const times = [":15:02", ":59:59", ":60:00", ":15:61", ":1a:02", ":15"];
-  const fractions = ["", "", ".", ",", ".5", ",2", ".25", ".204", ",204", ".2041", ".204100", ".20410x", ".204100999"];
+  const fractions = [
+    "",
+    "",
+    ".",
+    ",",
+    ".5",
+    ",2",
+    ".25",
+    ".204",
+    ",204",
+    ".2041",
+    ".204100",
+    ".20410x",
+    ".204100999",
+    `.${"1".repeat(100)}`,
+  ];
   const zones = [
     "",
     "Z",
@@ -114,7 +129,8 @@ test.each([
   const reader = () => {
     const stamp = new StampReader();
     return (text) => {
-      const bytes = Buffer.alloc(128).fill(`${text}\n`, 0, Buffer.byteLength(text) + 1);
+      // A reader may look 64 bytes past the last line, and no further.
+      const bytes = Buffer.alloc(Buffer.byteLength(text) + 65).fill(`${text}\n`, 0, Buffer.byteLength(text) + 1);
       const end = stamp[style](new DataView(bytes.buffer), 0, Buffer.byteLength(text));
       return end < 0 ? null : [end, stamp.at, stamp.clock];
     };

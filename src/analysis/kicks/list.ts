@@ -75,6 +75,7 @@ export class LogKicks {
       const answer = endings.partner(row);
       if (answer === NONE) counter.addUnpaired(events.time(row), endings.has(row, NO_OP));
       else counter.addPaired(events.time(row), events.time(answer), this.statusOfAnswer(answer));
+      if (endings.isRoutine(row)) counter.routine++;
       if (endings.has(row, ESCALATED)) counter.escalated++;
       if (endings.has(row, WITH_MESSAGE)) counter.withMessage++;
     }

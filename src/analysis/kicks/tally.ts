@@ -18,8 +18,9 @@ export function tally(logs: LogKicks[], ownKicks: Kick[], kickGroups: EventGroup
     if (exit) counter.addPaired(at, exit.at, exit.status);
     else counter.addUnpaired(at, false);
   }
-  const { paired, unconfirmed, escalated, withMessage, statuses, resolutionMs } = counter;
-  const [status, usual] = maxBy(statuses, ([, { count }]) => count) ?? [];
+  const { paired, unconfirmed, routine, escalated, withMessage, statuses, resolutionMs } = counter;
+  const byFirstKick = [...statuses].sort(([, a], [, b]) => a.from - b.from);
+  const [status, usual] = maxBy(byFirstKick, ([, { count }]) => count) ?? [];
   const logged = mergeByRank(logs.map((log) => log.bySession));
   const bySession = ownKicks.length > 0 ? withOwn(logged.slice(), ownKicks) : logged;
   const exitsOf = (kind: keyof Pairing["exits"]) => sumBy(logs, ({ exitCounts }) => exitCounts[kind]);
@@ -27,7 +28,7 @@ export function tally(logs: LogKicks[], ownKicks: Kick[], kickGroups: EventGroup
     kicks,
     paired,
     unconfirmed,
-    routine: countOf(kickGroups.filter(({ routine }) => routine)),
+    routine,
     escalated,
     withMessage,
     slowestDelayMs: paired > 0 ? counter.slowestMs : null,
@@ -37,7 +38,7 @@ export function tally(logs: LogKicks[], ownKicks: Kick[], kickGroups: EventGroup
     observable: logs.length > 0 || kicks > 0,
     ...setting,
     resolutionMs,
-    agentsKilled: pairedOf(kickGroups.filter(({ ofAgents, routine }) => ofAgents && !routine)),
+    agentsKilled: pairedOf(kickGroups.filter((group) => group.ofAgents && !group.routine)),
     byCause: [...groupBy(kickGroups, ({ cause }) => cause)]
       .map(([cause, groups]) => ({ cause, kicks: countOf(groups), paired: pairedOf(groups) }))
       .sort((a, b) => b.kicks - a.kicks),
@@ -56,12 +57,13 @@ export function tally(logs: LogKicks[], ownKicks: Kick[], kickGroups: EventGroup
 export class KickCounter {
   paired = 0;
   unconfirmed = 0;
+  routine = 0;
   escalated = 0;
   withMessage = 0;
   slowestMs = 0;
   resolutionMs = SECOND;
   readonly delays: Float64Array;
-  readonly statuses = new Map<string | null, { count: number }>();
+  readonly statuses = new Map<string | null, { count: number; from: number }>();
 
   constructor(kickCount: number) {
     this.delays = new Float64Array(kickCount);
@@ -75,9 +77,9 @@ export class KickCounter {
   addPaired(at: number, exitAt: number, status: string | null): void {
     this.noteResolution(at);
     this.noteResolution(exitAt);
-    const ofStatus = this.statuses.get(status);
-    if (ofStatus) ofStatus.count++;
-    else this.statuses.set(status, { count: 1 });
+    const ofStatus = this.statuses.get(status) ?? { count: 0, from: at };
+    if (ofStatus.count++ === 0) this.statuses.set(status, ofStatus);
+    if (at < ofStatus.from) ofStatus.from = at;
     // An exit logged just before its kick followed the signal at once.
     const delay = Math.max(0, exitAt - at);
     this.delays[this.paired++] = delay;

@@ -4,7 +4,7 @@ import { objectList } from "../../util/collections.js";
 import { TextPool } from "../scan/text-pool.js";
 import type { TickDigest } from "./digest.js";
 import { factsWithKey } from "./facts.js";
-import { packRow, ROW_WIDTH, unpackOutline, unpackRows } from "./packed-rows.js";
+import { packRow, ROW_WIDTH, type RowSource, unpackOutline, unpackRows } from "./packed-rows.js";
 import { RosterTable, type RosterTexts } from "./rosters.js";
 import { fold, link } from "./streaks.js";
 
@@ -112,8 +112,7 @@ class TrackPacker {
     }
     this.instants[this.tickCount++] = row.at;
     link(this.last, row);
-    fold(this.rows, row);
-    this.spare = this.rows.length > 1 && this.rows[this.rows.length - 2] !== this.last ? this.last : undefined;
+    this.spare = fold(this.rows, row);
     this.last = row;
     if (this.rows.length < this.batchSize + OPEN_ROWS) return;
     this.packRows(this.batchSize);
@@ -167,15 +166,21 @@ export function joinTicks(tracks: TickTracks, packed: PackedTicks, place: RangeP
     track.instants.push(instants);
     const { rows } = track;
     const source = { file, linesBefore, rosters, facts: factKeys.map(factsWithKey), progress: progress.values() };
-    const [first = new Float64Array(), ...later] = batches;
-    const head = objectList<TickRow>();
-    unpackRows(first.subarray(0, ROW_WIDTH * OPEN_ROWS), source, head);
-    link(rows.at(-1), head[0] as TickRow);
-    for (const row of head) fold(rows, row);
-    // The first of several batches is just the head.
-    const last = later.pop() ?? first.subarray(ROW_WIDTH * OPEN_ROWS);
-    for (const numbers of later) unpackOutline(numbers, source, rows);
-    unpackOutline(last.subarray(0, -ROW_WIDTH * OPEN_ROWS), source, rows);
-    unpackRows(last.subarray(-ROW_WIDTH * OPEN_ROWS), source, rows);
+    const ends = ROW_WIDTH * OPEN_ROWS;
+    for (const [index, batch] of batches.entries()) {
+      // The rows at a range's ends may yet be folded with its neighbours', so they are never part of an interim.
+      const from = index === 0 ? ends : 0;
+      const to = index === batches.length - 1 ? Math.max(from, batch.length - ends) : batch.length;
+      if (index === 0) foldIn(rows, batch.subarray(0, from), source);
+      unpackOutline(batch.subarray(from, to), source, rows);
+      unpackRows(batch.subarray(to), source, rows);
+    }
   }
+}
+
+function foldIn(rows: TickRow[], numbers: Float64Array, source: RowSource): void {
+  const head = objectList<TickRow>();
+  unpackRows(numbers, source, head);
+  link(rows.at(-1), head[0] as TickRow);
+  for (const row of head) fold(rows, row);
 }

@@ -48,9 +48,9 @@ const isSameStreak = (a: TickRow, b: TickRow) =>
 
 /**
  * Adds a row that was linked to the last, and keeps only the ends of a steady streak.
- * Ticks that state no cadence are steady once they have set one.
+ * Ticks that state no cadence are steady once they have set one. Returns a row that is no longer kept, if any.
  */
-export function fold(rows: TickRow[], row: TickRow): void {
+export function fold(rows: TickRow[], row: TickRow): TickRow | undefined {
   let last = rows.push(row) - 1;
   let from = last;
   while (from > 1 && isSameStreak(rows[from - 1] as TickRow, row)) from--;
@@ -59,10 +59,12 @@ export function fold(rows: TickRow[], row: TickRow): void {
     from++;
     last--;
   }
-  if (last <= from || (row.stepMs > 0 && !setCadence(rows, from, last))) return;
+  if (last <= from || (row.stepMs > 0 && !setCadence(rows, from, last))) return undefined;
+  const freed = rows[from];
   rows[from] = rows[last] as TickRow;
   if (rows[last] !== row) rows[++from] = row;
   while (rows.length > from + 1) rows.pop();
+  return freed;
 }
 
 /** Gives the last of these rows the mean step of them all, if they are enough to set a cadence. */

@@ -12,6 +12,9 @@ export interface StampShape {
   lookedUntil: number;
 }
 
+/** A mark and nanoseconds. A longer one would have later reads look too far past a short line. */
+const LONGEST_FRACTION = 10;
+
 /** The mask for the first bytes of a word. */
 const maskOf = (bytes: number) => (bytes >= 4 ? -1 : bytes <= 0 ? 0 : (1 << (8 * bytes)) - 1);
 
@@ -76,7 +79,15 @@ export class UsualStamp {
     const tail = lookedUntil - timeEnd;
     // Whether a mark begins a fraction depends on the bytes after it.
     const isOpenEnded = view.getUint8(start + timeEnd) === DOT || view.getUint8(start + timeEnd) === COMMA;
-    if (isOpenEnded || (fraction > 0 && fraction < 4) || tail > 8 || colon < 8 || colon > 16) return;
+    if (
+      isOpenEnded ||
+      (fraction > 0 && fraction < 4) ||
+      fraction > LONGEST_FRACTION ||
+      tail > 8 ||
+      colon < 8 ||
+      colon > 16
+    )
+      return;
     this.length = length;
     this.clock = clock;
     this.colon = colon;
