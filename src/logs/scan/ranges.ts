@@ -38,7 +38,7 @@ const rehearsed = new Set<string>();
 // the start of a range takes, and compile the scanner a second time at the next range.
 function rehearseAndScan(task: RangeTask): PackedSummary {
   const { start, end, dialect } = task;
-  if (end - start === RANGE_SIZE && !rehearsed.has(dialect.format)) {
+  if (end - start > 16 * REHEARSAL && !rehearsed.has(dialect.format)) {
     rehearsed.add(dialect.format);
     for (let round = 0; round < 2; round++) scanRange({ ...task, end: start + REHEARSAL });
   }
