@@ -5,7 +5,7 @@ import { SECOND } from "../util/duration.js";
 import { mergeByRank } from "../util/list.js";
 import { ClockFace } from "../util/time.js";
 import { agentUnknowns } from "../wording/agents.js";
-import { listUnknowns, readingNotes, unseenStalls } from "../wording/caveats.js";
+import { listUnknowns, readingNotes, unreadParts, unseenStalls } from "../wording/caveats.js";
 import { rankHeadlines, SENTENCES } from "../wording/headlines.js";
 import { listPatterns } from "../wording/patterns.js";
 import { outlasts, stopsToldBy } from "../wording/select.js";
@@ -132,7 +132,7 @@ export function buildReport(records: Records, options: AnalysisOptions): Report 
     patterns: listPatterns(patterns, findings, face),
     excerpts: [],
     unknowns: [
-      ...records.unknowns,
+      ...unreadParts(records.inputs),
       ...listUnknowns(findings, records.logs, face),
       ...agentUnknowns(findings),
       ...unseenStalls(records.journals, window),

@@ -89,7 +89,6 @@ async function addTranscripts(records: Records, paths: string[], options: ReadOp
     records.transcripts = more.transcripts;
     records.inputs = [...records.inputs, ...more.inputs];
     records.notes.push(...more.notes);
-    records.unknowns.push(...more.unknowns);
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     records.notes.push(`No transcript of the fleet's sessions could be read: ${error.message}.`);

@@ -1,4 +1,5 @@
 import type { Records } from "../model/records.js";
+import type { Input } from "../model/report.js";
 import { describeError } from "../system/errors.js";
 import { openInput, type SeekableInput, STDIN, type StreamedInput, sampleOf } from "../system/input.js";
 import { LineSplitter, LONGEST_LINE } from "../system/line-splitter.js";
@@ -70,7 +71,8 @@ export async function readFiles(requests: readonly FileRequest[], options: ReadO
 class InputReader {
   private readonly pools = new Map<string, TextPool>();
   private readonly notes = new Notes();
-  private readonly unknowns: string[] = [];
+  /** The damaged files that were left out. What they held is as unknown as the rest of one that was read in part. */
+  private readonly lost: Input[] = [];
   private readonly leftOut: string[] = [];
   private readonly files: ScannedFile[] = [];
   private readonly queued: { task: RangeTask; file: ScannedFile; rangeCount: number }[] = [];
@@ -92,7 +94,7 @@ class InputReader {
       input = await openInput(path);
       const transcript = await this.transcripts.read(input, path, name);
       if (transcript && "chunks" in input) this.noteDamage(input, transcript);
-      if (!transcript && onlyTranscript) this.leaveOut(name, false, whyNoTranscript(input, path));
+      if (!transcript && onlyTranscript) this.leaveOut(name, false, whyNoTranscript(input, path), damageOf(input));
       if (transcript || onlyTranscript) return undefined;
       const [file, ...more] = await this.identify(input, name, named);
       if (!file) return undefined;
@@ -148,7 +150,7 @@ class InputReader {
     const files = this.files.filter((file) => {
       const isVouchedFor = this.options.format === file.format.name;
       const why = !file.hasRecords ? file.whyUnread() : isVouchedFor ? undefined : whyUndatable(file);
-      if (why) this.leaveOut(file.facts.name, file.facts.named && !file.isBlank, why);
+      if (why) this.leaveOut(file.facts.name, file.facts.named && !file.isBlank, why, file.input.damage);
       return !why;
     });
     const { found } = this.transcripts;
@@ -156,9 +158,9 @@ class InputReader {
       throw new Failure("unreadable", this.leftOut.slice(0, 5).join("\n") || "there is no file to read");
     const records = mergeFiles(files, this.options, this.notes);
     for (const { input } of found) noteSkipped({ input, overlong: 0 }, this.notes);
-    const inputs = [...records.inputs, ...found.map(({ input }) => input)];
+    const inputs = [...records.inputs, ...found.map(({ input }) => input), ...this.lost];
     const transcripts = found.map(({ transcript }) => transcript);
-    return { ...records, inputs, transcripts, notes: this.notes.list(), unknowns: this.unknowns };
+    return { ...records, inputs, transcripts, notes: this.notes.list() };
   }
 
   private async identify(input: SeekableInput | StreamedInput, name: string, named: boolean) {
@@ -171,9 +173,9 @@ class InputReader {
     }
     const head = samples[0]?.toString("utf8", 0, 4096) ?? "";
     if (!detected.known) {
-      const damage = "chunks" in input ? input.damage : undefined;
+      const damage = damageOf(input);
       const isBlank = !damage && samples.every((sample) => sample.toString().trim() === "");
-      this.leaveOut(name, named && !isBlank, isBlank ? "it is empty" : (damage ?? detected.why));
+      this.leaveOut(name, named && !isBlank, isBlank ? "it is empty" : (damage ?? detected.why), damage);
       return [];
     }
     const [order] = detected.value[0].stamps?.orders ?? [];
@@ -243,18 +245,18 @@ class InputReader {
   private noteDamage(input: StreamedInput, { input: read }: Pick<ScannedFile, "input">): void {
     if (!input.damage) return;
     read.damage = input.damage;
-    const { file, lines } = read;
-    const where = `after line ${lines}`;
-    this.notes.add("cut", `In ${file}, ${input.damage} ${where}; what came before was read.`);
-    this.unknowns.push(`What ${file} held ${where}: ${input.damage}.`);
+    this.notes.add("cut", `In ${read.file}, ${input.damage} after line ${read.lines}; what came before was read.`);
   }
 
-  private leaveOut(name: string, isFatal: boolean, why: string): void {
+  private leaveOut(name: string, isFatal: boolean, why: string, damage?: string): void {
     const message = `nothing recognisable in ${name}: ${why}`;
     if (isFatal) throw new Failure("unreadable", message);
     this.leftOut.push(message);
+    if (damage)
+      this.lost.push({ file: name, format: "unknown", lines: 0, skipped: 0, skippedAt: [], rules: {}, damage });
     this.notes.add("left out", `Left out ${name}: ${why}.`);
   }
 }
 
+const damageOf = (input: SeekableInput | StreamedInput) => ("chunks" in input ? input.damage : undefined);
 const cannotRead = (name: string, why: string) => new Failure("unreadable", `cannot read ${name}: ${why}`);

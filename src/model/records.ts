@@ -140,6 +140,4 @@ export interface Records {
   /** The agents whose processes are running now, where that was looked up. */
   live?: LiveSession[];
   notes: string[];
-  /** What could not be read, in sentences. */
-  unknowns: string[];
 }

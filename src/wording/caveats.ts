@@ -4,7 +4,7 @@ import type { JournalRecords, LogRecords, Records, TickRow } from "../model/reco
 import type { Evidence, Findings, Timeline, TimeWindow } from "../model/report.js";
 import { sumBy } from "../util/collections.js";
 import { formatDuration } from "../util/duration.js";
-import { plural } from "../util/text.js";
+import { formatCount, plural } from "../util/text.js";
 import type { ClockFace } from "../util/time.js";
 import { citeDaemonEvent } from "./evidence.js";
 import { capitalise } from "./phrases.js";
@@ -47,6 +47,12 @@ export function unseenStalls(journals: readonly JournalRecords[], { from, to }: 
     return `Whether sessions stalled${where}: the ticks say neither who is busy nor what progress is made, so a hang looks like work.`;
   });
 }
+
+export const unreadParts = (inputs: Findings["inputs"]): string[] =>
+  inputs.flatMap((input) => (input.damage ? `What ${input.file} held${afterLastLine(input)}: ${input.damage}.` : []));
+
+export const afterLastLine = ({ lines }: Findings["inputs"][number]): string =>
+  lines > 0 ? ` after line ${formatCount(lines)}` : "";
 
 function blindSpots({ gaps, timelines }: Findings, face: ClockFace): string[] {
   const spots = gaps

@@ -1,9 +1,10 @@
 import type { Findings, FoundPattern, Report, Timeline } from "../model/report.js";
 import { OVERDUE_FACTOR } from "../model/state.js";
 import { formatDuration } from "../util/duration.js";
-import { formatCount, plural } from "../util/text.js";
+import { plural } from "../util/text.js";
 import type { ClockFace } from "../util/time.js";
 import { tellAgentCalm, tellLostJobs } from "./agents.js";
+import { afterLastLine } from "./caveats.js";
 import { isRoutine, type Ranked, SENTENCES } from "./headlines.js";
 import { Narrator } from "./narrator.js";
 import { PatternTeller } from "./patterns.js";
@@ -128,8 +129,8 @@ function coversWindow({ segments, everyMs, isTerse }: Timeline, minSilenceMs: nu
 function tellDamage({ inputs }: Findings): string[] {
   const [first, ...others] = inputs.filter(({ damage }) => damage);
   if (!first) return [];
-  const more = others.length > 0 ? `, and ${plural(others.length, "more file")} could be read only in part` : "";
-  return [`Nothing is known of ${first.file} after line ${formatCount(first.lines)}, since ${first.damage}${more}`];
+  const more = others.length > 0 ? `, and ${plural(others.length, "more file")} could not be read whole` : "";
+  return [`Nothing is known of ${first.file}${afterLastLine(first)}, since ${first.damage}${more}`];
 }
 
 /** A log that speaks only when something happens proves nothing after its last line. */

@@ -135,6 +135,18 @@ describe("damage", () => {
     expect(report.unknowns.join()).toContain("cut short");
   });
 
+  test("a gzip in a folder that is cut before its first line is no all-clear", async () => {
+    const box = sandbox();
+    const lines = text([argus.status(0), argus.status(7)]);
+    box.write("logs/daemon.log", lines);
+    box.write("logs/daemon.log.1.gz", gzipSync(lines).subarray(0, 12));
+    const { code, stdout } = await box.run(["analyze", "logs", "--check", "--json"]);
+    const { summary, unknowns } = JSON.parse(stdout);
+    expect(code).toBe(3);
+    expect(summary).toContain("Nothing is known of logs/daemon.log.1.gz, since the gzip data is cut short.");
+    expect(unknowns).toContain("What logs/daemon.log.1.gz held: the gzip data is cut short.");
+  });
+
   test("a cut gzip with no finding before the cut is no all-clear", async () => {
     const whole = gzipSync(text(Array.from({ length: 5000 }, (_, index) => argus.status(index * 7))));
     const cut = await runOn({ "daemon.log.gz": whole.subarray(0, whole.length / 2) }, ["--check", "--json"]);

@@ -13,7 +13,7 @@ import { BRIDGE_DOWN, type Outage } from "./owed.js";
 
 /** A larger log would hold the message up. */
 const LARGEST_LOG = 256 * MIB;
-const NOTHING: Records = { inputs: [], journals: [], logs: [], actions: [], transcripts: [], notes: [], unknowns: [] };
+const NOTHING: Records = { inputs: [], journals: [], logs: [], actions: [], transcripts: [], notes: [] };
 
 type Telling = Pick<Message, "says" | "gap">;
 
