@@ -17,12 +17,12 @@ export async function runAnalyze(files: string[], flags: AnalyzeFlags): Promise<
   const bar = progressBar();
   const report = await analyze({ ...options, files, onProgress: bar.update }).finally(bar.stop);
   page?.savePage(page.path, report);
-  conclude(check ? verdictOn(report) : "ok");
+  conclude(check ? outcomeOfCheck(report) : "ok");
   for (const piece of await piecesOf(report, flags)) if (!write(piece)) break;
 }
 
 /** No finding in a part of the input is no all-clear. */
-function verdictOn({ findings, inputs }: Report): Outcome {
+function outcomeOfCheck({ findings, inputs }: Report): Outcome {
   if (findings > 0) return "findings";
   return inputs.some(({ damage }) => damage) ? "unreadable" : "ok";
 }

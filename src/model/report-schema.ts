@@ -234,8 +234,10 @@ export function reportSchema<Instant extends z.ZodMiniType>(instant: Instant) {
     ),
     pairing,
     timelines: z.array(timeline),
-    /** The sessions that matter most, in that order, out of `sessionCount`. */
-    /** A run with no end is known to have gone on only up to `knownUntil`, where its log or journal stops. */
+    /**
+     * The sessions that matter most, in that order, out of `sessionCount`.
+     * A run with no end is known to have gone on only up to `knownUntil`, where its log or journal stops.
+     */
     lanes: z.array(z.object({ ...who, kicks: count, crashes: count, runs: z.array(run), knownUntil: instant })),
     sessionCount: count,
     inputs: z.array(

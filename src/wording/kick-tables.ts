@@ -74,10 +74,9 @@ function delayTable({ kicks, pairing }: Report): Table {
   // No band is finer than the stamps are.
   const edges = (isPrompt ? FINE_EDGES : WIDE_EDGES).filter((edge) => edge % pairing.resolutionMs === 0);
   const counts = new Array<number>(edges.length + 1).fill(0);
-  let unconfirmed = 0;
-  for (const { at, exit, noOp } of kicks) {
+  const { unconfirmed } = pairing;
+  for (const { at, exit } of kicks) {
     if (exit) (counts[firstPassing(edges, (edge) => edge > exit.at - at)] as number)++;
-    else if (!noOp) unconfirmed++;
   }
   const bands = counts
     .map((count, band) => ({ name: nameOfBand(edges[band - 1], edges[band]), kicks: count }))

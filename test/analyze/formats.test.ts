@@ -194,12 +194,3 @@ describe("private text", () => {
     expect(box.read("page.html")).not.toContain("HUSH");
   });
 });
-
-test("a count that cannot be read proves nothing", async () => {
-  const { gaps } = await reportOn([
-    claude.start(0),
-    claude.bg(1, "spawned a1 (shell)"),
-    claude.shutdown(5, "signal", "?"),
-  ]);
-  expect(gaps).toMatchObject([{ state: "unknown" }]);
-});

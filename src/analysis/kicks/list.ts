@@ -188,6 +188,7 @@ export class LogKicks {
     const { events, dated, keyless } = sessions.log;
     const logStart = dated[0]?.first.at ?? 0;
     const logEnd = dated.reduce((latest, { last }) => Math.max(latest, last.at), logStart);
+    const allExits = events.countOf("exit");
     let expected = 0;
     for (const key of kicked) {
       if (key === 0 && !keyless) continue;
@@ -196,7 +197,7 @@ export class LogKicks {
       // A session that did not begin with a start, or end with an exit, may have lived as long as the log.
       const from = !keyless && events.rule(first).kind === "start" ? events.time(first) : logStart;
       const to = !keyless && events.rule(last).kind === "exit" ? events.time(last) : logEnd;
-      const rate = (keyless ? events.countOf("exit") : sessions.exitsOf(key)) / Math.max(SECOND, to - from);
+      const rate = (keyless ? allExits : sessions.exitsOf(key)) / Math.max(SECOND, to - from);
       expected += (this.kicksOf[key] ?? 0) * (1 - Math.exp(-rate * reachMs));
     }
     return expected;

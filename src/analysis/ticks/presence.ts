@@ -30,7 +30,7 @@ interface Present {
 }
 
 /** The tick that is being looked at, which is a row or lies in its interim. */
-interface Tick {
+interface Cursor {
   row: TickRow;
   rowIndex: number;
   index: number;
@@ -80,7 +80,7 @@ export class Presence {
     if (first) this.follow({ row: first, rowIndex: 0, index: -1, line: 0, roster: NONE, isHole: false });
   }
 
-  private follow(tick: Tick): void {
+  private follow(tick: Cursor): void {
     const { ticks } = this;
     const steps = TickSteps.of(ticks);
     for (let rowIndex = 0; rowIndex < ticks.length; rowIndex++) {
@@ -100,7 +100,7 @@ export class Presence {
     }
   }
 
-  private advance(tick: Tick, at: number, line: number, roster: Roster): void {
+  private advance(tick: Cursor, at: number, line: number, roster: Roster): void {
     this.times[++tick.index] = at;
     if (roster === tick.roster) return;
     tick.line = line;
@@ -110,7 +110,7 @@ export class Presence {
     while (this.newcomers.length > 0) this.welcome(tick, this.newcomers.get(--this.newcomers.length));
   }
 
-  private callRoll({ row: { rosters }, roster, index }: Tick): void {
+  private callRoll({ row: { rosters }, roster, index }: Cursor): void {
     const { present, seats, places } = this;
     const alive = rosters.alive(roster);
     for (let place = alive + rosters.unchecked(roster) - 1; place >= 0; place--) {
@@ -125,7 +125,7 @@ export class Presence {
     }
   }
 
-  private observeAll(tick: Tick): void {
+  private observeAll(tick: Cursor): void {
     const { present, seats } = this;
     let kept = 0;
     for (let seat = 0; seat < present.length; seat++) {
@@ -138,7 +138,7 @@ export class Presence {
     while (present.length > kept) present.pop();
   }
 
-  private welcome(tick: Tick, place: number): void {
+  private welcome(tick: Cursor, place: number): void {
     const { present, seats } = this;
     const { row, roster, index } = tick;
     const id = row.rosters.id(roster, place);
@@ -170,7 +170,7 @@ export class Presence {
   }
 
   /** Ends and begins the session's runs as the tick tells. Returns false if it is proven gone. */
-  private observe(own: Present, tick: Tick): boolean {
+  private observe(own: Present, tick: Cursor): boolean {
     const { row, roster, index, isHole } = tick;
     const { rosters } = row;
     const isListed = own.listedIn === index;
@@ -204,7 +204,7 @@ export class Presence {
     return true;
   }
 
-  private noteDeparture(own: Present, { row: { file }, index, line }: Tick, replaced: boolean): void {
+  private noteDeparture(own: Present, { row: { file }, index, line }: Cursor, replaced: boolean): void {
     const { session, name, group } = this.who(own.session);
     const after = this.timeOf(own.lastSeen);
     this.departures.push({ session, name, group, after, replaced, at: this.timeOf(index), file, line });

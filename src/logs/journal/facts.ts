@@ -16,6 +16,7 @@ export function factsOf(tick: Tick): TickFacts {
     fleet: tick.fleet ?? null,
     bridge: tick.bridge,
     paused: tick.paused ?? false,
+    // The key is JSON, which has no infinity.
     everyMs: typeof tick.every === "number" ? Math.min(tick.every * SECOND, Number.MAX_VALUE) : null,
     boot: bootOf(tick.boot),
     slept: orNull(tick.slept),

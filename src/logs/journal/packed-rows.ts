@@ -1,9 +1,8 @@
 // Rows as numbers, which cost the garbage collector nothing, and cross threads many times faster than objects.
 
 import type { Interim, Rosters, TickFacts, TickRow } from "../../model/records.js";
-import { OVERDUE_FACTOR } from "../../model/state.js";
 import { HOUR } from "../../util/duration.js";
-import { CLOCK_SLACK, clockStep } from "./clock-faults.js";
+import { comesAfter, isInTime } from "./streaks.js";
 
 /** The places of a row's numbers, and the flags that one of them holds. */
 const FACTS = 0;
@@ -49,10 +48,8 @@ export function packRow(
 function isUneventful(before: TickRow, row: TickRow): boolean {
   const { facts, rosters } = row;
   if (before.facts !== facts || facts.everyMs === null || before.progress || row.progress) return false;
-  const step = row.at - before.at;
-  const isOnTime =
-    step > 0 && step <= OVERDUE_FACTOR * facts.everyMs && !(Math.abs(clockStep(before, row)) > CLOCK_SLACK);
-  return (row.steady || isOnTime) && rosters.alive(before.roster) > 0 && rosters.alive(row.roster) > 0;
+  const isOnTime = row.steady || (comesAfter(before, row) && isInTime(before, row));
+  return isOnTime && rosters.alive(before.roster) > 0 && rosters.alive(row.roster) > 0;
 }
 
 /** What the numbers of one range's rows refer to. */
@@ -111,6 +108,7 @@ function rowAt(numbers: Float64Array, at: number, source: RowSource): TickRow {
     progress: flags & IDLE ? (source.progress.next().value ?? null) : null,
     still: (flags & STILL) !== 0,
     steady: (flags & STEADY) !== 0,
+    // It is nearly always 0, which must not come as a float either.
     stepMs: (numbers[at + STEP] as number) || 0,
     interim: undefined,
   };

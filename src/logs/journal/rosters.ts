@@ -41,7 +41,7 @@ export class RosterTable implements Rosters {
     for (let place = 0; place < count; place++) {
       const session = (place < alive.length ? alive[place] : unchecked[place - alive.length]) as Attendee;
       this.enrol(session, session.describedIn === serial);
-      isKnown &&= lists.get((before as Roster) + 2 + place) === session.member;
+      isKnown &&= this.member(before as Roster, place) === session.member;
     }
     if (isKnown) return before as Roster;
 
@@ -76,7 +76,7 @@ export class RosterTable implements Rosters {
     if (alive !== those.alive(other) || unchecked !== those.unchecked(other)) return false;
     // A newcomer is most often at the end.
     for (let place = alive + unchecked - 1; place >= 0; place--) {
-      if (those === this && this.lists.get(roster + 2 + place) === this.lists.get(other + 2 + place)) continue;
+      if (those === this && this.member(roster, place) === this.member(other, place)) continue;
       const isSame =
         this.id(roster, place) === those.id(other, place) &&
         this.isSameDetail(this.name(roster, place), those, those.name(other, place)) &&
@@ -103,15 +103,15 @@ export class RosterTable implements Rosters {
   }
 
   id(roster: Roster, place: number): TextId {
-    return this.members.get(this.lists.get(roster + 2 + place));
+    return this.members.get(this.member(roster, place));
   }
 
   name(roster: Roster, place: number): TextId {
-    return this.members.get(this.lists.get(roster + 2 + place) + 1);
+    return this.members.get(this.member(roster, place) + 1);
   }
 
   started(roster: Roster, place: number): TextId {
-    return this.members.get(this.lists.get(roster + 2 + place) + 2);
+    return this.members.get(this.member(roster, place) + 2);
   }
 
   detail(number: TextId): string {
@@ -135,7 +135,7 @@ export class RosterTable implements Rosters {
       if (!ids.has(this.id(roster, place))) continue;
       const count = narrowed + Number(place >= alive);
       lists.set(count, lists.get(count) + 1);
-      lists.push(lists.get(roster + 2 + place));
+      lists.push(this.member(roster, place));
     }
     return narrowed;
   }

@@ -11,15 +11,21 @@ const paceOf = ({ stepMs }: TickRow) => Math.round(Math.log(stepMs / MINUTE) / P
 export const areAlike = (a: TickRow, b: TickRow): boolean =>
   !a.progress === !b.progress && Object.is(a.open, b.open) && a.facts.key === b.facts.key && isSameRoster(a, b);
 
+/** Later, and with no step of the clock between. */
+export const comesAfter = (before: TickRow, row: TickRow): boolean =>
+  row.at > before.at && !(Math.abs(clockStep(before, row)) > CLOCK_SLACK);
+
+/** Not overdue by the cadence that it states. */
+export const isInTime = (before: TickRow, row: TickRow): boolean =>
+  row.at - before.at <= OVERDUE_FACTOR * (row.facts.everyMs ?? 0);
+
 /** Sets what `row` has in common with the tick before it. */
 export function link(before: TickRow | undefined, row: TickRow): void {
   if (!before) return;
-  const { everyMs } = row.facts;
-  const step = row.at - before.at;
-  const goesOn = step > 0 && areAlike(before, row) && !(Math.abs(clockStep(before, row)) > CLOCK_SLACK);
+  const goesOn = comesAfter(before, row) && areAlike(before, row);
   row.still = row.progress !== null && isStill(before, row);
-  row.steady = goesOn && step <= OVERDUE_FACTOR * (everyMs ?? 0);
-  row.stepMs = goesOn && everyMs === null ? step : 0;
+  row.steady = goesOn && isInTime(before, row);
+  row.stepMs = goesOn && row.facts.everyMs === null ? row.at - before.at : 0;
 }
 
 // A session that leaves is no sign of work. One that arrives, or is replaced, is.

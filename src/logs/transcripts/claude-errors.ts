@@ -1,6 +1,7 @@
 import type { Cause } from "../../model/causes.js";
 import { MINUTE } from "../../util/duration.js";
 import { findZone, MONTHS } from "../../util/time.js";
+import { ZoneOffsets } from "../../util/zone-offsets.js";
 import { epochOf, type Fields, fieldsOf, httpStatusOf, textOf } from "./fields.js";
 import type { Trouble } from "./story.js";
 
@@ -43,8 +44,9 @@ function nextReset(text: string, at: number, fallbackZone: string): number | und
   const [, month, day, hour, minute = 0, half, zoneName = fallbackZone] = RESET.exec(text) ?? [];
   const zone = hour && findZone(zoneName);
   if (!zone || (month && !MONTHS.includes(month))) return undefined;
-  // Each offset is a slow call into ICU, so the sums are done on the wall clock's time, as if it were UTC.
-  const offset = zone.offset(at) * MINUTE;
+  // The sums are done on the wall clock's time, as if it were UTC.
+  const offsets = ZoneOffsets.of(zone);
+  const offset = offsets.at(at);
   const wall = new Date(at + offset);
   if (month) wall.setUTCMonth(MONTHS.indexOf(month), Number(day));
   wall.setUTCHours((Number(hour) % 12) + (half === "p" ? 12 : 0), Number(minute), 0, 0);
@@ -52,5 +54,5 @@ function nextReset(text: string, at: number, fallbackZone: string): number | und
   const hasPassed = wall.getTime() - offset <= at - MINUTE;
   if (hasPassed && month) wall.setUTCFullYear(wall.getUTCFullYear() + 1);
   else if (hasPassed) wall.setUTCDate(wall.getUTCDate() + 1);
-  return wall.getTime() - zone.offset(wall.getTime() - offset) * MINUTE;
+  return wall.getTime() - offsets.at(wall.getTime() - offset);
 }

@@ -28,15 +28,15 @@ export const TOGETHER = SECOND;
 const LARGEST_BATCH = 32;
 
 /** How a manager names a unit: by its unit, its description, or both. */
-interface Wording {
+interface Naming {
   manager: string;
   unit: string | null;
   description: string | null;
-  /** Gives a row with this wording its identity. */
+  /** Gives a row with this naming its identity. */
   set: ((row: number) => void) | undefined;
 }
 
-interface UnitLine extends Wording {
+interface UnitLine extends Naming {
   row: number;
   /** Its unit is only inferred, from the lines around it. */
   isGuess?: boolean;
@@ -72,33 +72,29 @@ export const unitIn = (session: string | null): string => session?.split(SCOPE_M
 
 /** Gives every event its unit as the session and its description as the name. */
 export function identifyUnits(events: Draft): void {
-  const wordings = wordingsOf(events);
-  const isOlder = wordings.some((wording) => wording?.unit === null);
-  const lines = isOlder ? wordings.flatMap((wording, row): UnitLine | [] => (wording ? { row, ...wording } : [])) : [];
+  const namings = namingsOf(events);
+  const isOlder = namings.some((naming) => naming?.unit === null);
+  const lines = isOlder ? namings.flatMap((naming, row): UnitLine | [] => (naming ? { row, ...naming } : [])) : [];
   findNamesakes(events, lines);
   const unitOf = linkDescriptions(events, lines);
   const commands = new Map<string, number>();
-  const setterOf = (wording: Wording) => {
-    const identity = identify(wording, wording.unit ?? unitOf.get(wording.description ?? ""), commands);
+  const setterOf = (naming: Naming) => {
+    const identity = identify(naming, naming.unit ?? unitOf.get(naming.description ?? ""), commands);
     return identity ? events.setterOf(identity) : (row: number) => events.drop(row);
   };
-  for (const line of lines) if (line.isGuess) wordings[line.row] = line;
-  for (let row = 0; row < wordings.length; row++) {
-    const wording = wordings[row];
-    if (!wording) continue;
-    wording.set ??= setterOf(wording);
-    wording.set(row);
+  for (const line of lines) if (line.isGuess) namings[line.row] = line;
+  for (let row = 0; row < namings.length; row++) {
+    const naming = namings[row];
+    if (!naming) continue;
+    naming.set ??= setterOf(naming);
+    naming.set(row);
   }
 }
 
 /** Undefined for a unit that runs no process. */
 type Identity = Record<"session" | "name" | "group", string | null> | undefined;
 
-function identify(
-  { manager, description }: Wording,
-  unit: string | undefined,
-  commands: Map<string, number>,
-): Identity {
+function identify({ manager, description }: Naming, unit: string | undefined, commands: Map<string, number>): Identity {
   if (unit && !RUNS_PROCESSES.test(unit)) return undefined;
   // A transient unit's description is its whole command line, secrets included. Only the program is kept.
   const program = COMMAND_LINE.exec(description ?? "")?.[1];
@@ -113,9 +109,9 @@ function identify(
 }
 
 /** By row. */
-function wordingsOf(events: Draft): (Wording | undefined)[] {
-  const wordings = new Array<Wording | undefined>(events.length);
-  const wordingOf = events.oncePer(["session", "name", "pid"], (row): Wording | undefined => {
+function namingsOf(events: Draft): (Naming | undefined)[] {
+  const namings = new Array<Naming | undefined>(events.length);
+  const namingOf = events.oncePer(["session", "name", "pid"], (row): Naming | undefined => {
     const [word, job] = [events.field(row, "session"), events.field(row, "name")];
     if (word === null && job === null) return undefined;
     const parts = JOB.exec(job ?? "");
@@ -126,9 +122,9 @@ function wordingsOf(events: Draft): (Wording | undefined)[] {
   for (let row = 0; row < events.length; row++) {
     const rule = events.rule(row);
     if (rule.kind === "host-stop" || rule === SWITCH_ROOT) events.setField(row, "session", null);
-    else wordings[row] = wordingOf(row);
+    else namings[row] = namingOf(row);
   }
-  return wordings;
+  return namings;
 }
 
 /** A path, a socket or a timer can share a service's description, and logs its stop and restart in one breath. */
