@@ -1,7 +1,6 @@
 import { statSync } from "node:fs";
 import { fleetMembers } from "../analysis/agents/members.js";
 import { type ReadOptions, readFiles } from "../logs/read-files.js";
-import type { Records } from "../model/records.js";
 import { shellLine } from "../system/shell-line.js";
 import { maxBy } from "../util/collections.js";
 import { DAY } from "../util/duration.js";
@@ -29,9 +28,11 @@ export async function readThisHost(configured: ReturnType<typeof configuredInput
     const firstTick = Math.min(...records.journals.map(({ ticks }) => ticks[0]?.at ?? options.now));
     const mayBeOwn = (path: string) => config.source?.mayOwnAnyTranscript || modifiedAt(path) < firstTick;
     const chosen = new Set([...writtenSince(own, options.since), ...recent.filter(mayBeOwn)]);
-    await addTranscripts(records, [...chosen], options);
+    const more = await readFiles([...chosen].map(foundTranscript), { ...options, areExtra: true });
     const others = recent.filter((path) => !chosen.has(path));
-    records.notes.unshift(...notes, ...leftOut(others, folders));
+    records.transcripts = more.transcripts;
+    records.inputs = [...records.inputs, ...more.inputs];
+    records.notes = [...notes, ...leftOut(others, folders), ...records.notes, ...more.notes];
     return { records, fleet };
   }
 
@@ -78,19 +79,5 @@ function modifiedAt(path: string): number {
     return statSync(path).mtimeMs;
   } catch {
     return 0;
-  }
-}
-
-/** The fleet's own records stand, whatever is wrong with its transcripts. */
-async function addTranscripts(records: Records, paths: string[], options: ReadOptions): Promise<void> {
-  if (paths.length === 0) return;
-  try {
-    const more = await readFiles(paths.map(foundTranscript), options);
-    records.transcripts = more.transcripts;
-    records.inputs = [...records.inputs, ...more.inputs];
-    records.notes.push(...more.notes);
-  } catch (error) {
-    if (!(error instanceof Failure)) throw error;
-    records.notes.push(`No transcript of the fleet's sessions could be read: ${error.message}.`);
   }
 }

@@ -25,8 +25,8 @@ export async function checkPagePath(path: string, { files = [], config }: Analyz
   if (isSame(own.file)) throw refuse("the config");
   if (identity === undefined) return;
   if (!statSync(path).isFile()) throw refuse("not a regular file");
-  const format = await formatOf(path);
-  if (format) throw refuse(format === "journal" ? "a journal" : "a log");
+  const record = await recordAt(path);
+  if (record) throw refuse(record);
 }
 
 export function savePage(path: string, report: Report): void {
@@ -43,13 +43,15 @@ function ownFiles(config: string | undefined): { journal?: string; file?: string
   }
 }
 
-async function formatOf(path: string): Promise<string | undefined> {
+/** What to call the file, if it holds records. */
+async function recordAt(path: string): Promise<string | undefined> {
   try {
     const input = await openInput(path);
     const samples = await sampleOf(input).finally(input.close);
     if (/^\s*<(?:!doctype|html)/i.test(samples[0]?.toString("latin1", 0, 100) ?? "")) return undefined;
     const detected = detect(samples, {});
-    return detected.known ? detected.value[0].format : undefined;
+    if (!detected.known) return "a file that may hold a log";
+    return detected.value && (detected.value[0].format === "journal" ? "a journal" : "a log");
   } catch (error) {
     throw new Failure("unreadable", `cannot write ${path}: ${describeError(error)}`);
   }

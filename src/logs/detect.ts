@@ -5,7 +5,7 @@ import { actions } from "./formats/actions.js";
 import { dated } from "./formats/dated.js";
 import { FORMATS } from "./formats.js";
 import { journal } from "./journal/format.js";
-import { whyMisshapen, whyUnreadable } from "./refusals.js";
+import { whyEncoded, whyMisshapen } from "./refusals.js";
 import { stripColours } from "./scan/ascii.js";
 import { countDated, ends, guessStamps, MARGIN } from "./time/guess-stamps.js";
 import { DATE_ORDERS } from "./time/spellings.js";
@@ -35,8 +35,8 @@ export interface Wishes extends Pick<Dialect, "patterns" | "rules"> {
 /** The ways to read a file: one, or two where a system's log carries a supervisor's. */
 export type Detected = [Omit<Dialect, "longestStep">, ...Omit<Dialect, "longestStep">[]];
 
-/** Tells a file's format from samples of its bytes, or says why it has none. */
-export function detect(samples: Buffer[], wishes: Wishes): Measured<Detected> {
+/** Tells a file's format from samples of its bytes, or why it cannot be read. A file that is no log has none. */
+export function detect(samples: Buffer[], wishes: Wishes): Measured<Detected | undefined> {
   const text = samples.map((sample) => stripColours(Buffer.from(sample)).toString()).join("\n");
   const misshapen = whyMisshapen(text);
   if (misshapen) return unknown(misshapen);
@@ -71,7 +71,10 @@ export function detect(samples: Buffer[], wishes: Wishes): Measured<Detected> {
   }
   const guessed = guessStamps(plain, order);
   if (!guessed.known) return guessed;
-  if (!guessed.value) return unknown(whyUnreadable(samples[0] ?? Buffer.alloc(0)));
+  if (!guessed.value) {
+    const encoded = whyEncoded(samples[0] ?? Buffer.alloc(0));
+    return encoded ? unknown(encoded) : known(undefined);
+  }
   const { promptMark, namesHost } = guess;
   return known([{ format: rules?.name ?? dated.name, ...guessed.value, patterns, rules, promptMark, namesHost }]);
 }

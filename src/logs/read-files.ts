@@ -1,6 +1,6 @@
 import type { Records } from "../model/records.js";
 import type { Input } from "../model/report.js";
-import { describeError } from "../system/errors.js";
+import { describeError, errorCode } from "../system/errors.js";
 import { openInput, type SeekableInput, STDIN, type StreamedInput, sampleOf } from "../system/input.js";
 import { LineSplitter, LONGEST_LINE } from "../system/line-splitter.js";
 import { MIB, readBytes } from "../system/read-file.js";
@@ -15,12 +15,13 @@ import { ScannedFile } from "./assemble/scanned-file.js";
 import { detect, headerOf, type Wishes } from "./detect.js";
 import type { Rereader } from "./excerpts/rereader.js";
 import { journal } from "./journal/format.js";
+import { whyNoLog } from "./refusals.js";
 import { RangeScanner } from "./scan/range-scanner.js";
 import type { PackedSummary } from "./scan/range-summary.js";
 import { RANGE_SIZE, RANGE_WORK, type RangeTask, scanRange } from "./scan/ranges.js";
 import type { TextPool } from "./scan/text-pool.js";
 import { type Done, shareOut } from "./scan/threads.js";
-import { TranscriptReader, whyNoTranscript } from "./transcripts/read-many.js";
+import { TranscriptReader, whyPacked } from "./transcripts/read-many.js";
 
 /** A smaller file is read at once, so that thousands of them never stand open together. */
 const QUEUED_FROM = MIB;
@@ -42,6 +43,8 @@ export interface ReadOptions extends Wishes, TimeOptions {
   actionsBeside?(journal: string): string | undefined;
   threads?: number;
   rangeSize?: number;
+  /** Other records stand beside these, so it is no failure if no file can be read. */
+  areExtra?: boolean;
   /** Given when lines will be quoted. */
   rereader?: Rereader;
   /** `total` is 0 when it is not known. */
@@ -71,7 +74,7 @@ export async function readFiles(requests: readonly FileRequest[], options: ReadO
 class InputReader {
   private readonly pools = new Map<string, TextPool>();
   private readonly notes = new Notes();
-  /** The damaged files that were left out. What they held is as unknown as the rest of one that was read in part. */
+  /** The files that may hold records and were left out. What they held is as unknown as the rest of a cut one. */
   private readonly lost: Input[] = [];
   private readonly leftOut: string[] = [];
   private readonly files: ScannedFile[] = [];
@@ -94,7 +97,11 @@ class InputReader {
       input = await openInput(path);
       const transcript = await this.transcripts.read(input, path, name);
       if (transcript && "chunks" in input) this.noteDamage(input, transcript);
-      if (!transcript && onlyTranscript) this.leaveOut(name, false, whyNoTranscript(input, path), damageOf(input));
+      if (!transcript && onlyTranscript) {
+        const why = damageOf(input) ?? whyPacked(input, path);
+        if (why) this.giveUpOn(name, false, why);
+        else this.leaveOut(name, false, "it is no transcript of a known kind");
+      }
       if (transcript || onlyTranscript) return undefined;
       const [file, ...more] = await this.identify(input, name, named);
       if (!file) return undefined;
@@ -107,9 +114,10 @@ class InputReader {
       return file.facts.dialect.format;
     } catch (error) {
       if (error instanceof Failure) throw error;
-      // Agents delete and move their transcripts as they run.
       if (!onlyTranscript) throw cannotRead(name, describeError(error));
-      this.leaveOut(name, false, describeError(error));
+      // Agents delete and move their transcripts as they run.
+      if (errorCode(error) === "ENOENT") this.leaveOut(name, false, describeError(error));
+      else this.giveUpOn(name, false, `it cannot be read: ${describeError(error)}`);
       return undefined;
     } finally {
       if (input && !this.held.has(input)) input.close();
@@ -150,11 +158,13 @@ class InputReader {
     const files = this.files.filter((file) => {
       const isVouchedFor = this.options.format === file.format.name;
       const why = !file.hasRecords ? file.whyUnread() : isVouchedFor ? undefined : whyUndatable(file);
-      if (why) this.leaveOut(file.facts.name, file.facts.named && !file.isBlank, why, file.input.damage);
+      const { name, named } = file.facts;
+      if (why && file.isBlank && !file.input.damage) this.leaveOut(name, false, why);
+      else if (why) this.giveUpOn(name, named && !file.isBlank, file.input.damage ?? why);
       return !why;
     });
     const { found } = this.transcripts;
-    if (files.length + found.length === 0)
+    if (files.length + found.length === 0 && !this.options.areExtra)
       throw new Failure("unreadable", this.leftOut.slice(0, 5).join("\n") || "there is no file to read");
     const records = mergeFiles(files, this.options, this.notes);
     for (const { input } of found) noteSkipped({ input, overlong: 0 }, this.notes);
@@ -166,18 +176,20 @@ class InputReader {
   private async identify(input: SeekableInput | StreamedInput, name: string, named: boolean) {
     let samples = await sampleOf(input);
     let detected = detect(samples, this.options);
-    if (!detected.known && sumBy(samples, ({ length }) => length) > 128 * 1024) {
+    if (!(detected.known && detected.value) && sumBy(samples, ({ length }) => length) > 128 * 1024) {
       // A huge first line, or the hole that copytruncate leaves, can fill the whole of a small sample.
       samples = await sampleOf(input, "fd" in input ? MIB : LONGEST_LINE / 2);
       detected = detect(samples, this.options);
     }
-    const head = samples[0]?.toString("utf8", 0, 4096) ?? "";
-    if (!detected.known) {
-      const damage = damageOf(input);
-      const isBlank = !damage && samples.every((sample) => sample.toString().trim() === "");
-      this.leaveOut(name, named && !isBlank, isBlank ? "it is empty" : (damage ?? detected.why), damage);
+    const [start = Buffer.alloc(0)] = samples;
+    if (!detected.known || !detected.value) {
+      const why = damageOf(input) ?? (detected.known ? undefined : detected.why);
+      const isBlank = samples.every((sample) => sample.toString().trim() === "");
+      if (why) this.giveUpOn(name, named, why);
+      else this.leaveOut(name, named && !isBlank, isBlank ? "it is empty" : whyNoLog(start));
       return [];
     }
+    const head = start.toString("utf8", 0, 4096);
     const [order] = detected.value[0].stamps?.orders ?? [];
     if (order) this.notes.add("order", `Dates in ${name} are read as ${order} (--format).`);
     const facts = {
@@ -248,13 +260,18 @@ class InputReader {
     this.notes.add("cut", `In ${read.file}, ${input.damage} after line ${read.lines}; what came before was read.`);
   }
 
-  private leaveOut(name: string, isFatal: boolean, why: string, damage?: string): void {
+  private leaveOut(name: string, isFatal: boolean, why: string): void {
     const message = `nothing recognisable in ${name}: ${why}`;
     if (isFatal) throw new Failure("unreadable", message);
     this.leftOut.push(message);
-    if (damage)
-      this.lost.push({ file: name, format: "unknown", lines: 0, skipped: 0, skippedAt: [], rules: {}, damage });
     this.notes.add("left out", `Left out ${name}: ${why}.`);
+  }
+
+  /** Leaves out a file that may hold records. The advice after a semicolon goes only into the note. */
+  private giveUpOn(name: string, isFatal: boolean, why: string): void {
+    this.leaveOut(name, isFatal, why);
+    const [damage] = why.split("; ");
+    this.lost.push({ file: name, format: "unknown", lines: 0, skipped: 0, skippedAt: [], rules: {}, damage });
   }
 }
 

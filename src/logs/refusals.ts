@@ -30,14 +30,17 @@ const MAGIC: [string, string][] = [
   ["504b0304", "it is a zip archive; unpack it first"],
 ];
 
-/** Why a file in which no line is dated has none. */
-export function whyUnreadable(head: Buffer): string {
+/** Why a file's bytes cannot be read as lines, though they may well hold a log. */
+export function whyEncoded(head: Buffer): string | undefined {
   const [, magic] = MAGIC.find(([hex]) => head.toString("hex", 0, 4).startsWith(hex)) ?? [];
-  if (magic) return magic;
-  const start = head.toString("latin1", 0, 1024);
-  if (/^(?:[ -~\s]\0){8}|^(?:\0[ -~\s]){8}/.test(start))
-    return "it is UTF-16; convert it with iconv -f UTF-16LE -t UTF-8";
-  if (start.includes("\0") || /\uFFFD.*\uFFFD.*\uFFFD/s.test(head.toString("utf8", 0, 64)))
-    return "it is binary, not text";
-  return "no line has a date and a time of its own: near its start, under a key such as `time`, or in a column";
+  const isWide = /^(?:[ -~\s]\0){8}|^(?:\0[ -~\s]){8}/.test(head.toString("latin1", 0, 16));
+  return magic ?? (isWide ? "it is UTF-16; convert it with iconv -f UTF-16LE -t UTF-8" : undefined);
+}
+
+/** Why a file in which no line is dated has none. */
+export function whyNoLog(head: Buffer): string {
+  const isBinary = head.subarray(0, 1024).includes(0) || /\uFFFD.*\uFFFD.*\uFFFD/s.test(head.toString("utf8", 0, 64));
+  return isBinary
+    ? "it is binary, not text"
+    : "no line has a date and a time of its own: near its start, under a key such as `time`, or in a column";
 }

@@ -147,6 +147,40 @@ describe("damage", () => {
     expect(unknowns).toContain("What logs/daemon.log.1.gz held: the gzip data is cut short.");
   });
 
+  const steady = (count) => Array.from({ length: count }, (_, index) => `${second(index)} ok`);
+  test.each([
+    ["is UTF-16", Buffer.from(`\uFEFF${text(steady(3))}`, "utf16le"), "it is UTF-16"],
+    ["is compressed with xz", Buffer.from("fd377a585a000004", "hex"), "it is compressed with xz"],
+    ["ends its lines in a bare CR", steady(4).join("\r"), "its lines end in a bare CR"],
+    ["has dates that read either way", "01/02/2026 09:00:00 ok\n", "the date 01/02/2026 could be read either way"],
+    [
+      "has no valid tick",
+      text([tick(0, { open: -1 })]),
+      String.raw`no line is a valid journal line \(in the first, .*\)`,
+    ],
+    [
+      "has a silence full of unread stamps",
+      text([steady(4), Array(6).fill("Frimaire 3 00:30:00 ok"), `${minute(60)} ok`]),
+      "6 lines with a stamp cannot be dated as the others are, such as line 5, so a silence could be false",
+    ],
+  ])("a log in a folder that %s is no all-clear", async (_, content, cause) => {
+    const box = sandbox();
+    box.write("logs/daemon.log", text([argus.status(0), argus.status(7)]));
+    box.write("logs/other.log", content);
+    const { code, stdout } = await box.run(["analyze", "logs", "--check", "--json"]);
+    expect(code).toBe(3);
+    expect(JSON.parse(stdout).summary).toMatch(new RegExp(`Nothing is known of logs/other.log, since ${cause}\\.$`));
+  });
+
+  test("what is no log at all does not keep a folder from its all-clear", async () => {
+    const box = sandbox();
+    box.write("logs/daemon.log", text([argus.status(0), argus.status(7)]));
+    box.write("logs/daemon.pid", "4120\n");
+    box.write("logs/state.db", Buffer.from("SQLite format 3\0\0\0"));
+    box.write("logs/new.log", "");
+    expect((await box.run(["analyze", "logs", "--check"])).code).toBe(0);
+  });
+
   test("a cut gzip with no finding before the cut is no all-clear", async () => {
     const whole = gzipSync(text(Array.from({ length: 5000 }, (_, index) => argus.status(index * 7))));
     const cut = await runOn({ "daemon.log.gz": whole.subarray(0, whole.length / 2) }, ["--check", "--json"]);

@@ -125,10 +125,16 @@ describe("--html", () => {
     ["a hard link to an input", "hard.html"],
     ["a journal that is no input", "other.ndjson"],
     ["a log that is no input", "other.log"],
+    ["a log that cannot be read as it is", "either-way.log"],
     ["the configured journal, though there is none yet", ".local/state/quietgap/heartbeat.ndjson"],
   ])("refuses %s", async (_, out) => {
     const box = sandbox();
-    const files = { "daemon.log": text(hostileLog), "other.log": text(hostileLog), "other.ndjson": text(ticks(0, 10)) };
+    const files = {
+      "daemon.log": text(hostileLog),
+      "other.log": text(hostileLog),
+      "other.ndjson": text(ticks(0, 10)),
+      "either-way.log": "01/02/2026 09:00:00 ok\n",
+    };
     for (const [name, content] of Object.entries(files)) box.write(name, content);
     symlinkSync("daemon.log", box.path("soft.html"));
     linkSync(box.path("daemon.log"), box.path("hard.html"));

@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync, statSync, utimesSync } from "node:fs";
+import { readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { claudeFleet } from "../support/claude-fleet.js";
 import { MINUTE, text } from "../support/logs.js";
@@ -192,6 +193,15 @@ describe("with a journal that has none of its sessions, a bare analyze", () => {
     save(box, "aaaaaaaa", 120, onLimit);
     writeJournal(box, [[200], [1]]);
     expect((await bare(box)).notes).toEqual([expect.stringMatching(/^Left out 1 recent .* analyze \S+\/projects$/)]);
+  });
+
+  test("says that nothing is known of the only transcript, if that cannot be read", async () => {
+    const box = sandbox();
+    const path = save(box, "aaaaaaaa", 120, onLimit);
+    writeFileSync(path, gzipSync(readFileSync(path)).subarray(0, 12));
+    utimesSync(path, new Date(ago(120)), new Date(ago(120)));
+    await box.run(["heartbeat", "--once"]);
+    expect((await bare(box)).summary).toContain(`Nothing is known of ${path}, since the gzip data is cut short.`);
   });
 
   test("of a fleet in tmux tells why an agent stopped that has since exited", async () => {

@@ -80,7 +80,5 @@ function sizeOf(path: string): number | undefined {
   }
 }
 
-export function whyNoTranscript(input: SeekableInput | StreamedInput, path: string): string {
-  if ("fd" in input && path.endsWith(".zst")) return "it is compressed with zstd, which takes Node 22.15 or later";
-  return ("chunks" in input && input.damage) || "it is no transcript of a known kind";
-}
+export const whyPacked = (input: SeekableInput | StreamedInput, path: string): string | undefined =>
+  "fd" in input && path.endsWith(".zst") ? "it is compressed with zstd, which takes Node 22.15 or later" : undefined;
