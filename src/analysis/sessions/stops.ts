@@ -25,13 +25,19 @@ export interface LoggedStop extends Mark, Pick<Stop, "to" | "detail" | "why" | "
   hadRun: boolean;
 }
 
-/** Most stops are too short to be told, so an ending is put into words only at the end. */
-type OpenStop = Omit<LoggedStop, "why"> & { why: string | Ending };
+/** Most stops are too short to be told, so an ending is put into words only at the end. They are numbered as they begin. */
+type OpenStop = Omit<LoggedStop, "why"> & { why: string | Ending; number: number };
 const inWords = ({ why }: OpenStop) => (typeof why === "string" ? why : sayEnding(why));
 
+/** The services that would come back under one name. */
+interface Name {
+  first?: Service;
+  /** Those that are down, the longest first. A name with only one service has no need of it. */
+  down?: Set<Service>;
+}
+
 interface Service {
-  /** The services that are down, and would come back under its name. */
-  downOfName: Set<Service>;
+  name: Name;
   stop: OpenStop | undefined;
   /** The stop that the last start ended, which goes on if that start fails. */
   ended: OpenStop | undefined;
@@ -42,10 +48,12 @@ interface Service {
 
 /** Follows the services of one log from each end to the next start. */
 export class ServiceStops {
-  private readonly all = new Set<OpenStop>();
+  /** The stops that are over, and are worth telling. Each of the others is with its service. */
+  private readonly past = new Set<OpenStop>();
+  private stopCount = 0;
   /** Null for a session that is no service. */
   private readonly services = new Map<SessionKey, Service | null>();
-  private readonly downByName = new Map<string, Set<Service>>();
+  private readonly names = new Map<string, Name>();
   /** Some of these may have come back since. */
   private readonly harmed = new Set<Service>();
 
@@ -56,7 +64,7 @@ export class ServiceStops {
   ) {}
 
   get nameCount(): number {
-    return this.downByName.size;
+    return this.names.size;
   }
 
   get isAnyHarmed(): boolean {
@@ -68,8 +76,10 @@ export class ServiceStops {
   }
 
   list(): LoggedStop[] {
-    const kept = [...this.all].filter((stop) => this.isWorthKeeping(stop));
-    return kept.map((stop) => Object.assign(stop, { why: inWords(stop) }));
+    const open = [...this.services.values()].flatMap((service) => service?.stop ?? []);
+    return [...this.past, ...open]
+      .sort((a, b) => a.number - b.number)
+      .map((stop) => Object.assign(stop, { why: inWords(stop) }));
   }
 
   isService(key: SessionKey): boolean {
@@ -80,29 +90,27 @@ export class ServiceStops {
   start(key: SessionKey, at: number, isNew: boolean): void {
     const service = this.serviceOf(key);
     if (!service) return;
-    const down = service.downOfName;
-    const namesake: Service | undefined = isNew && !service.stop ? down.values().next().value : service;
-    this.confirmStart(key);
+    const { down } = service.name;
+    const namesake: Service | undefined = isNew && !service.stop ? down?.values().next().value : service;
     service.ended = namesake?.stop;
     service.hasFailed = false;
     if (!namesake?.stop) return;
-    namesake.stop.to = at;
+    this.close(namesake.stop, at);
     namesake.stop = undefined;
-    down.delete(namesake);
+    down?.delete(namesake);
   }
 
   /** A service that was down has exited again, so it was started at a time that is not on record. */
   forgetStop(key: SessionKey): void {
     const service = this.serviceOf(key);
     if (!service?.stop || service.stop.cause === "gave-up") return;
-    this.all.delete(service.stop);
+    service.name.down?.delete(service);
     Object.assign(service, { stop: undefined, ended: undefined, hasFailed: false });
   }
 
   /** A second line about one start says that it succeeded. */
   confirmStart(key: SessionKey): void {
     const service = this.serviceOf(key);
-    if (service?.ended && !this.isWorthKeeping(service.ended)) this.all.delete(service.ended);
     if (service) service.ended = undefined;
   }
 
@@ -117,7 +125,10 @@ export class ServiceStops {
     ending.streak = countFailure(service, ending, at);
     const { kind, cause, detail, isKick, exitKind } = ending;
     const { ended } = service;
-    if (kind === "no-start" && ended && at - (ended.to ?? at) < LONGEST_START) this.reopen(service, ended);
+    if (kind === "no-start" && ended && at - (ended.to ?? at) < LONGEST_START) {
+      this.past.delete(ended);
+      this.open(service, ended);
+    }
     const { stop } = service;
     if (kind === "no-start" && stop) {
       // What killed it a moment ago ended an attempt, and not a service that had been running.
@@ -131,8 +142,7 @@ export class ServiceStops {
     const isNews =
       kind === "gave-up" ? stop?.cause !== "gave-up" : !stop && (kind !== "exit" || isKick || exitKind !== "ended");
     if (!isNews) return ending;
-    if (stop && at - stop.at < GIVING_UP_TIME) this.all.delete(stop);
-    else if (stop) stop.to = at;
+    if (stop && at - stop.at >= GIVING_UP_TIME) this.close(stop, at);
     // A kick of ours is meant to bring it back.
     const isHarmful =
       cause === null
@@ -140,6 +150,7 @@ export class ServiceStops {
         : Boolean(CAUSES[cause].failure || CAUSES[cause].kills);
     if (kind === "gave-up") service.ended = undefined;
     this.open(service, {
+      number: this.stopCount++,
       key,
       at,
       file: events.file(row),
@@ -164,28 +175,30 @@ export class ServiceStops {
     const service = this.serviceOf(key);
     if (!service || service.stop) return;
     const facts = { cause, detail, why: says ?? sayCause(cause, detail) ?? "", isShared: true, isHarmful: false };
-    this.open(service, { key, at, file, line, to: null, ...facts, hadRun: true, failedToStart: false });
+    this.open(service, {
+      number: this.stopCount++,
+      key,
+      at,
+      file,
+      line,
+      to: null,
+      ...facts,
+      hadRun: true,
+      failedToStart: false,
+    });
   }
 
   private open(service: Service, stop: OpenStop): void {
     stop.to = null;
     service.stop = stop;
-    this.all.add(stop);
     if (stop.isHarmful) this.harmed.add(service);
-    service.downOfName.add(service);
+    service.name.down?.add(service);
   }
 
-  private reopen(service: Service, stop: OpenStop): void {
-    if (service.stop && service.stop !== stop) this.all.delete(service.stop);
-    this.open(service, stop);
-  }
-
-  private isWorthKeeping({ at, to, cause, isShared }: OpenStop): boolean {
-    return (
-      to === null ||
-      to - at >= (isShared ? Math.min(LATE, this.minSilenceMs) : this.minSilenceMs) ||
-      (isFailure(cause) && to > at)
-    );
+  private close(stop: OpenStop, to: number): void {
+    stop.to = to;
+    const least = stop.isShared ? Math.min(LATE, this.minSilenceMs) : this.minSilenceMs;
+    if (to - stop.at >= least || (to > stop.at && isFailure(stop.cause))) this.past.add(stop);
   }
 
   private serviceOf(key: SessionKey): Service | null {
@@ -196,12 +209,14 @@ export class ServiceStops {
 
   private addService(key: SessionKey): Service | null {
     const { events, format } = this.sessions.log;
-    const name = format.serviceOf?.(events.who(key));
+    const text = format.serviceOf?.(events.who(key));
     let service: Service | null = null;
-    if (name !== undefined) {
-      const downOfName = this.downByName.get(name) ?? new Set();
-      this.downByName.set(name, downOfName);
-      service = { downOfName, stop: undefined, ended: undefined, streak: undefined, hasFailed: false };
+    if (text !== undefined) {
+      const name = this.names.get(text) ?? {};
+      this.names.set(text, name);
+      if (name.first) name.down ??= new Set(name.first.stop ? [name.first] : []);
+      service = { name, stop: undefined, ended: undefined, streak: undefined, hasFailed: false };
+      name.first ??= service;
     }
     this.services.set(key, service);
     return service;

@@ -71,12 +71,14 @@ export const launchd = textFormat({
 
 // A line names `domain/label [PID]`. The pid changes with each run, so it is no part of the session.
 function nameServices(events: Draft): void {
+  const setters = new Map<string, (row: number) => void>();
   for (let row = 0; row < events.length; row++) {
-    const service = events.field(row, "session")?.replace(/ ?\[[^[]*\]$/, "");
-    if (service === undefined) continue;
-    const slash = service.lastIndexOf("/");
-    events.setField(row, "session", service);
-    events.setField(row, "name", service.slice(slash + 1));
-    events.setField(row, "group", service.slice(0, Math.max(0, slash)));
+    const session = events.field(row, "session")?.replace(/ ?\[[^[]*\]$/, "");
+    if (session === undefined) continue;
+    if (!setters.has(session)) {
+      const [, group, name] = /^(?:(.*)\/)?(.*)$/s.exec(session) ?? [];
+      setters.set(session, events.setterOf({ session, name, group }));
+    }
+    setters.get(session)?.(row);
   }
 }
