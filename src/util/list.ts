@@ -21,18 +21,27 @@ export interface Unmade<Item> extends Maker<Item> {
   rank(number: number): number;
 }
 
-/** Turns a way to read each part by its numbers into a way to read the whole list by its indexes. */
-type Indexer<Item> = <Value>(readerOf: (part: Maker<Item>) => (number: number) => Value) => (index: number) => Value;
-
 /** Makes an item whenever it is asked for, and keeps none. So two readings of one item are equal, but not the same. */
 class LazyList<Item> implements List<Item> {
-  private readonly make: (index: number) => Item;
+  readonly length: number;
 
+  /** By index: the item's number, and which of the makers makes it, if there are several. */
   constructor(
-    readonly length: number,
-    readonly indexed: Indexer<Item>,
+    private readonly makers: readonly Maker<Item>[],
+    private readonly numbers: ArrayLike<number>,
+    private readonly makerOf?: Int32Array,
   ) {
-    this.make = indexed(({ make }) => make);
+    this.length = numbers.length;
+  }
+
+  private make(index: number): Item {
+    return (this.makers[this.makerOf?.[index] ?? 0] as Maker<Item>).make(this.numbers[index] as number);
+  }
+
+  field<Key extends keyof Item>(key: Key): (index: number) => Item[Key] {
+    const { numbers, makerOf } = this;
+    const readers = this.makers.map(({ fields, make }) => fields?.[key] ?? ((number: number) => make(number)[key]));
+    return (index) => (readers[makerOf?.[index] ?? 0] as (typeof readers)[number])(numbers[index] as number);
   }
 
   at(index: number): Item | undefined {
@@ -63,31 +72,25 @@ class LazyList<Item> implements List<Item> {
   }
 }
 
-const isLazy = <Item>(list: List<Item>): list is LazyList<Item> => list instanceof LazyList;
-
 /** Reads one field by an item's index. For a pass over a whole list, since it makes no item where it need not. */
 export function fieldOf<Item, Key extends keyof Item>(list: List<Item>, key: Key): (index: number) => Item[Key] {
-  if (!isLazy(list)) return (index) => (list.at(index) as Item)[key];
-  return list.indexed(({ fields, make }) => fields?.[key] ?? ((number) => make(number)[key]));
+  return list instanceof LazyList ? (list as LazyList<Item>).field(key) : (index) => (list.at(index) as Item)[key];
 }
 
 /** Like `map`, but each item is changed when it is asked for. */
 export function mapLazily<Item, Changed>(list: List<Item>, change: (item: Item) => Changed): List<Changed> {
   const make = (index: number) => change(list.at(index) as Item);
-  return new LazyList(list.length, (readerOf) => readerOf({ make }));
+  return new LazyList(
+    [{ make }],
+    new Int32Array(list.length).map((_, index) => index),
+  );
 }
 
 /** The items of all the parts, by rising rank. Equals keep their order. */
 export function mergeByRank<Item>(allParts: readonly Unmade<Item>[]): List<Item> {
   const parts = allParts.filter(({ numbers }) => numbers.length > 0);
   const [only] = parts;
-  if (only && parts.length === 1 && isRanked(only)) {
-    const { numbers } = only;
-    return new LazyList(numbers.length, (readerOf) => {
-      const read = readerOf(only);
-      return (index) => read(numbers[index] as number);
-    });
-  }
+  if (only && parts.length === 1 && isRanked(only)) return new LazyList(parts, only.numbers);
 
   const length = sumBy(parts, ({ numbers }) => numbers.length);
   const [partOf, numberOf, order] = [new Int32Array(length), new Int32Array(length), new Int32Array(length)];
@@ -102,13 +105,8 @@ export function mergeByRank<Item>(allParts: readonly Unmade<Item>[]): List<Item>
     }
   }
   order.sort((a, b) => (ranks[a] as number) - (ranks[b] as number));
-  return new LazyList(length, (readerOf) => {
-    const readers = parts.map(readerOf);
-    return (index) => {
-      const own = order[index] as number;
-      return (readers[partOf[own] as number] as (typeof readers)[number])(numberOf[own] as number);
-    };
-  });
+  const inOrder = (values: Int32Array) => order.map((own) => values[own] as number);
+  return new LazyList(parts, inOrder(numberOf), inOrder(partOf));
 }
 
 function isRanked({ numbers, rank }: Unmade<unknown>): boolean {

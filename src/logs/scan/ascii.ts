@@ -1,7 +1,7 @@
 export const TAB = 9;
 export const NEWLINE = 10;
 export const RETURN = 13;
-export const ESCAPE = 27;
+const ESCAPE = 27;
 export const SPACE = 32;
 export const QUOTE = 34;
 export const PLUS = 43;

@@ -16,7 +16,7 @@ const DEEPEST = 6;
 
 export const UUIDS = new RegExp(UUID, "g");
 
-export const isJsonLines = (path: string): boolean => JSON_LINES.test(path);
+const isJsonLines = (path: string): boolean => JSON_LINES.test(path);
 
 /** The files under a folder that may be transcripts. A folder that cannot be listed adds a note. */
 export function transcriptFilesUnder(folder: string, notes: string[], depth = DEEPEST): string[] {

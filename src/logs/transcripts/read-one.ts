@@ -12,7 +12,7 @@ import { codexTranscript } from "./codex.js";
 import type { TranscriptFormat } from "./format.js";
 import { Skimmer, type SkimOptions } from "./skimmer.js";
 
-export const TRANSCRIPT_FORMATS = [claudeTranscript, codexTranscript];
+const TRANSCRIPT_FORMATS = [claudeTranscript, codexTranscript];
 /** The first line nearly always tells, and does so at its start. */
 const HEAD_SIZES = [512, 64 * 1024];
 
