@@ -8,7 +8,8 @@ import { transcriptFilesUnder, UUIDS } from "../logs/transcripts/folders.js";
 import { TRANSCRIPT_WORK } from "../logs/transcripts/read-one.js";
 import type { Config } from "../model/config.js";
 import type { TickRow } from "../model/records.js";
-import type { LiveSession, Transcript } from "../model/transcript.js";
+import type { LiveSession } from "../model/transcript.js";
+import { unlessThrown } from "../util/failure.js";
 import { systemZoneName } from "../util/time.js";
 
 /** Every transcript of this account, and the sessions among them that are running. */
@@ -28,14 +29,9 @@ export async function transcriptsOfFleet(config: Config, membersOf: (live: LiveS
   const { paths, live } = await findTranscripts(config);
   const members = membersOf(live);
   const options = { minSilenceMs: config.minSilenceMs, zone: systemZoneName(), now: Date.now() };
-  const transcripts = filesOfMembers(paths, members).flatMap((path): Transcript[] => {
-    try {
-      const read = TRANSCRIPT_WORK.run({ ...options, path });
-      return read ? [read.transcript] : [];
-    } catch {
-      return [];
-    }
-  });
+  const transcripts = filesOfMembers(paths, members).flatMap(
+    (path) => unlessThrown(() => TRANSCRIPT_WORK.run({ ...options, path }))?.transcript ?? [],
+  );
   return { transcripts, live, agents: agentsOf(transcripts, members, { ...options, live }) };
 }
 

@@ -5,6 +5,7 @@ import type { ProbeContext } from "../model/observation.js";
 import type { Source } from "../model/source.js";
 import type { LiveSession } from "../model/transcript.js";
 import { processStart } from "../system/process-start.js";
+import { unlessThrown } from "../util/failure.js";
 import { listSessionPids, readSessionFile } from "./claude/files.js";
 import { claude } from "./claude/source.js";
 import { checkProcess } from "./liveness.js";
@@ -31,13 +32,7 @@ export function agentHomes(source: Source | undefined): AgentHomes {
 }
 
 /** A session that is not found is not known to be alive, which is all that is claimed. */
-function orNone<Item>(read: () => Item[]): Item[] {
-  try {
-    return read();
-  } catch {
-    return [];
-  }
-}
+const orNone = <Item>(read: () => Item[]): Item[] => unlessThrown(read) ?? [];
 
 async function liveClaudeSessions(dir: string, context: ProbeContext): Promise<LiveSession[]> {
   const live: LiveSession[] = [];
@@ -56,7 +51,7 @@ async function liveClaudeSessions(dir: string, context: ProbeContext): Promise<L
 async function liveCodexSessions(context: ProbeContext): Promise<LiveSession[]> {
   const live: LiveSession[] = [];
   for (const pid of orNone(() => readdirSync("/proc").map(Number).filter(Boolean))) {
-    const isCodex = orNone(() => [readFileSync(`/proc/${pid}/comm`, "utf8")])[0]?.startsWith("codex");
+    const isCodex = unlessThrown(() => readFileSync(`/proc/${pid}/comm`, "utf8"))?.startsWith("codex");
     const descriptors = isCodex ? orNone(() => readdirSync(`/proc/${pid}/fd`)) : [];
     for (const path of descriptors.flatMap((fd) => orNone(() => [readlinkSync(`/proc/${pid}/fd/${fd}`)]))) {
       const [, session] = OPEN_ROLLOUT.exec(path) ?? [];

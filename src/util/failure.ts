@@ -24,3 +24,12 @@ export async function unknownOnFailure<T>(read: Promise<T>): Promise<Measured<T>
     throw error;
   }
 }
+
+/** For a read whose failure needs no reason given. */
+export function unlessThrown<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}

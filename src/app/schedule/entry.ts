@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { parse } from "shell-quote";
 import type { CronJob } from "../../model/schedule.js";
-import { Failure } from "../../util/failure.js";
+import { Failure, unlessThrown } from "../../util/failure.js";
 
 /** One of our lines in a crontab. */
 export interface Entry {
@@ -45,13 +45,9 @@ export function parseEntry(line: string): Entry | undefined {
 
 // Whatever follows an operator was added by hand, and is no argument.
 function splitWords(command: string): string[] {
-  try {
-    const tokens = parse(command.replaceAll(HASH, "'#'"), (name) => `$${name}`);
-    const end = tokens.findIndex((token) => typeof token !== "string");
-    return tokens.slice(0, end < 0 ? undefined : end).map(String);
-  } catch {
-    return [];
-  }
+  const tokens = unlessThrown(() => parse(command.replaceAll(HASH, "'#'"), (name) => `$${name}`)) ?? [];
+  const end = tokens.findIndex((token) => typeof token !== "string");
+  return tokens.slice(0, end < 0 ? undefined : end).map(String);
 }
 
 /**

@@ -6,6 +6,7 @@ import type { Config } from "../../model/config.js";
 import { type Tick, tickSchema } from "../../model/tick.js";
 import { describeExit, runProbe } from "../../system/probe.js";
 import { MINUTE } from "../../util/duration.js";
+import { unlessThrown } from "../../util/failure.js";
 import { known, type Measured, unknown } from "../../util/measured.js";
 import { parseJsonAs } from "../../util/validation.js";
 import type { Entry } from "./entry.js";
@@ -43,14 +44,8 @@ export function neededFolders({ source, open, notify, revive, restart }: Config)
   return folders.filter((folder) => needed.has(folder));
 }
 
-function account(): { homedir: string; username: string } {
-  try {
-    return userInfo();
-  } catch {
-    // A container's user can be missing from /etc/passwd.
-    return { homedir: "/", username: "" };
-  }
-}
+// A container's user can be missing from /etc/passwd.
+const account = () => unlessThrown(() => userInfo()) ?? { homedir: "/", username: "" };
 
 /** Runs a heartbeat entry as cron would, in a process of its own, but as a dry run. */
 export async function tryEntry(entry: Entry, { timeoutMs }: Config): Promise<Measured<Tick>> {

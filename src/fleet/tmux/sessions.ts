@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import type { Session } from "../../model/observation.js";
 import { groupBy } from "../../util/collections.js";
 import { SECOND } from "../../util/duration.js";
+import { unlessThrown } from "../../util/failure.js";
 import { judgePane, type OccupiedPane } from "../panes.js";
 
 /** tmux counts whole seconds, so this means output in this second or the one before. */
@@ -53,10 +54,4 @@ function lastOutputs(window: OccupiedPane[]): number[] {
   });
 }
 
-function changedAt(tty: string): number {
-  try {
-    return Math.floor(statSync(tty).mtimeMs);
-  } catch {
-    return Number.NaN;
-  }
-}
+const changedAt = (tty: string) => unlessThrown(() => Math.floor(statSync(tty).mtimeMs)) ?? Number.NaN;

@@ -4,6 +4,7 @@ import { text } from "../../model/config.js";
 import type { Observation, ProbeContext } from "../../model/observation.js";
 import { absoluteSocket, describeNoServer, enclosingSocket, socketFolder } from "../../system/tmux.js";
 import { maxBy } from "../../util/collections.js";
+import { unlessThrown } from "../../util/failure.js";
 import { known, unknown } from "../../util/measured.js";
 import { readPanes } from "../panes.js";
 import { type SourceKind, unobservable } from "../source.js";
@@ -66,10 +67,6 @@ async function observe({ socket, programs }: Settings, context: ProbeContext): P
 /** The server that this shell runs in, and those that `tmux -L` would find. */
 function knownSockets(): string[] {
   const own = enclosingSocket();
-  const sockets = own ? [own] : [];
-  try {
-    return [...sockets, ...readdirSync(socketFolder())];
-  } catch {
-    return sockets;
-  }
+  const named = unlessThrown(() => readdirSync(socketFolder())) ?? [];
+  return own ? [own, ...named] : named;
 }
