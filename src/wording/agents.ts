@@ -10,6 +10,7 @@ import type { ClockFace } from "../util/time.js";
 import { sayCause } from "./evidence.js";
 import type { Narrator } from "./narrator.js";
 import { labelOf } from "./phrases.js";
+import { describeLines } from "./sentences.js";
 
 export const AGENT_SIGNS = { label: "agents", last: "the last work of any agent", next: "an agent went to work" };
 
@@ -25,14 +26,10 @@ export const isAgentStop = ({ cause }: Stop): boolean =>
 /** An agent that nobody resumed was not missed for all the time since. */
 export const missedFor = (stop: Stop): number => (isAgentStop(stop) && stop.to === null ? HOUR : stop.durationMs);
 
-const WAITS: Partial<Record<Cause, string>> = {
-  question: "to ask a question",
-  "tool-pending": "while a tool call was pending",
-};
-
 function phraseOfHalt({ cause, detail }: Pick<Stop, "cause" | "detail">): string {
   if (cause === "usage-limit" && detail) return `on ${detail}`;
-  return `${cause ? (WAITS[cause] ?? CAUSES[cause].phrase) : ""}${detail ? ` (${detail})` : ""}`;
+  const phrase = cause === "question" ? "to ask a question" : cause && CAUSES[cause].phrase;
+  return `${phrase ?? ""}${detail ? ` (${detail})` : ""}`;
 }
 
 type Idleness = Pick<Stop, "from" | "to" | "durationMs" | "resetAt">;
@@ -145,9 +142,8 @@ export const describeReset = ({ from, resetAt }: Pick<Stop, "from" | "resetAt">,
 export function countTranscripts(inputs: readonly Input[]): string[] {
   return [...groupBy(inputs.filter(isTranscript), ({ format }) => format)].map(([format, files]) => {
     const total = (key: "lines" | "skipped") => sumBy(files, (file) => file[key]);
-    const skipped = total("skipped") > 0 ? `, ${formatCount(total("skipped"))} skipped` : "";
     const what = files.length === 1 ? files[0]?.file : plural(files.length, "file");
-    return `${what}: ${format}, ${plural(total("lines"), "line")}${skipped}`;
+    return `${what}: ${format}, ${describeLines({ lines: total("lines"), skipped: total("skipped") })}`;
   });
 }
 

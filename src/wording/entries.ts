@@ -1,4 +1,4 @@
-import type { Gap, Kick, Place, Report, Stop } from "../model/report.js";
+import type { Gap, Input, Kick, Place, Report, Stop } from "../model/report.js";
 import { formatDuration, MINUTE } from "../util/duration.js";
 import type { List } from "../util/list.js";
 import { formatCount, plural } from "../util/text.js";
@@ -26,7 +26,7 @@ import {
   stopsBehind,
   timelineOf,
 } from "./select.js";
-import { describeRules, exitSentence, kickSentences, longJobAdvice, stateName } from "./sentences.js";
+import { describeLines, describeRules, exitSentence, kickSentences, longJobAdvice, stateName } from "./sentences.js";
 
 /** A claim, and the line that backs it. */
 export interface Entry {
@@ -55,6 +55,7 @@ const cut = <Item>(items: List<Item>, limit: number, entryOf: (item: Item) => En
 export function entriesOf(report: Report, face: ClockFace): Record<string, Entry[]> {
   const { gaps, restarts, actions, unknowns, notes, inputs } = report;
   const limit = report.session === null ? SEVERAL : HISTORY;
+  const logs = inputs.filter((input) => !isTranscript(input));
   return {
     Gaps: some(chiefGaps(report, limit), gaps.length, (gap) => gapEntry(gap, report, face)),
     Lost: lostEntries(report),
@@ -82,21 +83,13 @@ export function entriesOf(report: Report, face: ClockFace): Record<string, Entry
     })),
     "Not known": cut(unknowns, 2 * SEVERAL, plain),
     Notes: cut(notes, 2 * FEW, plain),
-    Read: [
-      ...cut(
-        inputs.filter((input) => !isTranscript(input)),
-        FEW,
-        (input) => {
-          const skipped = input.skipped > 0 ? `, ${formatCount(input.skipped)} skipped` : "";
-          const rules = describeRules(input);
-          return plain(
-            `${input.file}: ${input.format}, ${plural(input.lines, "line")}${skipped}${rules ? ` (${rules})` : ""}`,
-          );
-        },
-      ),
-      ...countTranscripts(inputs).map(plain),
-    ],
+    Read: [...cut(logs, FEW, inputEntry), ...countTranscripts(inputs).map(plain)],
   };
+}
+
+function inputEntry(input: Input): Entry {
+  const rules = describeRules(input);
+  return plain(`${input.file}: ${input.format}, ${describeLines(input)}${rules ? ` (${rules})` : ""}`);
 }
 
 /** `2026-08-28 02:16 → 14:51` */

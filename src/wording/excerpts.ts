@@ -1,6 +1,7 @@
 // Which lines a report quotes, and how it says so.
 
 import type { Excerpt, Place, Report } from "../model/report.js";
+import { compareText } from "../util/collections.js";
 import { formatCount, plural } from "../util/text.js";
 import { chiefExits, chiefGaps, chiefLoops, chiefStops, keyEvidence, leadGap, slowestKick } from "./select.js";
 
@@ -60,9 +61,7 @@ export interface Passage {
 /** The excerpts with each line once, in the order of their weight. Those that touch are joined. */
 export function passagesOf(excerpts: readonly Excerpt[]): Passage[] {
   const passages: (Passage & { rank: number })[] = [];
-  const inFileOrder = [...excerpts.entries()].sort(([, a], [, b]) =>
-    a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1,
-  );
+  const inFileOrder = [...excerpts.entries()].sort(([, a], [, b]) => compareText(a.file, b.file) || a.line - b.line);
   for (const [rank, { file, line: cited, lines }] of inFileOrder) {
     let passage = passages.at(-1);
     const reached = passage?.file === file ? (passage.lines.at(-1)?.line ?? -1) : -1;

@@ -116,13 +116,10 @@ function tellLatecomers(gap: Gap, report: Findings): string[] {
   );
   if (backAt === null || late.length === 0) return [];
   late.sort((a, b) => b.durationMs - a.durationMs);
-  const named = late
-    .slice(0, MOST_NAMED)
-    .map((stop) =>
-      stop.to === null
-        ? `${labelOf(stop)} ${stop.failedToStart ? "failed to start, and " : ""}did not come back`
-        : `${labelOf(stop)} ${stop.failedToStart ? "failed to start, and " : ""}came back ${formatDuration(stop.to - backAt)} later`,
-    );
+  const named = late.slice(0, MOST_NAMED).map((stop) => {
+    const fate = stop.to === null ? "did not come back" : `came back ${formatDuration(stop.to - backAt)} later`;
+    return `${labelOf(stop)} ${stop.failedToStart ? "failed to start, and " : ""}${fate}`;
+  });
   const others =
     late.length > MOST_NAMED ? [`${plural(late.length - MOST_NAMED, "other was", "others were")} late too`] : [];
   return [`Of its services, ${[...named, ...others].join(", and ")}`];

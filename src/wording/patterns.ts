@@ -46,11 +46,12 @@ function whatGapsWere(gap: Gap, report: Findings): string {
   return `${opening(subjectOf(gap, report))} ${became[gap.state]}`;
 }
 
-/** `between 02:55 and 03:00`, or `about every 6h`. */
-function sayRhythm({ timeOfDay, everyMs }: FoundPattern): string {
+/** `between 02:55 and 03:00, on 5 days`, or `about every 6h`. */
+function sayRhythm({ timeOfDay, everyMs, occurrences, count }: FoundPattern): string {
   if (!timeOfDay) return `about every ${sayInterval(everyMs)}`;
   const { from, to } = boundsOf(timeOfDay);
-  return from === to ? `at ${from}` : `between ${from} and ${to}`;
+  const days = occurrences < count ? `, on ${formatCount(occurrences)} days` : "";
+  return `${from === to ? `at ${from}` : `between ${from} and ${to}`}${days}`;
 }
 
 function sayLast({ to, stopped, count, outOf, everyMs }: FoundPattern, report: Findings, when: Narrator): string {
@@ -63,14 +64,11 @@ function sayLast({ to, stopped, count, outOf, everyMs }: FoundPattern, report: F
   return count < outOf ? `that pattern ended ${last}` : `not since ${last.slice(3)}`;
 }
 
-const sayDays = ({ timeOfDay, occurrences, count }: FoundPattern) =>
-  timeOfDay && occurrences < count ? ` on ${formatCount(occurrences)} days` : "";
-
 /** `The log fell silent 7 times, each time between 02:55 and 03:00; not since 21 Aug` */
 function tellPattern(pattern: FoundPattern, report: Findings, when: Narrator): string {
   const { count, outOf, timeOfDay } = pattern;
   const share = count < outOf ? `${formatCount(count)} of them ` : timeOfDay ? "each time " : "";
-  const rhythm = `${share}${sayRhythm(pattern)}${sayDays(pattern) && `,${sayDays(pattern)}`}`;
+  const rhythm = `${share}${sayRhythm(pattern)}`;
   return `${whatHappened(pattern, report)} ${formatCount(outOf)} times, ${rhythm}; ${sayLast(pattern, report, when)}`;
 }
 
@@ -78,8 +76,7 @@ function tellPattern(pattern: FoundPattern, report: Findings, when: Narrator): s
 function tellAfterGroup(pattern: FoundPattern, report: Findings, when: Narrator): string {
   const { count, outOf, timeOfDay } = pattern;
   const share = count < outOf ? `Of those, ${formatCount(count)}` : timeOfDay ? "Each" : "They";
-  const rhythm = `${share} came ${sayRhythm(pattern)}`;
-  return `${rhythm}${sayDays(pattern) && `,${sayDays(pattern)}`}; ${sayLast(pattern, report, when)}`;
+  return `${share} came ${sayRhythm(pattern)}; ${sayLast(pattern, report, when)}`;
 }
 
 /** The patterns as the report lists them. */

@@ -28,10 +28,10 @@ export const leadGap = ({ gaps, lead }: Findings): Gap | undefined => (lead === 
 
 export const timelineOf = (gap: Gap, { timelines }: Findings): Timeline => timelines[gap.timeline] as Timeline;
 
-/** The folder that all the inputs lie in, which can go unsaid. */
-/** It is asked for each of what may be thousands of timelines. */
+/** The folder is asked for each of what may be thousands of timelines. */
 const commonFolders = new WeakMap<Findings["inputs"], string>();
 
+/** The folder that all the inputs lie in, which can go unsaid. */
 function commonFolder({ inputs }: Pick<Findings, "inputs">): string {
   const known = commonFolders.get(inputs);
   if (known !== undefined) return known;

@@ -30,18 +30,16 @@ const describeChance = ({ byChance, paired }: Pairing): string =>
     ? `; chance would explain about ${formatCount(Math.round(byChance))}`
     : "";
 
-/** What there is to say of the kicks. */
+/** What there is to say of the kicks, where `canTellKicks`. */
 export function kickSentences({ pairing }: Report): string[] {
-  const { kicks, paired, withMessage, escalated, unconfirmed, routine, observable } = pairing;
+  const { kicks, paired, withMessage, escalated, unconfirmed, routine } = pairing;
   if (kicks === 0) {
-    if (!observable) return ["Not known: a journal cannot show kicks."];
     if (!pairing.notKnown.includes("kicks")) return ["None in this window."];
     return [
       `Not known: ${pairing.notKnown.length > 1 ? "no rule matched any line" : "no line matched the kick rule"}.`,
     ];
   }
-  const some = (count: number, one: string, many = one) =>
-    count > 0 ? [`${formatCount(count)} ${count === 1 ? one : many}`] : [];
+  const some = (count: number, one: string, many = one) => (count > 0 ? [plural(count, one, many)] : []);
   const shares = [
     ...some(withMessage, "came with a message to that worker"),
     ...some(escalated, "needed SIGKILL"),
@@ -74,6 +72,9 @@ export function exitSentence({ exits }: Pairing): string | undefined {
   ];
   return total > 0 ? `${plural(total, "exit")} had no kick: ${kinds.filter(Boolean).join(", ")}.` : undefined;
 }
+
+export const describeLines = ({ lines, skipped }: Pick<Input, "lines" | "skipped">): string =>
+  `${plural(lines, "line")}${skipped > 0 ? `, ${formatCount(skipped)} skipped` : ""}`;
 
 const MAIN_RULES = ["kick", "exit", "start"];
 
