@@ -1,6 +1,4 @@
-import type { Pairing, Who } from "../model/report.js";
-import { formatDuration } from "../util/duration.js";
-import { formatCount, plural } from "../util/text.js";
+import type { Who } from "../model/report.js";
 
 /** Whether a user could mean this session: by its id or name, in any case, with or without a suffix such as a unit's. */
 export function isNamed(wanted: string, session: string, name: string | null | undefined): boolean {
@@ -29,34 +27,6 @@ export const capitalise = (text: string): string => text.charAt(0).toUpperCase()
 /** A session as people know it: `docs-site/video-2`, else its name, else its id. */
 export function labelOf({ session, name, group }: Who): string {
   return `${group && !session.startsWith(group) ? `${group}/` : ""}${name ?? session}`;
-}
-
-/** `all 120 were followed by an exit (exit status 143; median 0.9s, slowest 1.3s)` */
-export function describePairs(pairing: Pairing): string {
-  const { kicks, paired, usualStatus } = pairing;
-  if (paired === 0) return `no exit confirms ${kicks === 1 ? "it" : "any"}`;
-  const isUsual = usualStatus !== null && usualStatus.count > paired / 2;
-  const status = isUsual ? `${usualStatus.count < paired ? "mostly " : ""}${usualStatus.status}; ` : "";
-  const all = kicks === 1 ? "it" : kicks === 2 ? "both" : `all ${formatCount(kicks)}`;
-  const share = paired === kicks ? all : formatCount(paired);
-  return `${share} ${paired === 1 ? "was" : "were"} followed by an exit (${status}${describeDelays(pairing)})`;
-}
-
-/** No delay is given finer than the stamps are. */
-function describeDelays({ paired, medianDelayMs, slowestDelayMs, resolutionMs }: Pairing): string {
-  const [median, slowest] = [Math.ceil((medianDelayMs ?? 0) / resolutionMs) * resolutionMs, slowestDelayMs ?? 0];
-  if (slowest === 0) return "within a second";
-  if (paired === 1) return `after ${formatDuration(slowest)}`;
-  return `${median === 0 ? "most within a second" : `median ${formatDuration(median)}`}, slowest ${formatDuration(slowest)}`;
-}
-
-/** `120 kicks hit 21 sessions across 7 orchestrators` */
-export function describeKicks({ kicks, bySession, byGroup, groupNoun }: Pairing): string {
-  const only = bySession.at(0);
-  if (only?.session === "?" && bySession.length === 1)
-    return `there ${kicks === 1 ? "was" : "were"} ${plural(kicks, "kick")}`;
-  const victims = only && bySession.length === 1 ? labelOf(only) : plural(bySession.length, "session");
-  return `${plural(kicks, "kick")} hit ${victims}${byGroup.length > 1 ? ` across ${plural(byGroup.length, groupNoun)}` : ""}`;
 }
 
 /** `a1b2c3d4 (docs-lead)`, or the id alone where the name adds nothing. */

@@ -3,7 +3,7 @@ import { STATES, type State } from "../model/state.js";
 import { sumBy } from "../util/collections.js";
 import { formatDuration } from "../util/duration.js";
 import { formatCount, plural } from "../util/text.js";
-import { capitalise, describeKicks, describePairs } from "./phrases.js";
+import { capitalise, labelOf } from "./phrases.js";
 
 export const placeOf = ({ file, line }: Place): string => `${file}:${line}`;
 
@@ -22,6 +22,34 @@ export function sharesOf({ totals }: Timeline): { state: State; ms: number; shar
       percent < 0.1 ? "<0.1%" : percent > 99.9 && percent < 100 ? ">99.9%" : `${Number(percent.toFixed(1))}%`;
     return { state, ms: totals[state], share };
   });
+}
+
+/** `all 120 were followed by an exit (exit status 143; median 0.9s, slowest 1.3s)` */
+function describePairs(pairing: Pairing): string {
+  const { kicks, paired, usualStatus } = pairing;
+  if (paired === 0) return `no exit confirms ${kicks === 1 ? "it" : "any"}`;
+  const isUsual = usualStatus !== null && usualStatus.count > paired / 2;
+  const status = isUsual ? `${usualStatus.count < paired ? "mostly " : ""}${usualStatus.status}; ` : "";
+  const all = kicks === 1 ? "it" : kicks === 2 ? "both" : `all ${formatCount(kicks)}`;
+  const share = paired === kicks ? all : formatCount(paired);
+  return `${share} ${paired === 1 ? "was" : "were"} followed by an exit (${status}${describeDelays(pairing)})`;
+}
+
+/** No delay is given finer than the stamps are. */
+function describeDelays({ paired, medianDelayMs, slowestDelayMs, resolutionMs }: Pairing): string {
+  const [median, slowest] = [Math.ceil((medianDelayMs ?? 0) / resolutionMs) * resolutionMs, slowestDelayMs ?? 0];
+  if (slowest === 0) return "within a second";
+  if (paired === 1) return `after ${formatDuration(slowest)}`;
+  return `${median === 0 ? "most within a second" : `median ${formatDuration(median)}`}, slowest ${formatDuration(slowest)}`;
+}
+
+/** `120 kicks hit 21 sessions across 7 orchestrators` */
+function describeKicks({ kicks, bySession, byGroup, groupNoun }: Pairing): string {
+  const only = bySession.at(0);
+  if (only?.session === "?" && bySession.length === 1)
+    return `there ${kicks === 1 ? "was" : "were"} ${plural(kicks, "kick")}`;
+  const victims = only && bySession.length === 1 ? labelOf(only) : plural(bySession.length, "session");
+  return `${plural(kicks, "kick")} hit ${victims}${byGroup.length > 1 ? ` across ${plural(byGroup.length, groupNoun)}` : ""}`;
 }
 
 /** Said only when chance explains a fair part of the pairs, which then show little. */
