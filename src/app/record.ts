@@ -1,4 +1,4 @@
-import { countOpenItems, observeFleet, probeContext } from "../fleet/measure.js";
+import { countOpenItems, observeFleet } from "../fleet/measure.js";
 import type { Config } from "../model/config.js";
 import type { Observation, Session } from "../model/observation.js";
 import { type Tick, UNKNOWN } from "../model/tick.js";
@@ -16,13 +16,13 @@ export interface Measurement {
 }
 
 /** What a tick would record now. It writes nothing. */
-export async function measure(config: Config, context = probeContext(config)): Promise<Measurement> {
+export async function measure(config: Config): Promise<Measurement> {
   // The instant and the host's clocks are read together, before any probe can delay one of them.
   const at = new Date().toISOString();
   const [clocks, observation, open] = await Promise.all([
-    readHostClocks({ ...context, cwd: undefined }),
-    observeFleet(config, context),
-    countOpenItems(config, context),
+    readHostClocks({ timeoutMs: config.timeoutMs }),
+    observeFleet(config),
+    countOpenItems(config),
   ]);
   const host = identifyHost(config);
   const tick: Tick = {

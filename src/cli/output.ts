@@ -7,7 +7,7 @@ const STDOUT = 1;
 const STDERR = 2;
 
 /** Writes to standard output. Returns false, silently, once the reader has closed the pipe. */
-export function write(text: string | Buffer): boolean {
+export function write(text: string): boolean {
   try {
     writeAll(STDOUT, text);
     return true;
@@ -35,8 +35,8 @@ export function warn(message: string): void {
 }
 
 // Writing to the descriptor skips the cost of starting Node's streams, and makes a failed write an error here.
-function writeAll(fd: number, text: string | Buffer): void {
-  const bytes = typeof text === "string" ? Buffer.from(text) : text;
+function writeAll(fd: number, text: string): void {
+  const bytes = Buffer.from(text);
   for (let done = 0; done < bytes.length; ) {
     try {
       done += writeSync(fd, bytes, done);

@@ -10,9 +10,9 @@ export const NO_SOURCE = "no fleet is configured or detected";
 export const probeContext = ({ timeoutMs, cwd }: Config): ProbeContext => ({ timeoutMs, cwd });
 
 /** One look at the configured fleet. Even a bug in a source comes out as unknown, and so never costs a tick. */
-export async function observeFleet(config: Config, context = probeContext(config)): Promise<Observation> {
+export async function observeFleet(config: Config): Promise<Observation> {
   try {
-    return (await config.source?.observe(context)) ?? unobservable(NO_SOURCE);
+    return (await config.source?.observe(probeContext(config))) ?? unobservable(NO_SOURCE);
   } catch (error) {
     return unobservable(unexpected(error));
   }

@@ -108,8 +108,8 @@ export class ClockFace {
 }
 
 /** `02:10 on Fri 28 Aug 2026 (UTC)` */
-export function formatInstant(at: number, zone?: string): string {
-  const face = new ClockFace(zone);
+export function formatInstant(at: number): string {
+  const face = new ClockFace();
   return `${face.moment(at)} (${face.zone})`;
 }
 

@@ -12,8 +12,7 @@ import { type Lock, tryLock } from "../../system/lock.js";
 import { realPath } from "../../system/same-file.js";
 import { Failure, type Outcome } from "../../util/failure.js";
 import { plural } from "../../util/text.js";
-import type { Attempt, Round } from "./attempt.js";
-import { type Decision, gravest, noteFailure, Veto } from "./attempt.js";
+import { type Attempt, type Decision, gravest, noteFailure, type Round, Veto } from "./attempt.js";
 import { type ManifestFile, readManifests } from "./manifests.js";
 import { relaunch } from "./relaunch.js";
 

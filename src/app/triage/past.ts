@@ -1,5 +1,6 @@
 import { liveIds, uncheckedIds } from "../../analysis/ticks/roster.js";
 import type { Config } from "../../model/config.js";
+import type { Facts } from "../../model/facts.js";
 import type { TickRow } from "../../model/records.js";
 import type { Tick } from "../../model/tick.js";
 import { MIB } from "../../system/read-file.js";
@@ -9,13 +10,9 @@ import { readOwnTicks, readStanding } from "../standing.js";
 import { allSleeps, type Sleep } from "./ages.js";
 
 /** What the journal shows of one session. */
-export interface Sightings {
+export interface Sightings extends Pick<Facts, "lastAlive" | "firstGone"> {
   /** For one that is not busy now, the oldest tick from which it has shown no work. */
   idleSince?: number;
-  /** The last recorded tick that has it alive. */
-  lastAlive?: number;
-  /** The first recorded tick after that which proves it gone. */
-  firstGone?: number;
 }
 
 export interface Past {
