@@ -49,6 +49,13 @@ describe("with a mouse", () => {
     expect(await viewOf(page)).toBe(AROUND_THE_GAP);
   });
 
+  test("a click on a cell that holds 0 leaves the view alone", async () => {
+    const page = await open(overnight);
+    await page.click("#gaps a");
+    await page.locator('#inputs td[data-key="0"]').first().click();
+    expect(await viewOf(page)).toBe(AROUND_THE_GAP);
+  });
+
   test("a double click resets the view, on a gap too", async () => {
     const page = await open(overnight);
     await page.click("#gaps a");

@@ -76,6 +76,6 @@ export function takeCommands(chart: Chart, cursor: Cursor): void {
     event.preventDefault();
     command();
   });
-  for (const button of document.querySelectorAll<HTMLElement>("[data-key]"))
+  for (const button of document.querySelectorAll<HTMLElement>("button[data-key]"))
     button.addEventListener("click", () => commands[button.dataset.key ?? ""]?.());
 }
