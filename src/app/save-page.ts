@@ -13,7 +13,7 @@ import { writeFileWhole } from "../system/write-file.js";
 import { Failure } from "../util/failure.js";
 
 /** Refuses a path for the page that would cost the user a record. It is asked before anything is read. */
-export async function checkPagePath(path: string, { files = [], config }: AnalyzeOptions): Promise<void> {
+export async function checkPagePath(path: string, { files = [], config, rules }: AnalyzeOptions): Promise<void> {
   const refuse = (what: string) => new Failure("usage", `--html will not write to ${path}: it is ${what}.`);
   const identity = fileIdentity(path);
   const isSame = (other: string | undefined) =>
@@ -22,6 +22,7 @@ export async function checkPagePath(path: string, { files = [], config }: Analyz
   if (files.some((file) => isSame(file === STDIN ? "/dev/stdin" : file))) throw refuse("one of the inputs");
   const own = ownFiles(config);
   if (isSame(own.journal) || basename(path) === ACTIONS_FILE) throw refuse("a journal");
+  if (typeof rules === "string" && isSame(rules)) throw refuse("the rules file");
   if (isSame(own.file)) throw refuse("the config");
   if (identity === undefined) return;
   if (!statSync(path).isFile()) throw refuse("not a regular file");

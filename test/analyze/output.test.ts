@@ -142,6 +142,14 @@ describe("--html", () => {
     for (const [name, content] of Object.entries(files)) expect(box.read(name)).toBe(content);
   });
 
+  test("refuses the rules file", async () => {
+    const box = sandbox();
+    const rules = JSON.stringify({ name: "mine", rules: [{ kind: "kick", match: "stop {session}" }] });
+    box.write("rules.json", rules);
+    expect((await box.run(["analyze", SAMPLES[0], "--rules", "rules.json", "--html", "rules.json"])).code).toBe(64);
+    expect(box.read("rules.json")).toBe(rules);
+  });
+
   test("replaces an earlier page, and names one that it cannot write", async () => {
     const box = sandbox();
     for (const sample of SAMPLES) expect((await box.run(["analyze", sample, "--html", "page.html"])).code).toBe(0);
