@@ -17,5 +17,8 @@ export const printableJson = (json: string): string =>
 
 export const formatCount = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ",");
 
+export const moreLikeIt = (count: number): string =>
+  `There ${count === 1 ? "is" : "are"} ${formatCount(count)} more like it.`;
+
 export const plural = (count: number, one: string, many = `${one}s`): string =>
   `${formatCount(count)} ${count === 1 ? one : many}`;

@@ -4,7 +4,7 @@ import type { JournalRecords, LogRecords, Records, TickRow } from "../model/reco
 import type { Evidence, Findings, Timeline, TimeWindow } from "../model/report.js";
 import { sumBy } from "../util/collections.js";
 import { formatDuration } from "../util/duration.js";
-import { formatCount, plural } from "../util/text.js";
+import { formatCount, moreLikeIt, plural } from "../util/text.js";
 import type { ClockFace } from "../util/time.js";
 import { citeDaemonEvent } from "./evidence.js";
 import { capitalise } from "./phrases.js";
@@ -116,6 +116,6 @@ export function readingNotes(
   return kinds.flatMap((notes) =>
     notes.length <= TOLD_OF_A_KIND
       ? notes
-      : [...notes.slice(0, TOLD_OF_A_KIND), `There are ${notes.length - TOLD_OF_A_KIND} more like it.`],
+      : [...notes.slice(0, TOLD_OF_A_KIND), moreLikeIt(notes.length - TOLD_OF_A_KIND)],
   );
 }

@@ -41,8 +41,11 @@ function commonFolder({ inputs }: Pick<Findings, "inputs">): string {
   return folder;
 }
 
-export const shortLabel = ({ label }: Pick<Timeline, "label">, report: Pick<Findings, "inputs">): string =>
-  label.replace(commonFolder(report), "");
+/** A label begins with a path, or has one in brackets, or has none. */
+export function shortLabel({ label }: Pick<Timeline, "label">, report: Pick<Findings, "inputs">): string {
+  const folder = commonFolder(report);
+  return label.startsWith(folder) ? label.slice(folder.length) : label.replace(`(${folder}`, "(");
+}
 
 export type Cite = (place: Place) => string;
 

@@ -1,4 +1,4 @@
-import { formatCount } from "../../util/text.js";
+import { moreLikeIt } from "../../util/text.js";
 
 const KEPT_OF_A_KIND = 5;
 
@@ -15,7 +15,7 @@ export class Notes {
 
   list(): string[] {
     return [...this.kinds.values()].flatMap(({ kept, more }) =>
-      more === 0 ? kept : kept.with(-1, `${kept.at(-1)} There are ${formatCount(more)} more like it.`),
+      more === 0 ? kept : kept.with(-1, `${kept.at(-1)} ${moreLikeIt(more)}`),
     );
   }
 }

@@ -2,7 +2,7 @@ import type { Lane, Report, Series, Timeline, Who } from "../../model/report.js"
 import { sumBy } from "../../util/collections.js";
 import { formatDuration } from "../../util/duration.js";
 import { fieldOf, type List } from "../../util/list.js";
-import { formatCount, printable } from "../../util/text.js";
+import { formatCount, plural, printable } from "../../util/text.js";
 import { type ClockFace, inZone } from "../../util/time.js";
 import { abbreviate } from "../../wording/abbreviate.js";
 import { type Downtimes, downtimesOf, laneLabels } from "../../wording/lanes.js";
@@ -162,7 +162,9 @@ function legend(report: Report, strips: Map<Timeline, Cell[]>, lanes: string[][]
     ),
     sessionCount > lanes.length && `(${lanes.length} of ${formatCount(sessionCount)} sessions)`,
   ]);
-  return [...shares, hidden > 0 && `${hidden} calmer timelines are not drawn.`, lanes.length > 0 && marks].filter(
-    (text) => text !== false,
-  );
+  return [
+    ...shares,
+    hidden > 0 && `${plural(hidden, "calmer timeline is", "calmer timelines are")} not drawn.`,
+    lanes.length > 0 && marks,
+  ].filter((text) => text !== false);
 }
