@@ -28,7 +28,7 @@ export interface FormatRule extends Rule {
   fields?: Fields;
   /** For a format that `runsAgents`: the line is activity, as starts, kicks and exits are. */
   showsWork?: boolean;
-  /** Only a session's first such line after an event of the daemon matters, so the reader may leave out the rest. */
+  /** Only a session's first such line after another event of its own or of the daemon matters, so the reader may leave out the rest. */
   firstOnly?: boolean;
   /** For a shutdown that leaves no session alive, and gives no count. */
   stopsAll?: boolean;

@@ -69,6 +69,8 @@ export interface Rule {
   cause?: Cause;
   /** Who gave the order, if not the supervisor: "the OOM killer". */
   by?: string;
+  /** For a start: it is complete, where others may yet fail. */
+  isUp?: boolean;
   /** For a kick: a new process took over first, so its exit leaves the session up. */
   overlaps?: boolean;
   /** For an exit that answers no kick. */

@@ -109,11 +109,17 @@ export function sayEnding({ cause, kind, isKick, exitKind, by, phrase, detail, s
   if (by && (cause || phrase))
     return `${by} ${cause && CAUSES[cause].kills ? "killed" : "stopped"} ${it} ${phraseOf({ cause, by, phrase })}`.trim();
   if (isKick) return `${by} stopped ${it}, and the log does not say why`;
-  if (cause === "shutdown") return `${it} was stopped ${CAUSES[cause].phrase}`;
-  if (exitKind === "stopped") return `${it} was stopped, and the log does not say why`;
-  if (exitKind !== "crashed") return `${it} ${exitKind === "ended" ? "ended" : "exited"}${aside}`;
-  return `${it} crashed${streak && streak.count > 1 ? ` ${times(streak.count)} in ${sayLength(streak.ms)}` : ""}${aside}`;
+  const because = sayCauseOfExit(cause);
+  if (exitKind === "stopped" || cause === "shutdown")
+    return `${it} was stopped${because || ", and the log does not say why"}`;
+  if (exitKind !== "crashed") return `${it} ${exitKind === "ended" ? "ended" : "exited"}${because}${aside}`;
+  const often = streak && streak.count > 1 ? ` ${times(streak.count)} in ${sayLength(streak.ms)}` : "";
+  return `${it} crashed${often}${because}${aside}`;
 }
+
+/** To follow a verb, for an exit that nobody is known to have ordered. */
+export const sayCauseOfExit = (cause: Cause | null): string =>
+  cause && cause !== "crash" ? ` ${CAUSES[cause].phrase}` : "";
 
 export const sayFailedStart = (why: string): string => `${why}; it then failed to start`;
 

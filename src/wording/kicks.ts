@@ -5,7 +5,7 @@ import type { CrashLoop, EventGroup, Who } from "../model/report.js";
 import { UNKNOWN } from "../model/tick.js";
 import { formatDuration } from "../util/duration.js";
 import { formatCount, plural } from "../util/text.js";
-import { phraseOf, sayLength, times } from "./evidence.js";
+import { phraseOf, sayCauseOfExit, sayLength, times } from "./evidence.js";
 import { type Narrator, opening } from "./narrator.js";
 import { capitalise, labelOf } from "./phrases.js";
 import { placeOf } from "./sentences.js";
@@ -15,7 +15,9 @@ function tellVictims(group: EventGroup, when: Narrator) {
   const { count, sessionCount, areServices, ofAgents, worst, few, from, to } = group;
   const noun = areServices ? "service" : ofAgents ? "session" : "worker";
   const nameOf = (who: Who) => (/^\d+$/.test(labelOf(who)) ? `${noun} ${labelOf(who)}` : labelOf(who));
-  const areNamed = few.length === 1 || (few.length > 1 && few.every((own) => nameOf(own) === labelOf(own)));
+  const areDistinct = new Set(few.map(labelOf)).size === few.length;
+  const areNamed =
+    few.length === 1 || (few.length > 1 && areDistinct && few.every((own) => nameOf(own) === labelOf(own)));
   let who = areNamed
     ? few
         .map(nameOf)
@@ -57,8 +59,9 @@ export function tellGroup(group: EventGroup, exitsAreKnown: boolean, when: Narra
         : "exited";
     const age =
       ranMs === undefined ? "" : `, ${ranMs === 0 ? "within a second of" : `${formatDuration(ranMs)} after`} its start`;
-    const why = exitKind !== "crashed" ? `; the log does not say ${wasKilled ? "by whom" : "why"}` : "";
-    return `${opensWithName ? who : capitalise(who)} ${verb}${howOften}${passive || reason === verb ? "" : aside}${exitKind === "stopped" ? "" : age}${why}`;
+    const because = sayCauseOfExit(cause);
+    const why = exitKind === "crashed" || because ? "" : `; the log does not say ${wasKilled ? "by whom" : "why"}`;
+    return `${opensWithName ? who : capitalise(who)} ${verb}${because}${howOften}${passive || reason === verb ? "" : aside}${exitKind === "stopped" ? "" : age}${why}`;
   }
   const because = phraseOf({ cause, by, phrase });
   const why = because ? `, ${because}${cause === "watch" ? aside : ""}` : aside;

@@ -76,6 +76,35 @@ describe("a supervisor that gives up", () => {
     expect((await reportOn([lines, pm2.start(90, "shop:7")])).stops).toMatchObject([{ to: second(90) }]);
   });
 
+  test("on several instances ends for them all when the app comes back with fewer", async () => {
+    const apps = ["shop:0", "shop:1"];
+    const instances = [
+      apps.map((app) => pm2.start(1, app)),
+      apps.flatMap((app) => [pm2.exit(9, app, 1), pm2.gaveUp(9)]),
+    ];
+    const report = await reportOn([pm2.daemon(0), pm2.start(0, "mail:2"), instances, pm2.start(309, "shop:3")]);
+    expect(report.stops.map(({ to }) => to)).toEqual([second(309), second(309)]);
+    expect(report.summary).toContain("2 services crashed");
+  });
+
+  test("on an app that it could not spawn says so of that app, though it called it online", async () => {
+    const online = (at, app) => pm2.line(at, `App [${app}] online`);
+    const error = (at, program) => pm2.line(at, `Error: spawn ${program} ENOENT`).replace("PM2 log", "PM2 error");
+    const before = [pm2.daemon(0), ...["shop:0", "mail:1"].map((app) => [pm2.start(1, app), online(1, app)])];
+    const both = [pm2.exit(60), pm2.exit(60, "mail:1"), pm2.start(60), pm2.start(60, "mail:1"), online(60, "shop:0")];
+    const report = await reportOn([before, both, error(60, "node"), online(60, "mail:1"), pm2.line(660, "hello")]);
+    expect(report.stops).toMatchObject([{ name: "shop", to: null, failedToStart: true, finding: true }]);
+    expect(report.summary).toMatch(/^shop has been down since 00:01 .*: it failed to start \(spawn node ENOENT\)\./);
+    expect(await reportOn([before, error(1, "ps"), error(30, "node")])).toMatchObject({ stops: [], findings: 0 });
+  });
+
+  test("on its only app leaves one gap, however often a new daemon fails to spawn it", async () => {
+    const attempt = (at) => [pm2.daemon(at), pm2.start(at), pm2.line(at, "Error: spawn node ENOENT")];
+    const report = await reportOn([attempt(0), attempt(HOUR), attempt(2 * HOUR), pm2.start(3 * HOUR)]);
+    expect(report.gaps).toMatchObject([{ from: second(0), backAt: second(3 * HOUR), state: "quiet" }]);
+    expect(report.summary).toMatch(/^shop was down for 3h, .*: it failed to start \(spawn node ENOENT\)\.$/);
+  });
+
   test("on a program that never started proves quiet from that line", async () => {
     const report = await reportOn([
       supervisord(0, "supervisord started with pid 400"),
@@ -164,6 +193,13 @@ describe("a daemon that dies", () => {
   });
 });
 
+test("a service that never came back from its daemon's death is a finding in a later window too", async () => {
+  const lines = [pm2.daemon(0), pm2.start(1), pm2.start(1, "mail:1"), pm2.daemon(HOUR), pm2.start(HOUR + 1)];
+  const report = await reportOn([lines, pm2.line(48 * HOUR, "Reloading logs...")], ["--since", second(24 * HOUR)]);
+  expect(report).toMatchObject({ findings: 1, stops: [{ name: "mail", to: null, finding: true }] });
+  expect(report.summary).toMatch(/^mail has been down since 01:00 .*: pm2 was killed or died/);
+});
+
 describe("an orderly shutdown", () => {
   const apps = ["shop:0", "mail:1", "jobs:2"];
   const stopAll = (at) => [apps.map((app) => pm2.kick(at, app)), apps.map((app) => pm2.exit(at + 1, app))];
@@ -240,6 +276,17 @@ describe("a stop that never ends", () => {
     expect(stops.map(({ name, cause, finding }) => [name, cause, finding])).toEqual([
       ["shop", null, false],
       ["mail", "crash", true],
+    ]);
+  });
+
+  test.each([
+    ["a finding if it had been running", [unit.start(0)], true],
+    ["a finding if it had been starting for long", [systemd(-900, "Starting shop.service - shop...")], true],
+    ["routine if it never came up", [systemd(0, "Starting shop.service - shop...")], false],
+  ])("of a service that is killed and then fails to start is %s", async (_, start, finding) => {
+    const failure = systemd(121, "Failed to start shop.service - shop.");
+    expect((await reportOn([start, unit.killed(120), failure])).stops).toMatchObject([
+      { failedToStart: true, finding },
     ]);
   });
 
@@ -330,6 +377,12 @@ describe("the summary", () => {
     expect(firstSentence(await reportOn([unit.start(0), watchdog, unit.killed(9), unit.start(10)]))).toMatch(
       /^systemd restarted shop .* watchdog/,
     );
+  });
+
+  test("gives the cause of an exit that no kick explains", async () => {
+    const lines = [unit.start(0), unit.killed(9), systemd(9, "shop.service: Failed with result 'watchdog'.")];
+    expect(firstSentence(await reportOn(lines))).toMatch(/: it crashed on a watchdog timeout \(signal 9\/KILL\)\.$/);
+    expect(firstSentence(await reportOn([lines, unit.start(10)]))).toMatch(/^shop crashed on a watchdog timeout at /);
   });
 
   test("shows low memory beside a killed agent, and not as proof", async () => {

@@ -60,7 +60,8 @@ function isFinding(stop: LoggedStop, outage: Gap | undefined, bringsAllBack: boo
   const { at, to, cause, isShared, isHarmful } = stop;
   // The outage can lie before the window, and a service still be down within it.
   const isLate = outage ? outlasts(stop, outage) : to === null || to - at >= LATE;
-  if (isShared) return isLate && (isHarmful || (bringsAllBack && to !== null));
+  // One that never returns may have been taken off the list, but hardly in a crash.
+  if (isShared) return isLate && (isHarmful || (bringsAllBack && (to !== null || cause === "crash")));
   return isHarmful || (to === null ? !isLate : !(cause && CAUSES[cause].routine));
 }
 

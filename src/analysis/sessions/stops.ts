@@ -29,19 +29,15 @@ export interface LoggedStop extends Mark, Pick<Stop, "to" | "detail" | "why" | "
 type OpenStop = Omit<LoggedStop, "why"> & { why: string | Ending; number: number };
 const inWords = ({ why }: OpenStop) => (typeof why === "string" ? why : sayEnding(why));
 
-/** The services that would come back under one name. */
-interface Name {
-  first?: Service;
-  /** Those that are down, the longest first. A name with only one service has no need of it. */
-  down?: Set<Service>;
-}
-
 interface Service {
-  name: Name;
+  /** The services that would come back under its name, and have been down. Some may have come back since. */
+  downOfName: Set<Service>;
   stop: OpenStop | undefined;
   /** The stop that the last start ended, which goes on if that start fails. */
   ended: OpenStop | undefined;
   streak: { count: number; from: number; to: number; of: NonNullable<Ending["streak"]>["of"] } | undefined;
+  /** From when its last start counts as a success. Before that, an exit may only be the attempt failing. */
+  upFrom: number;
   /** The last start has been counted as a failure. */
   hasFailed: boolean;
 }
@@ -53,7 +49,7 @@ export class ServiceStops {
   private stopCount = 0;
   /** Null for a session that is no service. */
   private readonly services = new Map<SessionKey, Service | null>();
-  private readonly names = new Map<string, Name>();
+  private readonly downByName = new Map<string, Set<Service>>();
   /** Some of these may have come back since. */
   private readonly harmed = new Set<Service>();
 
@@ -64,7 +60,7 @@ export class ServiceStops {
   ) {}
 
   get nameCount(): number {
-    return this.names.size;
+    return this.downByName.size;
   }
 
   get isAnyHarmed(): boolean {
@@ -90,28 +86,37 @@ export class ServiceStops {
   start(key: SessionKey, at: number, isNew: boolean): void {
     const service = this.serviceOf(key);
     if (!service) return;
-    const { down } = service.name;
-    const namesake: Service | undefined = isNew && !service.stop ? down?.values().next().value : service;
-    service.ended = namesake?.stop;
+    service.ended = undefined;
     service.hasFailed = false;
-    if (!namesake?.stop) return;
-    this.close(namesake.stop, at);
-    namesake.stop = undefined;
-    down?.delete(namesake);
+    service.upFrom = at + LONGEST_START;
+    if (service.stop) this.endStop(service, service, at);
+    else if (isNew) {
+      // It can come back with fewer instances than it had.
+      for (const namesake of service.downOfName) this.endStop(namesake, service, at);
+      service.downOfName.clear();
+    }
+  }
+
+  private endStop(service: Service, successor: Service, at: number): void {
+    if (!service.stop) return;
+    this.close(service.stop, at);
+    successor.ended ??= service.stop;
+    service.stop = undefined;
   }
 
   /** A service that was down has exited again, so it was started at a time that is not on record. */
   forgetStop(key: SessionKey): void {
     const service = this.serviceOf(key);
     if (!service?.stop || service.stop.cause === "gave-up") return;
-    service.name.down?.delete(service);
     Object.assign(service, { stop: undefined, ended: undefined, hasFailed: false });
   }
 
-  /** A second line about one start says that it succeeded. */
+  /** A line says that the last start succeeded. */
   confirmStart(key: SessionKey): void {
     const service = this.serviceOf(key);
-    if (service) service.ended = undefined;
+    if (!service) return;
+    service.ended = undefined;
+    service.upFrom = -FOREVER;
   }
 
   /** Takes an exit, a failed start or a giving up, and returns how that is to be told. */
@@ -133,7 +138,7 @@ export class ServiceStops {
     if (kind === "no-start" && stop) {
       // What killed it a moment ago ended an attempt, and not a service that had been running.
       const isOfThisAttempt = at - stop.at < GIVING_UP_TIME && stop.cause !== "gave-up" && !stop.isShared;
-      if (isOfThisAttempt && !service.ended) stop.hadRun = false;
+      if (isOfThisAttempt && !service.ended && stop.at < service.upFrom) stop.hadRun = false;
       if (stop.cause === "gave-up") return ending;
       if (!stop.failedToStart) stop.why = sayFailedStart(inWords(stop));
       this.open(service, Object.assign(stop, { failedToStart: true, isHarmful: stop.hadRun }));
@@ -192,7 +197,7 @@ export class ServiceStops {
     stop.to = null;
     service.stop = stop;
     if (stop.isHarmful) this.harmed.add(service);
-    service.name.down?.add(service);
+    service.downOfName.add(service);
   }
 
   private close(stop: OpenStop, to: number): void {
@@ -209,14 +214,12 @@ export class ServiceStops {
 
   private addService(key: SessionKey): Service | null {
     const { events, format } = this.sessions.log;
-    const text = format.serviceOf?.(events.who(key));
+    const name = format.serviceOf?.(events.who(key));
     let service: Service | null = null;
-    if (text !== undefined) {
-      const name = this.names.get(text) ?? {};
-      this.names.set(text, name);
-      if (name.first) name.down ??= new Set(name.first.stop ? [name.first] : []);
-      service = { name, stop: undefined, ended: undefined, streak: undefined, hasFailed: false };
-      name.first ??= service;
+    if (name !== undefined) {
+      const downOfName = this.downByName.get(name) ?? new Set();
+      this.downByName.set(name, downOfName);
+      service = { downOfName, stop: undefined, ended: undefined, streak: undefined, upFrom: FOREVER, hasFailed: false };
     }
     this.services.set(key, service);
     return service;

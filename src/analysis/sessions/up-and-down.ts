@@ -67,6 +67,8 @@ class Fleet {
   private hasSeenDaemonStart = false;
   private lastTrouble = -FOREVER;
   private empty: EmptyTime | undefined;
+  /** The one that the last start ended, which goes on if that start fails, and how many were listed before it. */
+  private ended: { empty: EmptyTime; listed: number; at: number } | undefined;
   private readonly emptyTimes: { incident: Incident; ending: Ending; key: SessionKey }[] = [];
   /** How many of `emptyTimes` lie before a point at which no session was left for sure. */
   private settled = 0;
@@ -100,15 +102,18 @@ class Fleet {
   }
 
   start(row: number, key: SessionKey): void {
-    if (this.states[key] === UP) {
-      this.services.confirmStart(key);
-      return;
+    const { events } = this.sessions.log;
+    const wasUp = this.states[key] === UP;
+    if (!wasUp) {
+      const at = events.time(row);
+      this.services.start(key, at, this.states[key] === UNSEEN);
+      if (this.empty) this.ended = { empty: this.empty, listed: this.emptyTimes.length, at };
+      this.closeEmptyTime(at, row);
+      this.bringUp(key);
+      this.running++;
     }
-    const at = this.sessions.log.events.time(row);
-    this.services.start(key, at, this.states[key] === UNSEEN);
-    this.closeEmptyTime(at, row);
-    this.bringUp(key);
-    this.running++;
+    // A second line about one start says that it succeeded.
+    if (wasUp || events.rule(row).isUp) this.services.confirmStart(key);
   }
 
   /** A session that is kicked or exits was alive, though its start may not be on record. */
@@ -137,11 +142,15 @@ class Fleet {
       kind === "exit" &&
       (ending.isKick ? this.endings.isRoutine(this.endings.origin(row)) : ending.exitKind === "ended");
     if (!isClean) this.lastTrouble = at;
+    if (kind === "exit") this.ended = undefined;
     if (this.running > 0 || format.chatters || ending.cause === "shutdown" || !(wasUp || kind === "gave-up")) return;
 
-    const { empty } = this;
+    const { empty, ended } = this;
     const isMarked = kind === "gave-up";
-    if (empty && (empty.ending.kind === "gave-up" || at - events.time(empty.row) >= GIVING_UP_TIME))
+    if (kind === "no-start" && ended && !ended.empty.isRoutine && at - ended.at < GIVING_UP_TIME) {
+      this.emptyTimes.length = Math.min(ended.listed, this.emptyTimes.length);
+      this.empty = ended.empty;
+    } else if (empty && (empty.ending.kind === "gave-up" || at - events.time(empty.row) >= GIVING_UP_TIME))
       empty.isMarked ||= isMarked;
     else {
       const isRoutine = at - this.lastTrouble >= this.minSilenceMs && !this.services.isAnyHarmed;

@@ -12,12 +12,13 @@ const IDS_KEPT = 2 ** 16;
 
 /** The analysis reads a rule for each row, which is several times faster if all have the same properties. */
 function inOneShape(rule: Rule): Rule {
-  const { name, kind, cause, by, overlaps, exit, status, neverAnswers, routine, says, handsOver, daemon } = rule;
+  const { name, kind, cause, by, isUp, overlaps, exit, status, neverAnswers, routine, says, handsOver, daemon } = rule;
   return {
     name,
     kind,
     cause,
     by,
+    isUp,
     overlaps,
     exit,
     status,

@@ -6,6 +6,12 @@ import { OPEN } from "./quoting.js";
 const LEAVING: FormatRule = { kind: "exit", exit: "ended", match: "Worker exiting (pid: {session})" };
 const THREW: FormatRule = { kind: "exit", exit: "crashed", status: "exception", match: "Exception in worker process" };
 const CANNOT_BOOT: FormatRule = { kind: "gave-up", match: "Reason: {status}.$" };
+const CANNOT_LISTEN: FormatRule = {
+  kind: "exit",
+  exit: "crashed",
+  status: "cannot listen on ",
+  match: "Can't connect to {status}",
+};
 
 const stop = (says: string, match: string[]): FormatRule => ({ kind: "daemon-stop", stopsAll: true, says, match });
 
@@ -51,7 +57,7 @@ export const gunicorn = textFormat({
     },
     CANNOT_BOOT,
     { kind: "daemon-start", match: "Starting gunicorn " },
-    { kind: "daemon-refused", match: "Can't connect to " },
+    CANNOT_LISTEN,
     stop("gunicorn was stopped by a signal", [
       "Handling signal: term",
       "Handling signal: int",
@@ -90,19 +96,31 @@ function foldExits(events: Draft): void {
 }
 
 function followMasters(events: Draft): void {
-  let [start, stop, exit]: (number | undefined)[] = [];
+  let [start, startBefore, stop, exit]: (number | undefined)[] = [];
+  let isServing = false;
   for (let row = 0; row < events.length; row++) {
     const rule = events.rule(row);
-    if (rule.kind === "daemon-start") start = row;
-    else if (rule.kind === "exit") exit = rule.exit === "crashed" || exit === undefined ? row : exit;
+    if (rule.kind === "daemon-start") [startBefore, start] = [start, row];
+    else if (rule.kind === "start" || rule.kind === "kick") isServing = true;
+    else if (rule === CANNOT_LISTEN) {
+      // It never served. Another master may hold the address, and then it did no harm either.
+      if (start !== undefined && events.field(start, "pid") === events.field(row, "pid")) {
+        events.drop(start);
+        start = startBefore;
+      }
+      if (isServing) events.drop(row);
+      else events.setField(row, "session", "gunicorn");
+    } else if (rule.kind === "exit") exit = rule.exit === "crashed" || exit === undefined ? row : exit;
     else if (rule === CANNOT_BOOT) {
+      isServing = false;
       // The master's last lines are then no orderly shutdown.
       if (stop !== undefined) events.drop(stop);
       if (exit !== undefined) events.setField(row, "session", events.field(exit, "session"));
     } else if (rule.kind === "daemon-stop") {
       stop = row;
       // In an upgrade with no downtime, the old master stops after the new one has started.
-      if (start === undefined || events.field(start, "pid") === events.field(row, "pid")) continue;
+      isServing = start !== undefined && events.field(start, "pid") !== events.field(row, "pid");
+      if (start === undefined || !isServing) continue;
       events.drop(start);
       events.drop(row);
     }

@@ -17,6 +17,16 @@ const EXITS: FormatRule[] = [
 const ONLINE: FormatRule = { kind: "start", firstOnly: true, match: "online" };
 const KICK: FormatRule = { kind: "kick", match: "Stopping app:{name} id:{id}" };
 
+/** pm2 calls such an app online, and never tries again. The error names no app, and comes straight after that line. */
+const NOT_SPAWNED: FormatRule = {
+  kind: "no-start",
+  cause: "gave-up",
+  status: "spawn ",
+  match: "Error: spawn {status}",
+};
+/** pm2 runs these itself, to measure and to kill its apps. */
+const OWN_TOOLS = /^(?:ps|pgrep|wmic|getconf|powershell\S*) /;
+
 /** These tell why the kick that follows is given. */
 const OVER_MEMORY: FormatRule = {
   kind: "hint",
@@ -61,7 +71,7 @@ export const pm2 = textFormat({
       ],
     },
     { kind: "start", match: "Starting execution sequence in {_} for app name:{name} id:{id}" },
-    ...[OVER_MEMORY, FILE_CHANGED, KICK, ...KICKS_WITH_CAUSE],
+    ...[NOT_SPAWNED, OVER_MEMORY, FILE_CHANGED, KICK, ...KICKS_WITH_CAUSE],
     { kind: "cancel", match: "app={name} id={id} does not have a pid" },
     { kind: "escalate", match: "Process with pid {_} still alive after" },
     { kind: "gave-up", match: "Script {_} had too many unstable restarts" },
@@ -76,6 +86,7 @@ export const pm2 = textFormat({
   ],
   settle(events) {
     nameSessions(events);
+    if (events.mayHold((rule) => rule === NOT_SPAWNED)) nameFailedSpawns(events);
     explainKicks(events);
   },
   samples: [
@@ -88,6 +99,8 @@ export const pm2 = textFormat({
     ["start web:0", "2026-11-02 09:02:00: Starting execution sequence in -fork mode- for app name:web id:0"],
     ["exit web:0", "[2026-11-02 09:02:01] PM2 log: App name:web id:0 exited with code SIGSEGV"],
     ["gave-up web:0", "2026-11-02T09:02:01: PM2 log: Script /srv/app.js had too many unstable restarts (16). Stopped."],
+    ["start web:0", "2026-11-02T09:02:30: PM2 log: App [web:0] starting in -fork mode-"],
+    ["no-start web:0 gave-up", "2026-11-02T09:02:30: PM2 error: Error: spawn node ENOENT"],
     ["daemon-stop", "2026-11-02T09:03:00: PM2 log: PM2 successfully stopped"],
   ],
 });
@@ -102,6 +115,16 @@ function nameSessions(events: Draft): void {
     return events.setterOf({ session: written.replace(`:${OLD_PROCESS}`, ":"), name, id });
   });
   for (let row = 0; row < events.length; row++) if (events.rule(row).kind !== "hint") setterFor(row)?.(row);
+}
+
+function nameFailedSpawns(events: Draft): void {
+  for (let row = 0; row < events.length; row++) {
+    if (events.rule(row) !== NOT_SPAWNED) continue;
+    const followsStart =
+      row > 0 && events.rule(row - 1).kind === "start" && events.time(row) - events.time(row - 1) <= SECOND;
+    if (!followsStart || OWN_TOOLS.test(events.field(row, "status") ?? "")) events.drop(row);
+    else events.setField(row, "session", events.field(row - 1, "session"));
+  }
 }
 
 function explainKicks(events: Draft): void {

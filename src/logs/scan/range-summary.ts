@@ -116,7 +116,7 @@ export class RangeSummary {
     this.events.setFields(this.event(this.rules.indexOf(rule)), fields);
   }
 
-  /** Takes back the event of the line just dated, if its session has had one like it since the daemon's last event. */
+  /** Takes back the event of the line just dated, if its session has had one like it since its or the daemon's last event. */
   forgetIfRepeated(row: number): void {
     const { events, seenIn } = this;
     // The earlier one may lie in a streak that is set aside for its stray date.
@@ -125,6 +125,11 @@ export class RangeSummary {
     const session = events.get(row, SESSION);
     if (seenIn.get(session) !== this.era) seenIn.set(session, this.era);
     else if (events.get(row, NAME) === 0) events.removeLast();
+  }
+
+  allowRepeat(row: number): void {
+    const session = this.events.get(row, SESSION);
+    if (this.seenIn.get(session) !== 0) this.seenIn.set(session, 0);
   }
 
   skip(isOverlong = false): void {

@@ -73,6 +73,7 @@ class TextReader implements LineReader {
     if (this.showsWork[rule] || (this.countsSessions[rule] && summary.events.count(row, "alive")))
       summary.markActivity();
     if (this.isFirstOnly[rule]) summary.forgetIfRepeated(row);
+    else summary.allowRepeat(row);
   }
 }
 

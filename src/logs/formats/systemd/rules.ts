@@ -3,7 +3,7 @@ import type { FormatRule, RuleTree } from "../../format.js";
 export const STOPPING: FormatRule = { kind: "kick", match: "Stopping {name}...$" };
 export const STOPPED: FormatRule = { kind: "exit", exit: "stopped", match: "Stopped {name}.$" };
 export const STARTING: FormatRule = { kind: "start", match: "Starting {name}...$" };
-export const STARTED: FormatRule = { kind: "start", match: "Started {name}.$" };
+export const STARTED: FormatRule = { kind: "start", isUp: true, match: "Started {name}.$" };
 /** A oneshot's end, which under a user's manager has no other line. */
 export const FINISHED: FormatRule = { kind: "exit", exit: "ended", status: "clean exit", match: "Finished {name}.$" };
 export const CLOSED: FormatRule = { kind: "hint", match: "Closed {name}.$" };
