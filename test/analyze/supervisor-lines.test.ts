@@ -410,3 +410,38 @@ describe("a pattern alone", () => {
     expect(report.unknowns.join()).toContain("Whether there were exits");
   });
 });
+
+describe("an event that lies in no sample of a long log", () => {
+  const gunicorn = (at, level, message) => `[${spaced(at)} +0000] [100] [${level}] ${message}`;
+  const mac = (at, message) => `Aug 28 ${local(at).slice(11)} mac ${message}`;
+  const chatterOf = (write) => Array.from({ length: 8000 }, (_, at) => write(at));
+
+  test.each([
+    [
+      "supervisord",
+      (at) => `${spaced(at)},050 DEBG 'web' stdout output:`,
+      `${spaced(2000)},050 INFO exited: web (exit status 1; not expected)`,
+    ],
+    [
+      "gunicorn",
+      (at) => gunicorn(at, "DEBUG", "GET /health"),
+      gunicorn(2000, "ERROR", "Worker (pid:101) exited with code 1"),
+    ],
+    [
+      "launchd",
+      (at) => mac(at, "syslogd[71]: ASL Sender Statistics"),
+      mac(2000, "com.apple.xpc.launchd[1] (job[71]): Service exited with abnormal code: 1"),
+    ],
+  ])("is found in a log of %s", async (format, write, crash) => {
+    const report = await reportOn(chatterOf(write).with(2000, crash));
+    expect(report).toMatchObject({ inputs: [{ format }], exits: [{ line: 2001, kind: "crashed" }] });
+  });
+
+  test("a log that only looks like gunicorn's keeps its silences, and its kicks are unknown", async () => {
+    const report = await reportOn([0, 60, 7200].map((at) => gunicorn(at, "INFO", "GET /health")));
+    expect(report).toMatchObject({
+      gaps: [{ state: "silent", lastSeen: second(60) }],
+      pairing: { notKnown: ["kicks", "exits"] },
+    });
+  });
+});

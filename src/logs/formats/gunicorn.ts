@@ -1,6 +1,6 @@
 import { type Draft, type FormatRule, SUPERVISED } from "../format.js";
 import { textFormat } from "../scan/readers.js";
-import { OPEN } from "./quoting.js";
+import { PLAIN_QUOTING } from "./quoting.js";
 
 /** The worker's own last line, which does not tell how it went. */
 const LEAVING: FormatRule = { kind: "exit", exit: "ended", match: "Worker exiting (pid: {session})" };
@@ -18,13 +18,16 @@ const stop = (says: string, match: string[]): FormatRule => ({ kind: "daemon-sto
 /** A session is a worker's pid. */
 export const gunicorn = textFormat({
   name: "gunicorn",
-  quoting: OPEN,
+  quoting: { privateAfter: PLAIN_QUOTING.privateAfter },
   supervisor: "gunicorn",
   pairing: SUPERVISED,
   provesQuiet: true,
   shape: /^\[?\d{4}-\d\d-\d\d [\d:]{8}(?: [+-]\d{4}\])? \[\d+\] \[[A-Z]+\] /,
   signature:
     /^\[?[\d-]{10} [^a-z]{8,15} \[\d+\] \[[A-Z]+\] (?:Starting gunicorn |Booting worker with|WORKER TIMEOUT|Worker (?:\(pid:|with pid |exiting \())/,
+  // An app can fill the log with lines of its own. If none of gunicorn's is among them, its silences are all there is.
+  sufficientShape: /^\[[\d-]{10} [\d:]{8} [+-]\d{4}\] \[\d+\] \[[A-Z]+\] /,
+  traitsOf: ({ length }) => (length === 0 ? { chatters: true, rulesMayNotFit: true } : {}),
   heads: ["[{time}] [{pid}] [{_}] ", "{time} [{pid}] [{_}] ", "[{time}]"],
   rules: [
     { kind: "start", match: "Booting worker with pid: {session}" },

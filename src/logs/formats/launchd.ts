@@ -42,7 +42,7 @@ export const launchd = textFormat({
   pairing: SUPERVISED,
   // system.log names no domain and logs no start, and a `pid/` domain lasts no longer than its process.
   serviceOf: ({ session, group }) => (group && !group.startsWith("pid/") ? session : undefined),
-  signature: new RegExp(String.raw`${OWN_LOG}|${SYSTEM_LOG}com\.apple\.xpc\.launchd\[`),
+  signature: new RegExp(String.raw`${OWN_LOG}|${SYSTEM_LOG}(?:com\.apple\.|syslogd\[\d+\]: ASL )`),
   shape: new RegExp(String.raw`${OWN_LOG}|${SYSTEM_LOG}[^[]{1,80}\[\d+\]`),
   stamps: ["syslog"],
   heads: ["{time} ({session}) <{_}>: ", "{time} {_} ", "{time}"],
