@@ -9,7 +9,7 @@ import { describeError } from "../system/errors.js";
 import { STDIN } from "../system/input.js";
 import { journalFiles } from "../system/journal-files.js";
 import { fileIdentity } from "../system/same-file.js";
-import { Failure } from "../util/failure.js";
+import { Failure, unlessThrown } from "../util/failure.js";
 import { plural } from "../util/text.js";
 
 const PROSE = /(?:\.md|README(?:\.txt)?)$/i;
@@ -21,7 +21,7 @@ export const foundTranscript = (path: string): FileRequest => ({ path, named: fa
 export function configuredInputs(configFlag: string | undefined) {
   const config = loadConfig(configFlag);
   const { journal } = config;
-  const logs = config.source?.logs.filter((path) => existsSync(path)) ?? [];
+  const logs = config.source?.logs.filter(mayExist) ?? [];
   const journals = journalFiles(journal).reverse();
   return {
     config,
@@ -52,14 +52,11 @@ export function actionsBeside(journal: string): string | undefined {
   return journal !== STDIN && existsSync(path) ? path : undefined;
 }
 
-function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    // Opening it will say what is wrong.
-    return false;
-  }
-}
+/** In a folder that cannot be entered, a file may well be there. */
+const mayExist = (path: string) => unlessThrown(() => statSync(path, { throwIfNoEntry: false }) !== undefined) ?? true;
+
+// If it cannot be looked at, opening it will say what is wrong.
+const isFolder = (path: string) => unlessThrown(() => statSync(path))?.isDirectory() === true;
 
 /** Beside a daemon's logs there can be whole worktrees, so subfolders are read only where there is nothing else. */
 function filesUnder(folder: string, notes: string[], visited: Set<string>): FileRequest[] {
@@ -70,9 +67,10 @@ function filesUnder(folder: string, notes: string[], visited: Set<string>): File
     // Hidden files hold secrets and state, and never logs.
     const names = readdirSync(folder).filter((name) => !name.startsWith("."));
     const paths = names.sort().map((name) => join(folder, name));
-    const files = paths.filter((path) => statSync(path, { throwIfNoEntry: false })?.isFile());
+    // A link that leads nowhere may be a log on a disk that is gone.
+    const files = paths.filter((path) => unlessThrown(() => statSync(path))?.isFile() ?? !PROSE.test(path));
     const folders = files.length < paths.length ? paths.filter(isFolder) : [];
-    const ofAgents = agentFilesAmong(files, folders, notes);
+    const ofAgents = agentFilesAmong(files, folders);
     if (ofAgents) return [...ofAgents.logs.map(found), ...ofAgents.transcripts.map(foundTranscript)];
     if (files.every((path) => PROSE.test(path)) && folders.length > 0)
       return folders.flatMap((path) => filesUnder(path, notes, visited));

@@ -15,9 +15,8 @@ import { systemZoneName } from "../util/time.js";
 /** Every transcript of this account, and the sessions among them that are running. */
 export async function findTranscripts(config: Config) {
   const { folders, liveSessions } = agentHomes(config.source);
-  const notes: string[] = [];
-  const paths = folders.flatMap((folder) => transcriptFilesUnder(folder, notes));
-  return { folders, paths, notes, live: paths.length > 0 ? await liveSessions(probeContext(config)) : [] };
+  const paths = folders.flatMap((folder) => transcriptFilesUnder(folder));
+  return { folders, paths, live: paths.length > 0 ? await liveSessions(probeContext(config)) : [] };
 }
 
 /** A session's id is in the name of its transcript, and in the folder of its subagents'. */

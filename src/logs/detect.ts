@@ -38,8 +38,9 @@ export type Detected = [Omit<Dialect, "longestStep">, ...Omit<Dialect, "longestS
 /** Tells a file's format from samples of its bytes, or why it cannot be read. A file that is no log has none. */
 export function detect(samples: Buffer[], wishes: Wishes): Measured<Detected | undefined> {
   const text = samples.map((sample) => stripColours(Buffer.from(sample)).toString()).join("\n");
-  const misshapen = whyMisshapen(text);
-  if (misshapen) return unknown(misshapen);
+  // Some compressors leave the first lines legible.
+  const why = whyEncoded(samples[0] ?? Buffer.alloc(0)) ?? whyMisshapen(text);
+  if (why) return unknown(why);
   const plain = text
     .split("\n")
     .map(cleaned)
@@ -71,10 +72,7 @@ export function detect(samples: Buffer[], wishes: Wishes): Measured<Detected | u
   }
   const guessed = guessStamps(plain, order);
   if (!guessed.known) return guessed;
-  if (!guessed.value) {
-    const encoded = whyEncoded(samples[0] ?? Buffer.alloc(0));
-    return encoded ? unknown(encoded) : known(undefined);
-  }
+  if (!guessed.value) return known(undefined);
   const { promptMark, namesHost } = guess;
   return known([{ format: rules?.name ?? dated.name, ...guessed.value, patterns, rules, promptMark, namesHost }]);
 }

@@ -1,5 +1,4 @@
 import type { Records } from "../model/records.js";
-import type { Input } from "../model/report.js";
 import { describeError, errorCode } from "../system/errors.js";
 import { openInput, type SeekableInput, STDIN, type StreamedInput, sampleOf } from "../system/input.js";
 import { LineSplitter, LONGEST_LINE } from "../system/line-splitter.js";
@@ -9,6 +8,7 @@ import { sumBy } from "../util/collections.js";
 import { MINUTE } from "../util/duration.js";
 import { Failure } from "../util/failure.js";
 import { type TimeOptions, whyUndatable } from "./assemble/date-files.js";
+import { LeftOut } from "./assemble/left-out.js";
 import { Notes } from "./assemble/notes.js";
 import { mergeFiles, noteSkipped } from "./assemble/records.js";
 import { ScannedFile } from "./assemble/scanned-file.js";
@@ -74,9 +74,7 @@ export async function readFiles(requests: readonly FileRequest[], options: ReadO
 class InputReader {
   private readonly pools = new Map<string, TextPool>();
   private readonly notes = new Notes();
-  /** The files that may hold records and were left out. What they held is as unknown as the rest of a cut one. */
-  private readonly lost: Input[] = [];
-  private readonly leftOut: string[] = [];
+  private readonly leftOut = new LeftOut(this.notes);
   private readonly files: ScannedFile[] = [];
   private readonly queued: { task: RangeTask; file: ScannedFile; rangeCount: number }[] = [];
   private readonly held = new Set<SeekableInput | StreamedInput>();
@@ -99,8 +97,8 @@ class InputReader {
       if (transcript && "chunks" in input) this.noteDamage(input, transcript);
       if (!transcript && onlyTranscript) {
         const why = damageOf(input) ?? whyPacked(input, path);
-        if (why) this.giveUpOn(name, false, why);
-        else this.leaveOut(name, false, "it is no transcript of a known kind");
+        if (why) this.leftOut.addLost({ name, named }, why);
+        else this.leftOut.addNoLog({ name, named }, "it is no transcript of a known kind");
       }
       if (transcript || onlyTranscript) return undefined;
       const [file, ...more] = await this.identify(input, name, named);
@@ -114,10 +112,10 @@ class InputReader {
       return file.facts.dialect.format;
     } catch (error) {
       if (error instanceof Failure) throw error;
-      if (!onlyTranscript) throw cannotRead(name, describeError(error));
+      if (named || (input && !onlyTranscript)) throw cannotRead(name, describeError(error));
       // Agents delete and move their transcripts as they run.
-      if (errorCode(error) === "ENOENT") this.leaveOut(name, false, describeError(error));
-      else this.giveUpOn(name, false, `it cannot be read: ${describeError(error)}`);
+      if (onlyTranscript && errorCode(error) === "ENOENT") this.leftOut.addNoLog({ name, named }, describeError(error));
+      else this.leftOut.addLost({ name, named }, `it cannot be read: ${describeError(error)}`);
       return undefined;
     } finally {
       if (input && !this.held.has(input)) input.close();
@@ -155,20 +153,19 @@ class InputReader {
   }
 
   merge(): Records {
+    const { leftOut } = this;
     const files = this.files.filter((file) => {
       const isVouchedFor = this.options.format === file.format.name;
       const why = !file.hasRecords ? file.whyUnread() : isVouchedFor ? undefined : whyUndatable(file);
-      const { name, named } = file.facts;
-      if (why && file.isBlank && !file.input.damage) this.leaveOut(name, false, why);
-      else if (why) this.giveUpOn(name, named && !file.isBlank, file.input.damage ?? why);
+      if (file.isBlank && !file.input.damage) leftOut.addEmpty(file.facts);
+      else if (why) leftOut.addLost(file.facts, file.input.damage ?? why);
       return !why;
     });
     const { found } = this.transcripts;
-    if (files.length + found.length === 0 && !this.options.areExtra)
-      throw new Failure("unreadable", this.leftOut.slice(0, 5).join("\n") || "there is no file to read");
-    const records = mergeFiles(files, this.options, this.notes);
+    if (files.length + found.length === 0 && !this.options.areExtra) throw leftOut.asFailure();
+    const records = mergeFiles(files, leftOut, this.options, this.notes);
     for (const { input } of found) noteSkipped({ input, overlong: 0 }, this.notes);
-    const inputs = [...records.inputs, ...found.map(({ input }) => input), ...this.lost];
+    const inputs = [...records.inputs, ...found.map(({ input }) => input), ...leftOut.lost];
     const transcripts = found.map(({ transcript }) => transcript);
     return { ...records, inputs, transcripts, notes: this.notes.list() };
   }
@@ -184,9 +181,9 @@ class InputReader {
     const [start = Buffer.alloc(0)] = samples;
     if (!detected.known || !detected.value) {
       const why = damageOf(input) ?? (detected.known ? undefined : detected.why);
-      const isBlank = samples.every((sample) => sample.toString().trim() === "");
-      if (why) this.giveUpOn(name, named, why);
-      else this.leaveOut(name, named && !isBlank, isBlank ? "it is empty" : whyNoLog(start));
+      if (why) this.leftOut.addLost({ name, named }, why);
+      else if (samples.every((sample) => sample.toString().trim() === "")) this.leftOut.addEmpty({ name, named });
+      else this.leftOut.addNoLog({ name, named }, whyNoLog(start));
       return [];
     }
     const head = start.toString("utf8", 0, 4096);
@@ -258,20 +255,6 @@ class InputReader {
     if (!input.damage) return;
     read.damage = input.damage;
     this.notes.add("cut", `In ${read.file}, ${input.damage} after line ${read.lines}; what came before was read.`);
-  }
-
-  private leaveOut(name: string, isFatal: boolean, why: string): void {
-    const message = `nothing recognisable in ${name}: ${why}`;
-    if (isFatal) throw new Failure("unreadable", message);
-    this.leftOut.push(message);
-    this.notes.add("left out", `Left out ${name}: ${why}.`);
-  }
-
-  /** Leaves out a file that may hold records. The advice after a semicolon goes only into the note. */
-  private giveUpOn(name: string, isFatal: boolean, why: string): void {
-    this.leaveOut(name, isFatal, why);
-    const [damage] = why.split("; ");
-    this.lost.push({ file: name, format: "unknown", lines: 0, skipped: 0, skippedAt: [], rules: {}, damage });
   }
 }
 

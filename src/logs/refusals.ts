@@ -27,6 +27,10 @@ const MAGIC: [string, string][] = [
   ["28b52ffd", "it is compressed with zstd; pipe zstdcat into `analyze -`"],
   ["fd377a58", "it is compressed with xz; pipe xzcat into `analyze -`"],
   ["425a68", "it is compressed with bzip2; pipe bzcat into `analyze -`"],
+  ["04224d18", "it is compressed with lz4; pipe lz4cat into `analyze -`"],
+  ["1f9d", "it is packed with compress; pipe zcat into `analyze -`"],
+  ["1f8b", "it is compressed twice; pipe zcat into `analyze -`"],
+  ["377abcaf", "it is a 7z archive; unpack it first"],
   ["504b0304", "it is a zip archive; unpack it first"],
 ];
 

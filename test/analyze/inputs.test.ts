@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { appendFileSync, truncateSync } from "node:fs";
+import { appendFileSync, symlinkSync, truncateSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { argus, claude, minute, NOBODY, pairsIn, reportOn, runOn, second, text, tick, ticks } from "../support/logs.js";
@@ -151,6 +151,12 @@ describe("damage", () => {
   test.each([
     ["is UTF-16", Buffer.from(`\uFEFF${text(steady(3))}`, "utf16le"), "it is UTF-16"],
     ["is compressed with xz", Buffer.from("fd377a585a000004", "hex"), "it is compressed with xz"],
+    ["is compressed twice", gzipSync(gzipSync(text(steady(3)))), "it is compressed twice"],
+    [
+      "is compressed with lz4, yet legible",
+      Buffer.concat([Buffer.from("04224d180a", "hex"), Buffer.from(text(steady(3)))]),
+      "it is compressed with lz4",
+    ],
     ["ends its lines in a bare CR", steady(4).join("\r"), "its lines end in a bare CR"],
     ["has dates that read either way", "01/02/2026 09:00:00 ok\n", "the date 01/02/2026 could be read either way"],
     [
@@ -170,6 +176,17 @@ describe("damage", () => {
     const { code, stdout } = await box.run(["analyze", "logs", "--check", "--json"]);
     expect(code).toBe(3);
     expect(JSON.parse(stdout).summary).toMatch(new RegExp(`Nothing is known of logs/other.log, since ${cause}\\.$`));
+  });
+
+  test("a link in a folder that leads nowhere is no all-clear, unless it is prose", async () => {
+    const box = sandbox();
+    box.write("logs/daemon.log", text([argus.status(0), argus.status(7)]));
+    symlinkSync("gone", box.path("logs/README"));
+    expect((await box.run(["analyze", "logs", "--check"])).code).toBe(0);
+    symlinkSync("gone", box.path("logs/db.log"));
+    const { code, stdout } = await box.run(["analyze", "logs", "--check", "--json"]);
+    expect(code).toBe(3);
+    expect(JSON.parse(stdout).summary).toContain("Nothing is known of logs/db.log, since it cannot be read");
   });
 
   test("what is no log at all does not keep a folder from its all-clear", async () => {

@@ -41,6 +41,27 @@ describe("files", () => {
     expect(closedGaps(report)).toEqual([["app.log", minute(60), minute(180)]]);
   });
 
+  const XZ = Buffer.from("fd377a585a000004", "hex");
+  test.each([
+    ["a count is skipped", "app.log.2", {}, 2],
+    ["the count between cannot be read", "app.log.2", { "app.log.1.xz": XZ }, 2],
+    ["a date between cannot be read", "app.log-20260827", { "app.log-20260828.xz": XZ }, 2],
+    ["the count between is empty", "app.log.2", { "app.log.1": "" }, 1],
+    ["only an older date cannot be read", "app.log-20260827", { "app.log-20260826.xz": XZ }, 1],
+    ["the number is a process id", "app.log.31337", {}, 1],
+    ["the older one is called .zst", "app.log.1.zst", {}, 1],
+  ])("are one history only if none is missing between them: %s", async (_, older, others, logs) => {
+    const box = sandbox();
+    const files = { [older]: text(chatter(0, 60)), "app.log": text(chatter(180, 240)), ...others };
+    for (const [name, content] of Object.entries(files)) box.write(`logs/${name}`, content);
+    const { timelines, gaps, notes } = JSON.parse((await box.run(["analyze", "logs", "--json"])).stdout);
+    expect([timelines.length, gaps.length, /rotation between .* is missing/.test(notes.join())]).toEqual([
+      logs,
+      2 - logs,
+      logs === 2,
+    ]);
+  });
+
   test("that hold the same lines are one log, however much they overlap", async () => {
     const lines = [argus.start(0), argus.kick(4000), argus.exit(4001), argus.status(9000)];
     const report = await reportOn({ "argus.log.1": lines.slice(0, 3), "argus.log": lines });

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, statSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { claudeFleet } from "../support/claude-fleet.js";
@@ -202,6 +202,23 @@ describe("with a journal that has none of its sessions, a bare analyze", () => {
     utimesSync(path, new Date(ago(120)), new Date(ago(120)));
     await box.run(["heartbeat", "--once"]);
     expect((await bare(box)).summary).toContain(`Nothing is known of ${path}, since the gzip data is cut short.`);
+  });
+
+  // A link to itself stands for a folder that may not be entered, since root may enter any.
+  test.each([
+    ["a project's folder", ".claude/projects/-home-ada-app", ".claude/projects/-home-ada-app"],
+    ["the daemon's folder", "daemon", "daemon/daemon.log"],
+  ])("says that nothing is known of %s that cannot be entered", async (_, folder, unknown) => {
+    const box = sandbox();
+    box.configure({ host: "ada", source: { type: "claude", dir: box.path(folder === "daemon" ? folder : ".claude") } });
+    box.write(".claude/projects/.keep", "");
+    symlinkSync(box.path(folder), box.path(folder));
+    writeJournal(box, [[10], [5], [1]]);
+    const { summary, inputs } = await bare(box);
+    expect(summary).toContain("Nothing is known of ");
+    expect(inputs).toContainEqual(
+      expect.objectContaining({ file: box.path(unknown), damage: expect.stringContaining("ELOOP") }),
+    );
   });
 
   test("of a fleet in tmux tells why an agent stopped that has since exited", async () => {

@@ -1,11 +1,12 @@
-import { basename, dirname, resolve } from "node:path";
 import { compareText, groupBy } from "../../util/collections.js";
-import type { LogFormat } from "../format.js";
-import { EventTable, HOST, RULE, SESSION } from "../scan/event-table.js";
+import { EventTable, HOST } from "../scan/event-table.js";
 import { MOST_HOSTS } from "../scan/range-summary.js";
 import { lazily } from "../scan/templates.js";
 import { DISORDER } from "../time/streaks.js";
 import type { DatedFile, LineSpans } from "./date-files.js";
+import type { LeftOut } from "./left-out.js";
+import type { Notes } from "./notes.js";
+import { follows, rotationsOf } from "./rotations.js";
 import type { ScannedFile } from "./scanned-file.js";
 
 /** A file's share in a log: all its lines, or one host's. */
@@ -22,59 +23,13 @@ export interface Log {
   qualifier?: string;
 }
 
-type Extent = Pick<LineSpans, "first" | "last">;
-
-const DATE = /(?:^|[._-]+)(?:(?:19|20)\d\d-?\d\d-?\d\d[\d_T:-]*|1\d{9}\b)/;
 /** A booting host may not know its name yet, and other logs have a level or a tag in the host's place. */
 const NO_NAME = /^(?:localhost(?:\..*)?|trace|debug|info|notice|warn(?:ing)?|error|fatal|crit(?:ical)?|\W.*)$/i;
 
-/** The same for files that lie in one folder and share a format, and a name but for its dates and rotation suffixes. */
-export function familyOf(path: string, { name, companions, isOneFamily }: LogFormat): string {
-  if (isOneFamily) return name;
-  // `worker-1.log` is no rotation of `worker.log`, as `worker.log.1` and `worker-20260828.log` are.
-  const stem = basename(path)
-    .replace(/\.gz$/, "")
-    .replace(DATE, "")
-    .replace(/\.(?:\d+|old|bak)(?=$|\.[a-z]+$)/, "");
-  return [name, resolve(dirname(path)), companions ? stem.replace(companions, "/") : stem].join("\n");
-}
-
 /** Sorts files into logs, each one daemon's on one host, so that a busy one cannot hide another's silence. */
-export function logsOf(files: readonly DatedFile[]): Log[] {
+export function logsOf(files: readonly DatedFile[], leftOut: LeftOut, notes: Notes): Log[] {
   const inOrder = files.toSorted((a, b) => a.first - b.first || compareText(a.file.input.file, b.file.input.file));
-  return [...groupBy(inOrder, ({ file }) => file.family).values()].flatMap(rotationsOf).flatMap(byHost);
-}
-
-function rotationsOf(family: DatedFile[]): DatedFile[][] {
-  const sets: DatedFile[][] = [];
-  let furthest: { file: DatedFile; set: DatedFile[] } | undefined;
-  for (const file of family) {
-    const isCompanion = file.file.format.companions?.test(basename(file.file.input.file));
-    const set = furthest && (isCompanion || !ranSideBySide(furthest.file, file)) ? furthest.set : [];
-    if (set.push(file) === 1) sets.push(set);
-    if (!furthest || file.last > furthest.file.last) furthest = { file, set };
-  }
-  return sets;
-}
-
-function ranSideBySide(earlier: DatedFile, later: DatedFile): boolean {
-  const end = Math.min(earlier.last, later.last);
-  if (follows(earlier, later, later.file.facts.dialect.longestStep)) return false;
-  // Two copies of the same lines overlap too.
-  const keysOf = ({ file: { events } }: DatedFile) =>
-    Array.from({ length: events.length }, (_, row) => row)
-      .filter((row) => events.get(row, SESSION) !== 0 && events.time(row) >= later.first && events.time(row) <= end)
-      .map((row) => `${events.time(row)} ${events.get(row, RULE)} ${events.get(row, SESSION)}`);
-  const [these, those] = [keysOf(earlier), keysOf(later)];
-  if (these.length + those.length === 0) return earlier.file.facts.firstLine !== later.file.facts.firstLine;
-  const known = new Set(these);
-  return those.filter((key) => known.has(key)).length <= Math.max(these.length, those.length) / 2;
-}
-
-/** Whether the one took over from the other, with no more overlap than a handover has. */
-function follows(earlier: Extent, later: Extent, slack: number): boolean {
-  const overlap = earlier.last - later.first;
-  return overlap <= 0 || overlap < Math.min(slack, (earlier.last - earlier.first) / 2, (later.last - later.first) / 2);
+  return rotationsOf(inOrder, leftOut, notes).flatMap(byHost);
 }
 
 interface Share extends Part {

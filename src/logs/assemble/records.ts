@@ -9,6 +9,7 @@ import { journalRecordsOf } from "../journal/records.js";
 import { RULE } from "../scan/event-table.js";
 import { isDaemonKind } from "../scan/range-summary.js";
 import { dateFiles, type TimeOptions } from "./date-files.js";
+import type { LeftOut } from "./left-out.js";
 import { LogEvents } from "./log-events.js";
 import { type Log, logsOf } from "./logs.js";
 import type { Notes } from "./notes.js";
@@ -22,7 +23,7 @@ const COUNTED_AS: Partial<Record<EventKind, string | null>> = {
 };
 
 /** Merges what was scanned into the records of each journal and log. */
-export function mergeFiles(files: ScannedFile[], options: TimeOptions, notes: Notes) {
+export function mergeFiles(files: ScannedFile[], leftOut: LeftOut, options: TimeOptions, notes: Notes) {
   const inputs = files.map(({ input }) => input);
   for (const [index, file] of files.entries()) {
     file.numberAs(index);
@@ -34,7 +35,7 @@ export function mergeFiles(files: ScannedFile[], options: TimeOptions, notes: No
     notes,
   );
   const names = inputs.map(({ file }) => file);
-  const logs = logsOf(logFiles).flatMap((log) => recordsOf(log, files, names) ?? []);
+  const logs = logsOf(logFiles, leftOut, notes).flatMap((log) => recordsOf(log, files, names) ?? []);
   // The journals' pool stays open, since the analysis looks sessions up in it.
   const pools = files.flatMap(({ events, format }) => (format.isOneFamily ? [] : events.texts));
   for (const texts of new Set(pools)) texts.close();

@@ -10,16 +10,13 @@ import { EventTable, FILE, rebase } from "../scan/event-table.js";
 import { LineTimes, type PackedSummary, SKIPS_LOCATED } from "../scan/range-summary.js";
 import { type TextId, TextPool } from "../scan/text-pool.js";
 import type { LogHeader } from "../time/year.js";
-import { familyOf } from "./logs.js";
+import type { Named } from "./left-out.js";
+import { familyOf } from "./rotations.js";
 
 const MOST_RESERVED = 2 ** 24;
 const SPARE = 1.25;
 
-export interface FileFacts {
-  /** As the user gave it. */
-  name: string;
-  /** False for a file found in a folder or beside a journal, which is left out if it cannot be understood. */
-  named: boolean;
+export interface FileFacts extends Named {
   modifiedAt: number;
   dialect: Dialect;
   firstLine: string;
@@ -62,7 +59,6 @@ export class ScannedFile extends LineTimes {
   }
 
   whyUnread(): string {
-    if (this.isBlank) return "it is empty";
     if (this.overlong > 0) return `its lines are longer than ${LONGEST_LINE / MIB} MiB`;
     const fault = this.format.faultOf?.(this.facts.firstLine);
     return `no line is a valid ${this.format.name} line${fault ? ` (in the first, ${fault})` : ""}`;

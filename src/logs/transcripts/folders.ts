@@ -1,6 +1,6 @@
 import { type Dirent, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
-import { describeError, errorCode } from "../../system/errors.js";
+import { errorCode } from "../../system/errors.js";
 import { compareText } from "../../util/collections.js";
 
 const UUID = "[\\da-f]{8}(?:-[\\da-f]{4}){3}-[\\da-f]{12}";
@@ -16,17 +16,15 @@ const DEEPEST = 6;
 
 export const UUIDS = new RegExp(UUID, "g");
 
-const isJsonLines = (path: string): boolean => JSON_LINES.test(path);
+export const isJsonLines = (path: string): boolean => JSON_LINES.test(path);
 
-/** The files under a folder that may be transcripts. A folder that cannot be listed adds a note. */
-export function transcriptFilesUnder(folder: string, notes: string[], depth = DEEPEST): string[] {
+/** The files under a folder that may be transcripts. A folder that cannot be listed stands for its files, and fails to be read as they would. */
+export function transcriptFilesUnder(folder: string, depth = DEEPEST): string[] {
   let entries: Dirent[];
   try {
     entries = readdirSync(folder, { withFileTypes: true });
   } catch (error) {
-    if (errorCode(error) !== "ENOENT" && errorCode(error) !== "ENOTDIR")
-      notes.push(`Could not look for transcripts in ${folder}: ${describeError(error)}.`);
-    return [];
+    return errorCode(error) === "ENOENT" || errorCode(error) === "ENOTDIR" ? [] : [folder];
   }
   return entries
     .sort((a, b) => compareText(a.name, b.name))
@@ -34,14 +32,14 @@ export function transcriptFilesUnder(folder: string, notes: string[], depth = DE
       const path = join(folder, entry.name);
       if (entry.name.startsWith(".")) return [];
       if (!entry.isDirectory() && isJsonLines(path)) return path;
-      return !entry.isFile() && depth > 1 ? transcriptFilesUnder(path, notes, depth - 1) : [];
+      return !entry.isFile() && depth > 1 ? transcriptFilesUnder(path, depth - 1) : [];
     });
 }
 
 /** If these are the contents of an agent's folder: the transcripts under it, and the logs in it. */
-export function agentFilesAmong(files: string[], folders: string[], notes: string[]) {
+export function agentFilesAmong(files: string[], folders: string[]) {
   const under = (pattern: RegExp) =>
-    folders.filter((path) => pattern.test(basename(path))).flatMap((path) => transcriptFilesUnder(path, notes));
+    folders.filter((path) => pattern.test(basename(path))).flatMap((path) => transcriptFilesUnder(path));
   const transcripts = [...under(ROOTS), ...under(BRANCHES)];
   if (![...files, ...transcripts].some((path) => TRANSCRIPT_NAME.test(basename(path)))) return undefined;
   return { transcripts, logs: files.filter((path) => LOG_NAME.test(basename(path))) };

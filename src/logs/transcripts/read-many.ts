@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import type { SeekableInput, StreamedInput } from "../../system/input.js";
 import { sampleOf } from "../../system/input.js";
 import { sumBy } from "../../util/collections.js";
+import { unlessThrown } from "../../util/failure.js";
 import type { FileRequest, ReadOptions } from "../read-files.js";
 import { shareOut } from "../scan/threads.js";
 import {
@@ -72,12 +73,8 @@ export class TranscriptReader {
 }
 
 function sizeOf(path: string): number | undefined {
-  try {
-    const stats = statSync(path);
-    return stats.isFile() ? stats.size : undefined;
-  } catch {
-    return undefined;
-  }
+  const stats = unlessThrown(() => statSync(path));
+  return stats?.isFile() ? stats.size : undefined;
 }
 
 export const whyPacked = (input: SeekableInput | StreamedInput, path: string): string | undefined =>
