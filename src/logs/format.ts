@@ -11,6 +11,10 @@ import type { LogHeader } from "./time/year.js";
 export const SUPERVISED: PairingPolicy = { beforeMs: 0, afterMs: Number.POSITIVE_INFINITY, supervised: true };
 export const WITHIN_30S: PairingPolicy = { beforeMs: 0, afterMs: 30 * SECOND, supervised: false };
 
+/** For a format that other programs write in too. A log with none of its events is read for its silences. */
+export const plainIfEventless = ({ length }: Draft): Partial<FormatTraits> =>
+  length === 0 ? { chatters: true, rulesMayNotFit: true } : {};
+
 /** For signatures: the stamp of syslog and of journalctl's short forms, and the space after it. */
 export const SYSLOG_STAMP = String.raw`(?:[^\s\d]\S{1,11} +\d\d? [\d:.]{8,15}|\d{4}-\d\d-\d\dT[\d:.,+Z-]+|\S{2,11} \d{4}-\d\d-\d\d [\d:]{8} [A-Z+-]\w{1,4}|\d{10}\.\d{6}) `;
 

@@ -33,6 +33,8 @@ export type DaemonEvent = Mark & { row: number; daemon: string } & (
     | { kind: "daemon-start" }
     /** The start just before never served. */
     | { kind: "daemon-refused" }
+    /** It could not start, and no other is known to run. `reason` follows its name in a sentence. */
+    | { kind: "daemon-failed"; reason: string | null }
     | ({ kind: "daemon-stop"; reason: string | null; alive: number | null } & Pick<
         Rule,
         "says" | "routine" | "handsOver"

@@ -41,6 +41,8 @@ function sayDaemonEvent(event: DaemonEvent): string {
   switch (event.kind) {
     case "daemon-start":
       return `the ${event.daemon} started`;
+    case "daemon-failed":
+      return `the daemon ${event.reason}`;
     case "daemon-refused":
       return `another ${event.daemon} was already running`;
     case "daemon-stop": {

@@ -95,7 +95,18 @@ describe("a supervisor that gives up", () => {
     const report = await reportOn([before, both, error(60, "node"), online(60, "mail:1"), pm2.line(660, "hello")]);
     expect(report.stops).toMatchObject([{ name: "shop", to: null, failedToStart: true, finding: true }]);
     expect(report.summary).toMatch(/^shop has been down since 00:01 .*: it failed to start \(spawn node ENOENT\)\./);
-    expect(await reportOn([before, error(1, "ps"), error(30, "node")])).toMatchObject({ stops: [], findings: 0 });
+    expect(
+      await reportOn([before, error(1, "ps"), pm2.line(1, "Error: spawn ENOMEM"), error(30, "node")]),
+    ).toMatchObject({ stops: [], findings: 0 });
+  });
+
+  test("on an app that it could not spawn blames none that came up, and none if it cannot tell which", async () => {
+    const failure = [pm2.daemon(0), pm2.start(1), pm2.start(1, "mail:1"), pm2.line(1, "Error: spawn node ENOENT")];
+    const online = (at) => [pm2.line(at, "App [mail:1] online"), pm2.line(4, "App [shop:0] online")];
+    expect((await reportOn([failure, online(1)])).stops).toMatchObject([{ name: "shop", finding: true }]);
+    const unclear = await reportOn([failure, online(4)]);
+    expect(unclear).toMatchObject({ stops: [], findings: 1 });
+    expect(unclear.summary).toMatch(/^A service crashed at .* \(spawn node ENOENT\)/);
   });
 
   test("on its only app leaves one gap, however often a new daemon fails to spawn it", async () => {

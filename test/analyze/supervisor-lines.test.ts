@@ -285,6 +285,11 @@ describe("launchd", () => {
 
 describe("gunicorn", () => {
   const write = (at, message) => `[${spaced(at)} +0000] ${message.replace(/^(\d+) /, "[$1] [INFO] ")}`;
+  const serving = ["0 100 Starting gunicorn 23.0.0", "0 101 Booting worker with pid: 101"];
+  const refused = (at, pid) => [
+    `${at} ${pid} Starting gunicorn 23.0.0`,
+    `${at + 5} ${pid} Can't connect to /run/web.sock`,
+  ];
   // biome-ignore format: a log to a paragraph
   table("gunicorn", write, [
     ["a worker's timeout is the watchdog's, whatever the master guesses of memory",
@@ -296,12 +301,21 @@ describe("gunicorn", () => {
     ["an older master tells nothing of a worker that threw",
       ["0 101 Booting worker with pid: 101", "1 101 Exception in worker process", "1 101 Worker exiting (pid: 101)"],
       ["2 101 crashed"]],
-    ["a master that cannot listen has failed",
-      ["0 100 Starting gunicorn 23.0.0", "5 100 Can't connect to /run/web.sock"],
-      ["2 gunicorn crashed"], { findings: 1, gaps: [], summary: expect.stringMatching(/^gunicorn crashed at .* \(cannot listen on \/run\/web.sock\)/) }],
-    ["a second master that cannot listen does no harm, and does not hide the first one's shutdown",
-      ["0 100 Starting gunicorn 23.0.0", "0 101 Booting worker with pid: 101", "60 200 Starting gunicorn 23.0.0", "65 200 Can't connect to ('0.0.0.0', 8000)", "900 100 Handling signal: term"],
+    ["masters that cannot listen leave one gap, and none of them died",
+      [...refused(0, 100), ...refused(60, 110), "3605 120 Starting gunicorn 23.0.0", "3605 121 Booting worker with pid: 121"],
+      [], { findings: 1, gaps: [{ from: second(5), backAt: second(3605), why: "gunicorn could not listen on /run/web.sock" }] }],
+    ["a master that cannot listen does not shorten the outage before it",
+      [...serving, "60 100 Handling signal: term", ...refused(3000, 110), "3660 120 Starting gunicorn 23.0.0", "3660 121 Booting worker with pid: 121"],
+      [], { gaps: [{ cause: "shutdown", from: second(60), backAt: second(3660) }] }],
+    ["masters that are refused beside a working one do no harm, and do not hide its shutdown",
+      [...serving, ...refused(60, 200), ...refused(120, 210), "900 100 Handling signal: term"],
       [], { gaps: [{ cause: "shutdown", from: second(900) }] }],
+    ["an app's own trouble with a connection is no master's",
+      [...serving, "60 100 Handling signal: term", "61 101 Can't connect to MySQL server on 'db'"],
+      [], counted({ "daemon failed": 0 })],
+    ["a worker that outlived its master did not end in good order",
+      [...serving, "60 101 Parent changed, shutting down: <Worker 101>", "60 101 Worker exiting (pid: 101)", ...refused(3600, 200)],
+      ["3 101 crashed"], { gaps: [{ state: "quiet", finding: true }] }],
     ["an old master's stop leaves the new one's workers up",
       ["0 100 Starting gunicorn 23.0.0", "0 101 Booting worker with pid: 101", "60 200 Starting gunicorn 23.0.0", "60 201 Booting worker with pid: 201", "70 100 Handling signal: term", "70 101 Worker exiting (pid: 101)", "71 100 Shutting down: Master"],
       ["6 101 ended"], { gaps: [] }],
@@ -437,10 +451,14 @@ describe("an event that lies in no sample of a long log", () => {
     expect(report).toMatchObject({ inputs: [{ format }], exits: [{ line: 2001, kind: "crashed" }] });
   });
 
-  test("a log that only looks like gunicorn's keeps its silences, and its kicks are unknown", async () => {
-    const report = await reportOn([0, 60, 7200].map((at) => gunicorn(at, "INFO", "GET /health")));
+  test.each([
+    ["gunicorn's", (at) => gunicorn(at, "INFO", "GET /health")],
+    ["launchd's", (at) => mac(at, "com.apple.backupd[9]: hello")],
+    ["supervisord's", (at) => `${spaced(at)},050 DEBG hello`],
+  ])("a log that only looks like %s keeps its silences, and its kicks are unknown", async (_, write) => {
+    const report = await reportOn([0, 60, 7200].map(write));
     expect(report).toMatchObject({
-      gaps: [{ state: "silent", lastSeen: second(60) }],
+      gaps: [{ state: "silent", durationMs: 7140_000 }],
       pairing: { notKnown: ["kicks", "exits"] },
     });
   });

@@ -2,7 +2,7 @@ import type { DaemonEvent, DaemonEventOf } from "../../model/event.js";
 import type { Evidence } from "../../model/report.js";
 import { groupBy } from "../../util/collections.js";
 import { MINUTE } from "../../util/duration.js";
-import { citeDaemonEvent as citeEvent, SIGNS, sayDeath, sayHardDeath } from "../../wording/evidence.js";
+import { citeDaemonEvent as citeEvent, SIGNS, sayDeath, sayHardDeath, supervisorOf } from "../../wording/evidence.js";
 import type { LogSearch } from "./log-search.js";
 import { cite, FOREVER, type Incident } from "./stretch.js";
 
@@ -18,12 +18,23 @@ interface Downtime {
   noSuccessor?: DaemonEvent;
 }
 
-/** A log's shutdowns and hard deaths. */
+/** A log's shutdowns, hard deaths and failures to start. */
 export function daemonIncidents(search: LogSearch): Incident[] {
   const byDaemon = groupBy(withoutRefusedStarts(search.log.daemonEvents), ({ daemon }) => daemon);
   return [...byDaemon.values()]
     .flatMap((events) => findDowntimes(events, search, byDaemon.size === 1))
-    .flatMap((downtime) => incidentsOf(downtime, search));
+    .flatMap((downtime) => incidentsOf(downtime, search))
+    .concat(
+      search.log.daemonEvents.flatMap((event) => (event.kind === "daemon-failed" ? failedStart(event, search) : [])),
+    );
+}
+
+// A daemon that this log does not know of may be what kept it from starting.
+function failedStart(event: DaemonEventOf<"daemon-failed">, search: LogSearch): Incident {
+  const back = search.firstProofOfLife(event.at);
+  const says = `${supervisorOf(search.log.format)} ${event.reason}`;
+  const span = { from: event.at, to: back?.at ?? FOREVER };
+  return { cause: "gave-up", proves: "unknown", ...span, evidence: [citeEvent(event)], says, back };
 }
 
 function withoutRefusedStarts(events: readonly DaemonEvent[]): DaemonEvent[] {

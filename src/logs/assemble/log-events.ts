@@ -142,6 +142,8 @@ export class LogEvents implements Events {
     switch (kind) {
       case "daemon-stop":
         return { kind, ...mark, says, routine, handsOver, reason: this.status(row), alive };
+      case "daemon-failed":
+        return { kind, ...mark, reason: this.status(row) };
       case "adopt":
         return { kind, ...mark, alive, respawned: table.count(row, "respawned"), dead: table.count(row, "dead") };
       case "host-stop":

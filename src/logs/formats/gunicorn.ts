@@ -1,15 +1,20 @@
-import { type Draft, type FormatRule, SUPERVISED } from "../format.js";
+import { type Draft, type FormatRule, plainIfEventless, SUPERVISED } from "../format.js";
 import { textFormat } from "../scan/readers.js";
 import { PLAIN_QUOTING } from "./quoting.js";
 
 /** The worker's own last line, which does not tell how it went. */
 const LEAVING: FormatRule = { kind: "exit", exit: "ended", match: "Worker exiting (pid: {session})" };
 const THREW: FormatRule = { kind: "exit", exit: "crashed", status: "exception", match: "Exception in worker process" };
-const CANNOT_BOOT: FormatRule = { kind: "gave-up", match: "Reason: {status}.$" };
-const CANNOT_LISTEN: FormatRule = {
+const ORPHANED: FormatRule = {
   kind: "exit",
   exit: "crashed",
-  status: "cannot listen on ",
+  status: "its master had died",
+  match: "Parent changed, shutting down",
+};
+const CANNOT_BOOT: FormatRule = { kind: "gave-up", match: "Reason: {status}.$" };
+const CANNOT_LISTEN: FormatRule = {
+  kind: "daemon-failed",
+  status: "could not listen on ",
   match: "Can't connect to {status}",
 };
 
@@ -25,15 +30,16 @@ export const gunicorn = textFormat({
   shape: /^\[?\d{4}-\d\d-\d\d [\d:]{8}(?: [+-]\d{4}\])? \[\d+\] \[[A-Z]+\] /,
   signature:
     /^\[?[\d-]{10} [^a-z]{8,15} \[\d+\] \[[A-Z]+\] (?:Starting gunicorn |Booting worker with|WORKER TIMEOUT|Worker (?:\(pid:|with pid |exiting \())/,
-  // An app can fill the log with lines of its own. If none of gunicorn's is among them, its silences are all there is.
+  // An app can fill the log with lines of its own.
   sufficientShape: /^\[[\d-]{10} [\d:]{8} [+-]\d{4}\] \[\d+\] \[[A-Z]+\] /,
-  traitsOf: ({ length }) => (length === 0 ? { chatters: true, rulesMayNotFit: true } : {}),
+  traitsOf: plainIfEventless,
   heads: ["[{time}] [{pid}] [{_}] ", "{time} [{pid}] [{_}] ", "[{time}]"],
   rules: [
     { kind: "start", match: "Booting worker with pid: {session}" },
     { kind: "kick", cause: "watchdog", says: "on a worker timeout", match: "WORKER TIMEOUT (pid:{session})" },
     LEAVING,
     THREW,
+    ORPHANED,
     {
       after: ["Worker (pid:{session}) ", "Worker with pid {session} "],
       rules: [
@@ -88,7 +94,7 @@ function foldExits(events: Draft): void {
   for (let row = 0; row < events.length; row++) {
     const rule = events.rule(row);
     const { kind } = rule;
-    if (rule === THREW) events.setField(row, "session", events.field(row, "pid"));
+    if (rule === THREW || rule === ORPHANED) events.setField(row, "session", events.field(row, "pid"));
     if (kind === "start" || kind === "kick") exits.forget(row);
     if (kind !== "exit") continue;
     const before = exits.get(row);
@@ -103,19 +109,18 @@ function followMasters(events: Draft): void {
   let isServing = false;
   for (let row = 0; row < events.length; row++) {
     const rule = events.rule(row);
+    if (rule === ORPHANED || rule === CANNOT_BOOT) isServing = false;
     if (rule.kind === "daemon-start") [startBefore, start] = [start, row];
     else if (rule.kind === "start" || rule.kind === "kick") isServing = true;
     else if (rule === CANNOT_LISTEN) {
-      // It never served. Another master may hold the address, and then it did no harm either.
-      if (start !== undefined && events.field(start, "pid") === events.field(row, "pid")) {
-        events.drop(start);
-        start = startBefore;
-      }
-      if (isServing) events.drop(row);
-      else events.setField(row, "session", "gunicorn");
+      // An app can write such a line too. A master that is refused beside a working one does no harm.
+      const own = start !== undefined && events.field(start, "pid") === events.field(row, "pid") ? start : undefined;
+      if (own === undefined || isServing) events.drop(row);
+      if (own === undefined) continue;
+      events.drop(own);
+      start = startBefore;
     } else if (rule.kind === "exit") exit = rule.exit === "crashed" || exit === undefined ? row : exit;
     else if (rule === CANNOT_BOOT) {
-      isServing = false;
       // The master's last lines are then no orderly shutdown.
       if (stop !== undefined) events.drop(stop);
       if (exit !== undefined) events.setField(row, "session", events.field(exit, "session"));

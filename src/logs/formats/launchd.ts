@@ -1,4 +1,4 @@
-import { type Draft, type RuleTree, SUPERVISED, SYSLOG_STAMP } from "../format.js";
+import { type Draft, plainIfEventless, type RuleTree, SUPERVISED, SYSLOG_STAMP } from "../format.js";
 import { textFormat } from "../scan/readers.js";
 import { OPEN } from "./quoting.js";
 
@@ -60,6 +60,7 @@ export const launchd = textFormat({
     { kind: "reboot", match: "bootlog[{_}]: BOOT_TIME" },
   ],
   settle: nameServices,
+  traitsOf: plainIfEventless,
   samples: [
     ["start system/job", "2026-11-02 09:00:00.000001 (system/job [70]) <Notice>: Successfully spawned job[70]"],
     ["kick system/job", "2026-11-02 09:01:00.000001 (system/job [70]) <Notice>: signaled service: Killed: 9"],

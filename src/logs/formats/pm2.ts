@@ -17,15 +17,19 @@ const EXITS: FormatRule[] = [
 const ONLINE: FormatRule = { kind: "start", firstOnly: true, match: "online" };
 const KICK: FormatRule = { kind: "kick", match: "Stopping app:{name} id:{id}" };
 
-/** pm2 calls such an app online, and never tries again. The error names no app, and comes straight after that line. */
+/** pm2 calls such an app online, and never tries again. The error names no app. */
 const NOT_SPAWNED: FormatRule = {
   kind: "no-start",
   cause: "gave-up",
   status: "spawn ",
   match: "Error: spawn {status}",
 };
-/** pm2 runs these itself, to measure and to kill its apps. */
-const OWN_TOOLS = /^(?:ps|pgrep|wmic|getconf|powershell\S*) /;
+/** The same, where it could be any of several apps'. */
+const ONE_NOT_SPAWNED: FormatRule = { kind: "exit", exit: "crashed", status: "spawn " };
+/** An app's program, and not one that pm2 runs itself to measure and to kill its apps. */
+const APP_PROGRAM = /^(?!(?:ps|pgrep|wmic|getconf|powershell\S*) ).+ E[A-Z]+$/;
+/** How many rows around the error are searched for its app. */
+const SPAWN_REACH = 16;
 
 /** These tell why the kick that follows is given. */
 const OVER_MEMORY: FormatRule = {
@@ -71,7 +75,7 @@ export const pm2 = textFormat({
       ],
     },
     { kind: "start", match: "Starting execution sequence in {_} for app name:{name} id:{id}" },
-    ...[NOT_SPAWNED, OVER_MEMORY, FILE_CHANGED, KICK, ...KICKS_WITH_CAUSE],
+    ...[NOT_SPAWNED, ONE_NOT_SPAWNED, OVER_MEMORY, FILE_CHANGED, KICK, ...KICKS_WITH_CAUSE],
     { kind: "cancel", match: "app={name} id={id} does not have a pid" },
     { kind: "escalate", match: "Process with pid {_} still alive after" },
     { kind: "gave-up", match: "Script {_} had too many unstable restarts" },
@@ -120,11 +124,23 @@ function nameSessions(events: Draft): void {
 function nameFailedSpawns(events: Draft): void {
   for (let row = 0; row < events.length; row++) {
     if (events.rule(row) !== NOT_SPAWNED) continue;
-    const followsStart =
-      row > 0 && events.rule(row - 1).kind === "start" && events.time(row) - events.time(row - 1) <= SECOND;
-    if (!followsStart || OWN_TOOLS.test(events.field(row, "status") ?? "")) events.drop(row);
-    else events.setField(row, "session", events.field(row - 1, "session"));
+    const [app, ...others] = APP_PROGRAM.test(events.field(row, "status") ?? "") ? suspectsOf(row, events) : [];
+    if (app === undefined) events.drop(row);
+    else if (others.length > 0) events.setRule(row, ONE_NOT_SPAWNED);
+    else events.setField(row, "session", app);
   }
+}
+
+/** The error comes straight after its app's `online`. With `wait_ready` that line comes seconds later instead. */
+function suspectsOf(error: number, events: Draft): Set<string | null> {
+  const suspects = new Set<string | null>();
+  for (let row = Math.max(0, error - SPAWN_REACH); row < Math.min(events.length, error + SPAWN_REACH); row++) {
+    const [rule, app] = [events.rule(row), events.field(row, "session")];
+    if (Math.abs(events.time(row) - events.time(error)) > SECOND) continue;
+    if (rule.kind === "start" && (rule === ONLINE ? row === error - 1 : row < error)) suspects.add(app);
+    else if (rule === ONLINE || (rule === NOT_SPAWNED && row < error)) suspects.delete(app);
+  }
+  return suspects;
 }
 
 function explainKicks(events: Draft): void {

@@ -21,7 +21,7 @@ export const supervisord = textFormat({
   restartsWithinMs: 5 * SECOND,
   shape: /^\d{4}-\d\d-\d\d [\d:]{8},\d{3} [A-Z]{4} /,
   signature:
-    /^[\d-]{10} [\d:]{8},\d{3} (?:DEBG |TRAC |BLAT |[A-Z]{4} (?:spawn(?:ed: '|err: )|(?:exited|stopped): \S+ \(|(?:success|gave up): \S+ entered|supervisord started|waiting for .+ to (?:stop|die)$|reaped unknown pid))/,
+    /^[\d-]{10} [\d:]{8},\d{3} (?:DEBG '.+' std(?:out|err) output:$|[A-Z]{4} (?:spawn(?:ed: '|err: )|(?:exited|stopped): \S+ \(|(?:success|gave up): \S+ entered|supervisord started|waiting for .+ to (?:stop|die)$|reaped unknown pid))/,
   // The level differs between versions, so it is passed over.
   heads: ["{time} {_} ", "{time}"],
   rules: [
