@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { loadConfig } from "../config/load.js";
 import type { FileRequest } from "../logs/read-files.js";
 import { agentFilesAmong } from "../logs/transcripts/folders.js";
@@ -13,6 +13,9 @@ import { Failure, unlessThrown } from "../util/failure.js";
 import { plural } from "../util/text.js";
 
 const PROSE = /(?:\.md|README(?:\.txt)?)$/i;
+/** These are archives, and hold no logs. */
+const PROGRAM = /\.(?:jar|war|whl)$/;
+const LOG_LIKE = /log|\.(?:out|err|ndjson|jsonl)\b/i;
 
 const found = (path: string): FileRequest => ({ path, named: false });
 export const foundTranscript = (path: string): FileRequest => ({ path, named: false, onlyTranscript: true });
@@ -67,16 +70,17 @@ function filesUnder(folder: string, notes: string[], visited: Set<string>): File
     // Hidden files hold secrets and state, and never logs.
     const names = readdirSync(folder).filter((name) => !name.startsWith("."));
     const paths = names.sort().map((name) => join(folder, name));
+    const files = paths.filter((path) => !PROGRAM.test(path) && unlessThrown(() => statSync(path))?.isFile());
     // A link that leads nowhere may be a log on a disk that is gone.
-    const files = paths.filter((path) => unlessThrown(() => statSync(path))?.isFile() ?? !PROSE.test(path));
+    const broken = paths.filter((path) => LOG_LIKE.test(basename(path)) && !existsSync(path)).map(found);
     const folders = files.length < paths.length ? paths.filter(isFolder) : [];
     const ofAgents = agentFilesAmong(files, folders);
-    if (ofAgents) return [...ofAgents.logs.map(found), ...ofAgents.transcripts.map(foundTranscript)];
+    if (ofAgents) return [...broken, ...ofAgents.logs.map(found), ...ofAgents.transcripts.map(foundTranscript)];
     if (files.every((path) => PROSE.test(path)) && folders.length > 0)
-      return folders.flatMap((path) => filesUnder(path, notes, visited));
+      return [...broken, ...folders.flatMap((path) => filesUnder(path, notes, visited))];
     if (folders.length > 0)
       notes.push(`Did not read ${plural(folders.length, "subfolder")} of ${folder}; to read one, name it.`);
-    return files.map(found);
+    return [...broken, ...files.map(found)];
   } catch (error) {
     throw error instanceof Failure
       ? error

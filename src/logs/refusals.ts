@@ -10,7 +10,9 @@ const OTHER_JOURNAL_FORM =
 export function whyMisshapen(text: string): string | undefined {
   const [start = ""] = text.slice(0, 4096).split("\n", 1);
   const hasOtherLineEnds = text.trimEnd().split("\n", 4).length < 4 && start.trimEnd().split("\r").length > 2;
-  if (hasOtherLineEnds) return "its lines end in a bare CR; convert them with tr '\\r' '\\n'";
+  // A progress bar ends its lines so too.
+  if (hasOtherLineEnds && /\d\d:\d\d:\d\d|\d{10}/.test(start))
+    return "its lines end in a bare CR; convert them with tr '\\r' '\\n'";
   const lines = text.slice(0, 8192).split("\n", 2);
   if (lines.some((line) => OTHER_JOURNAL_FORM.test(line)))
     return "journalctl wrote it in a form that is not read; use -o json";

@@ -25,6 +25,8 @@ export interface LogRecords {
   /** Both are sorted by their start, and both break at each of the daemon's events. */
   activity: Span[];
   dated: Span[];
+  /** What is down at its last line may be assumed to stay so until then. It is that line, if a rotation is missing after it. */
+  horizon: number;
   /** The lines carry no session, so pairing can go only by time. */
   keyless: boolean;
 }

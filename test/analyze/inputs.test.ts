@@ -178,7 +178,7 @@ describe("damage", () => {
     expect(JSON.parse(stdout).summary).toMatch(new RegExp(`Nothing is known of logs/other.log, since ${cause}\\.$`));
   });
 
-  test("a link in a folder that leads nowhere is no all-clear, unless it is prose", async () => {
+  test("a link in a folder that leads nowhere is no all-clear, if it is named like a log", async () => {
     const box = sandbox();
     box.write("logs/daemon.log", text([argus.status(0), argus.status(7)]));
     symlinkSync("gone", box.path("logs/README"));
@@ -195,6 +195,8 @@ describe("damage", () => {
     box.write("logs/daemon.pid", "4120\n");
     box.write("logs/state.db", Buffer.from("SQLite format 3\0\0\0"));
     box.write("logs/new.log", "");
+    box.write("logs/app.jar", Buffer.from("504b03041400", "hex"));
+    box.write("logs/download.out", " 1%\r 2%\r 3%\r 4%\r");
     expect((await box.run(["analyze", "logs", "--check"])).code).toBe(0);
   });
 

@@ -3,6 +3,7 @@ import { symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { argus, minute, pairsIn, reportOn, T0, text, ticks } from "../support/logs.js";
 import { sandbox } from "../support/sandbox.js";
+import { pm2 } from "../support/supervisor-lines.js";
 
 const chatter = (from, to, word = "ok") =>
   Array.from({ length: (to - from) / 5 + 1 }, (_, index) => `${minute(from + 5 * index)} ${word}`);
@@ -46,6 +47,9 @@ describe("files", () => {
     ["a count is skipped", "app.log.2", {}, 2],
     ["the count between cannot be read", "app.log.2", { "app.log.1.xz": XZ }, 2],
     ["a date between cannot be read", "app.log-20260827", { "app.log-20260828.xz": XZ }, 2],
+    ["number 0 cannot be read", "app.log.1", { "app.log.0.xz": XZ }, 2],
+    ["a later part of its day cannot be read", "app.2026-08-27.0.log", { "app.2026-08-27.1.log.xz": XZ }, 2],
+    ["the number is a day of the month", "app.03.log", {}, 1],
     ["the count between is empty", "app.log.2", { "app.log.1": "" }, 1],
     ["only an older date cannot be read", "app.log-20260827", { "app.log-20260826.xz": XZ }, 1],
     ["the number is a process id", "app.log.31337", {}, 1],
@@ -60,6 +64,18 @@ describe("files", () => {
       2 - logs,
       logs === 2,
     ]);
+  });
+
+  test("that are numbered by the hour have a silence where an hour has no file", async () => {
+    const report = await reportOn({ "app.log.10": chatter(600, 655), "app.log.14": chatter(840, 895) });
+    expect(closedGaps(report)).toEqual([["app.log.14", minute(655), minute(840)]]);
+  });
+
+  test.each([[[]], [["--session", "shop"]]])("carry no outage past a missing rotation, with %j", async (flags) => {
+    const older = [pm2.daemon(0), pm2.start(1), pm2.exit(60, "shop:0", 1), pm2.gaveUp(60)];
+    const files = { "pm2.log.2": older, "pm2.log": [pm2.start(90_000), pm2.line(180_000, "hello")] };
+    const report = await reportOn(files, ["--since", minute(2000), "--until", minute(3000), ...flags]);
+    expect(report).toMatchObject({ findings: 0, gaps: [], stops: [] });
   });
 
   test("that hold the same lines are one log, however much they overlap", async () => {
@@ -161,6 +177,17 @@ describe("a folder", () => {
     box.write("logs/README.md", "Logs of two hosts.\n");
     symlinkSync(box.path("logs"), box.path("logs/b/loop"));
     expect(labelsOf(await read(box))).toEqual(["logs/a/app.log", "logs/b/2026/app.log"]);
+  });
+
+  test("of folders is read although a link in it leads nowhere", async () => {
+    const box = sandbox();
+    box.write("runs/first/app.log", text(chatter(0, 60)));
+    for (const link of ["latest", "latest.log"]) symlinkSync("pruned", box.path(`runs/${link}`));
+    const { inputs } = JSON.parse((await box.run(["analyze", "runs", "--json"])).stdout);
+    expect(inputs.map(({ file, format }) => `${file} ${format}`)).toEqual([
+      "runs/first/app.log dated",
+      "runs/latest.log unknown",
+    ]);
   });
 
   test("with files of its own says that its subfolders were not read", async () => {

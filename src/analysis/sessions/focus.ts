@@ -99,8 +99,8 @@ function stretchesOfRuns(
 ): Stretch[] {
   const { search } = account;
   const stops = sortByTime(account.stops.filter(({ key }) => keys.includes(key)));
-  const { events, format } = search.log;
-  const end = endOf(extent);
+  const { events, format, horizon } = search.log;
+  const end = Math.min(horizon, endOf(extent));
   const firstStart = runs[0]?.start;
   let reached = Math.max(extent.record.from, firstStart === undefined ? 0 : events.time(firstStart));
   const stretches = outside(extent.record.from, reached);
@@ -142,5 +142,5 @@ function stretchesOfRuns(
       add({ state: "live", first, last: first }, search.lastLine?.at ?? end);
     }
   }
-  return [...stretches, ...outside(reached, end)];
+  return [...stretches, ...outside(reached, endOf(extent))];
 }

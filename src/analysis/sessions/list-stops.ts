@@ -34,7 +34,7 @@ export function listStops({ logs, drafts }: Layout, gaps: Gap[], window: TimeWin
     const end = Math.max(account.end, ticks.at(-1)?.at ?? 0);
     return endedByTicks(log, ticks).flatMap((stop) => {
       const { key, at: from, to, cause, detail, why, failedToStart, file, line } = stop;
-      if (!sessions.includes(key) || from > window.to || (to ?? window.to) < window.from) return [];
+      if (!sessions.includes(key) || from > window.to || (to ?? sessions.log.horizon) < window.from) return [];
       const durationMs = Math.max(0, (to ?? end) - from);
       const outage = outageOf(stop, outages);
       const finding = isFinding(stop, outage?.gap, sessions.log.format.provesQuiet === true);

@@ -29,7 +29,7 @@ export function accountOf(sessions: LogSessions, endings: Endings, minSilenceMs:
   const search = new LogSearch(log);
   const host = hostIncidents(search, endings);
   const daemon = daemonIncidents(search);
-  const end = Math.max(until, search.lastLine?.at ?? 0);
+  const end = Math.max(Math.min(until, log.horizon), search.lastLine?.at ?? 0);
   const { stops, emptyTimes } = followSessions(sessions, search, endings, [...daemon, ...host], { minSilenceMs, end });
   const incidents = [...withoutRepeats([...emptyTimes, ...daemon], minSilenceMs), ...loginIncidents(search), ...host];
   for (const incident of incidents) incident.loggedUntil = search.lastLine?.at;

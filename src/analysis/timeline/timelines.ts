@@ -51,9 +51,10 @@ export function draftTimelines(joined: Joined[], lone: LogAccount[], extent: Ext
     }),
     ...lone.map((account) => {
       const { to } = spanOfLog(account);
+      const { format, horizon } = account.search.log;
       return draftOfLog(
         account,
-        dueUntil(to, account.search.log.format.chatters ? othersGoOn(to) : to),
+        Math.min(horizon, dueUntil(to, format.chatters ? othersGoOn(to) : to)),
         extent,
         options,
       );

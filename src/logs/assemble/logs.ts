@@ -21,6 +21,7 @@ export interface Log {
   hosts: string[];
   /** What tells it from the other logs in the same files. */
   qualifier?: string;
+  isCutShort?: boolean;
 }
 
 /** A booting host may not know its name yet, and other logs have a level or a tag in the host's place. */
@@ -29,7 +30,9 @@ const NO_NAME = /^(?:localhost(?:\..*)?|trace|debug|info|notice|warn(?:ing)?|err
 /** Sorts files into logs, each one daemon's on one host, so that a busy one cannot hide another's silence. */
 export function logsOf(files: readonly DatedFile[], leftOut: LeftOut, notes: Notes): Log[] {
   const inOrder = files.toSorted((a, b) => a.first - b.first || compareText(a.file.input.file, b.file.input.file));
-  return rotationsOf(inOrder, leftOut, notes).flatMap(byHost);
+  return rotationsOf(inOrder, leftOut, notes).flatMap(({ files, isCutShort }) =>
+    byHost(files).map((log) => ({ ...log, isCutShort })),
+  );
 }
 
 interface Share extends Part {

@@ -56,7 +56,11 @@ export function noteSkipped({ input, overlong }: Pick<ScannedFile, "input" | "ov
 }
 
 /** Settles one log's events, and counts what each rule matched in each of its files. */
-function recordsOf({ parts, hosts, qualifier }: Log, files: ScannedFile[], names: string[]): LogRecords | undefined {
+function recordsOf(
+  { parts, hosts, qualifier, isCutShort }: Log,
+  files: ScannedFile[],
+  names: string[],
+): LogRecords | undefined {
   const [head, ...rest] = parts;
   if (!head) return undefined;
   const { format } = head.file;
@@ -85,7 +89,8 @@ function recordsOf({ parts, hosts, qualifier }: Log, files: ScannedFile[], names
 
   const byStart = (spans: Span[]) => spans.sort((a, b) => a.first.at - b.first.at);
   const apart = [qualifier ?? [], head.file.facts.dialect.isExcerpt ? format.name : []].flat();
-  const newest = (maxBy(parts, ({ last }) => last) ?? head).file.input.file;
+  const latest = maxBy(parts, ({ last }) => last) ?? head;
+  const newest = latest.file.input.file;
   return {
     label: apart.length > 0 ? `${newest} (${apart.join(", ")})` : newest,
     format: traits ? { ...format, ...traits } : format,
@@ -95,6 +100,7 @@ function recordsOf({ parts, hosts, qualifier }: Log, files: ScannedFile[], names
     daemonEvents: sortByTime(daemonEvents),
     activity: byStart(parts.flatMap(({ activity }) => activity)),
     dated: byStart(parts.flatMap(({ dated }) => dated)),
+    horizon: isCutShort ? latest.last : Number.POSITIVE_INFINITY,
     keyless: lacksKeys(typed, "kick") || lacksKeys(typed, "exit"),
   };
 }

@@ -14,15 +14,21 @@ const PACKED = /(?:\.(?:gz|zst|xz|bz2|lz4|br|zip|Z))+$/;
 const DATE = /(?:^|[._-]+)((?:19|20)\d\d-?\d\d-?\d\d[\d_T:-]*|1\d{9}\b)/;
 // `worker-1.log` is no rotation of `worker.log`, as `worker.log.1` and `worker-20260828.log` are.
 const COUNT = /\.(\d+|old|bak)(?=$|\.[a-z]+$)/;
-/** A higher number is a process id, or the like. */
-const HIGHEST_COUNT = 999;
+/** Other numbers are process ids, hours and the like. */
+const COUNTED = /^(?:0|[1-9]\d{0,2})$/;
+const CURRENT = -1;
 
-/** A file's name, parted from what its rotation added. The count of the current file is 0. */
+/** A file's name, parted from what its rotation added. */
 function partsOf(path: string) {
   const name = basename(path).replace(PACKED, "");
   const undated = name.replace(DATE, "");
-  const [date, count = 0] = [DATE.exec(name)?.[1], COUNT.exec(undated)?.[1]];
-  return { stem: resolve(dirname(path), undated.replace(COUNT, "") || "_"), date, count: Number(count) };
+  const [date, suffix] = [DATE.exec(name)?.[1], COUNT.exec(undated)?.[1]];
+  return {
+    stem: resolve(dirname(path), undated.replace(COUNT, "") || "_"),
+    /** With any number that follows it. Dated names go up with time, and counted ones down. */
+    date: date && `${date}.${suffix ?? ""}`,
+    count: suffix === undefined ? CURRENT : COUNTED.test(suffix) ? Number(suffix) : Number.NaN,
+  };
 }
 
 /** The same for files that lie in one folder and share a format, and a name but for its dates and rotation suffixes. */
@@ -32,54 +38,66 @@ export function familyOf(path: string, { name, companions, isOneFamily }: LogFor
   return [name, dirname(stem), companions ? basename(stem).replace(companions, "/") : basename(stem)].join("\n");
 }
 
-/** Sorts files, which are in time order, into the sets that tell one unbroken history each. */
-export function rotationsOf(files: DatedFile[], leftOut: LeftOut, notes: Notes): DatedFile[][] {
+/** Files that tell one unbroken history. */
+export interface Rotations {
+  files: DatedFile[];
+  /** The next rotation is missing, and later ones are a log of their own. */
+  isCutShort: boolean;
+}
+
+/** `files` are in time order. */
+export function rotationsOf(files: DatedFile[], leftOut: LeftOut, notes: Notes): Rotations[] {
   const isMissingOne = holeFinder(
     [...files.map(nameOf), ...leftOut.empty],
     leftOut.lost.map(({ file }) => file),
   );
-  const goesOn = (earlier: DatedFile, later: DatedFile) => {
-    if (
-      later.first - earlier.last >= later.file.facts.dialect.longestStep &&
-      isMissingOne(nameOf(earlier), nameOf(later))
-    ) {
-      notes.add(
-        "rotation",
-        `A rotation between ${nameOf(earlier)} and ${nameOf(later)} is missing, so they are read as two logs.`,
-      );
-      return false;
-    }
-    return later.file.format.companions?.test(basename(nameOf(later))) || !ranSideBySide(earlier, later);
-  };
   return [...groupBy(files, ({ file }) => file.family).values()].flatMap((family) => {
-    const sets: DatedFile[][] = [];
-    let furthest: { file: DatedFile; set: DatedFile[] } | undefined;
+    const sets: Rotations[] = [];
+    const lastOfStem = new Map<string, string>();
+    let furthest: { file: DatedFile; set: Rotations } | undefined;
     for (const file of family) {
-      const set = furthest && goesOn(furthest.file, file) ? furthest.set : [];
-      if (set.push(file) === 1) sets.push(set);
+      const { format, facts } = file.file;
+      const { stem } = partsOf(facts.name);
+      const before = lastOfStem.get(stem);
+      lastOfStem.set(stem, facts.name);
+      const isApart = furthest && file.first - furthest.file.last >= facts.dialect.longestStep;
+      if (furthest && isApart && before && isMissingOne(before, facts.name)) {
+        notes.add(
+          "rotation",
+          `A rotation between ${before} and ${facts.name} is missing, so they are read as two logs.`,
+        );
+        furthest.set.isCutShort = true;
+        furthest = undefined;
+      }
+      const isCompanion = format.companions?.test(basename(facts.name));
+      const set: Rotations =
+        furthest && (isCompanion || !ranSideBySide(furthest.file, file))
+          ? furthest.set
+          : { files: [], isCutShort: false };
+      if (set.files.push(file) === 1) sets.push(set);
       if (!furthest || file.last > furthest.file.last) furthest = { file, set };
     }
     return sets;
   });
 }
 
-const nameOf = ({ file }: DatedFile) => file.input.file;
+const nameOf = ({ file }: DatedFile) => file.facts.name;
+const isEarlier = (date: string, other: string) => date.localeCompare(other, "en", { numeric: true }) < 0;
 
-/** Tells by their names whether a file belongs between two: a count is skipped, or one of a date between was lost. */
+/** Tells by their names whether a file belongs between two of one stem: it was lost, or its count is skipped. */
 function holeFinder(read: string[], lost: string[]) {
   const [readOf, lostOf] = [read, lost].map((paths) => groupBy(paths.map(partsOf), ({ stem }) => stem));
   return (earlier: string, later: string): boolean => {
     const [from, to] = [partsOf(earlier), partsOf(later)];
-    if (from.stem !== to.stem) return false;
-    if (from.date !== to.date) {
-      const isBetween = (date = "") => date > (from.date ?? date) && (to.date === undefined || date < to.date);
-      return lostOf?.get(from.stem)?.some(({ date }) => isBetween(date)) ?? false;
-    }
-    const [low, high] = [Math.min(from.count, to.count), Math.max(from.count, to.count)];
-    const between = readOf
-      ?.get(from.stem)
-      ?.filter(({ date, count }) => date === from.date && count > low && count < high);
-    return high <= HIGHEST_COUNT && new Set(between?.map(({ count }) => count)).size < high - low - 1;
+    const isBetween = ({ date, count }: typeof from) =>
+      from.date
+        ? date !== undefined && isEarlier(from.date, date) && (!to.date || isEarlier(date, to.date))
+        : !date && (count - from.count) * (count - to.count) < 0;
+    if (lostOf?.get(from.stem)?.some(isBetween)) return true;
+    // Not every scheme has a number 0.
+    const skipped = from.date || to.date ? 0 : from.count - Math.max(0, to.count) - 1;
+    const found = skipped > 0 ? readOf?.get(from.stem)?.filter((own) => own.count > 0 && isBetween(own)) : [];
+    return new Set(found?.map(({ count }) => count)).size < skipped;
   };
 }
 
