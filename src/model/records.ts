@@ -114,6 +114,8 @@ export interface TickRow extends Mark {
   interim: Interim | undefined;
   /** How many ticks with a stray date lay between the row before and this one. */
   setAsideBefore?: number;
+  /** The file that belongs between the row before and this one was not read. */
+  followsMissingRotation?: boolean;
   /** By how much the wall clock ran ahead of the uptime, or fell behind it, from the row before to this one. */
   clockStep?: number;
 }

@@ -1,7 +1,7 @@
 // Which files and lines are one log. Every log here is synthetic.
 import { symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { argus, minute, pairsIn, reportOn, T0, text, ticks } from "../support/logs.js";
+import { argus, MINUTE, minute, pairsIn, reportOn, T0, text, ticks } from "../support/logs.js";
 import { sandbox } from "../support/sandbox.js";
 import { pm2 } from "../support/supervisor-lines.js";
 
@@ -64,6 +64,27 @@ describe("files", () => {
       2 - logs,
       logs === 2,
     ]);
+  });
+
+  const rebooted = { boot: "b2" };
+  test.each([
+    ["a count is skipped", {}, {}, null],
+    ["a count is skipped, in which the host booted", {}, rebooted, null],
+    ["the count between cannot be read", { "beat.ndjson.1.xz": XZ }, {}, null],
+    ["the count between is empty", { "beat.ndjson.1": "" }, {}, "recorder"],
+    [
+      "the count between has only another host's ticks",
+      { "beat.ndjson.1": text(ticks(0, 240, { host: "bo" })) },
+      {},
+      "recorder",
+    ],
+  ])("of a journal give a hole a cause only if none is missing there: %s", async (_, others, later, cause) => {
+    const box = sandbox();
+    const files = { "beat.ndjson.2": text(ticks(0, 60)), "beat.ndjson": text(ticks(180, 240, later)), ...others };
+    for (const [name, content] of Object.entries(files)) box.write(`logs/${name}`, content);
+    const { gaps, notes } = JSON.parse((await box.run(["analyze", "logs", "--json"])).stdout);
+    expect(gaps).toMatchObject([{ state: "unobserved", from: minute(60), durationMs: 120 * MINUTE, cause }]);
+    expect(/rotation between .* is missing/.test(notes.join())).toBe(cause === null);
   });
 
   test("that are numbered by the hour have a silence where an hour has no file", async () => {

@@ -100,6 +100,7 @@ export class TickSteps {
   }
 
   causeOfHole(before: TickRow, row: TickRow): Cause | undefined {
+    if (row.followsMissingRotation) return undefined;
     if (hasRebooted(before, row)) return "reboot";
     const elapsed = this.elapsed(before, row);
     const explains = (part: number, whole: number) =>

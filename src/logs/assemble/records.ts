@@ -14,6 +14,7 @@ import { LogEvents } from "./log-events.js";
 import { type Log, logsOf } from "./logs.js";
 import type { Notes } from "./notes.js";
 import { orderEvents } from "./order-events.js";
+import { markMissingRotations } from "./rotations.js";
 import type { ScannedFile } from "./scanned-file.js";
 
 /** What a report calls the lines of a kind, where that is not the kind in plain words. Some are not counted. */
@@ -39,12 +40,10 @@ export function mergeFiles(files: ScannedFile[], leftOut: LeftOut, options: Time
   // The journals' pool stays open, since the analysis looks sessions up in it.
   const pools = files.flatMap(({ events, format }) => (format.isOneFamily ? [] : events.texts));
   for (const texts of new Set(pools)) texts.close();
-  return {
-    inputs,
-    logs,
-    journals: journalRecordsOf(files, options.now, notes),
-    actions: actionsOf(files),
-  } satisfies Partial<Records>;
+  const journals = journalRecordsOf(files, options.now, notes);
+  const journalNames = files.flatMap(({ ticks, input }) => (ticks.size > 0 ? input.file : []));
+  markMissingRotations(journals, journalNames, leftOut, notes);
+  return { inputs, logs, journals, actions: actionsOf(files) } satisfies Partial<Records>;
 }
 
 export function noteSkipped({ input, overlong }: Pick<ScannedFile, "input" | "overlong">, notes: Notes): void {

@@ -1,8 +1,10 @@
 // Which files are the rotations of one log.
 
 import { basename, dirname, resolve } from "node:path";
+import type { JournalRecords, TickRow } from "../../model/records.js";
 import { groupBy } from "../../util/collections.js";
 import type { LogFormat } from "../format.js";
+import { isInTime } from "../journal/streaks.js";
 import { RULE, SESSION } from "../scan/event-table.js";
 import type { DatedFile, LineSpans } from "./date-files.js";
 import type { LeftOut } from "./left-out.js";
@@ -47,10 +49,7 @@ export interface Rotations {
 
 /** `files` are in time order. */
 export function rotationsOf(files: DatedFile[], leftOut: LeftOut, notes: Notes): Rotations[] {
-  const isMissingOne = holeFinder(
-    [...files.map(nameOf), ...leftOut.empty],
-    leftOut.lost.map(({ file }) => file),
-  );
+  const isMissingOne = holeFinder(files.map(nameOf), leftOut);
   return [...groupBy(files, ({ file }) => file.family).values()].flatMap((family) => {
     const sets: Rotations[] = [];
     const lastOfStem = new Map<string, string>();
@@ -81,22 +80,38 @@ export function rotationsOf(files: DatedFile[], leftOut: LeftOut, notes: Notes):
   });
 }
 
+/** A journal stays one timeline, since its ticks show the hole. They cannot show what happened in it. */
+export function markMissingRotations(journals: JournalRecords[], read: string[], leftOut: LeftOut, notes: Notes): void {
+  if (read.length < 2) return;
+  const isMissingOne = holeFinder(read, leftOut);
+  for (const { ticks } of journals) {
+    for (let index = 1; index < ticks.length; index++) {
+      const [before, row] = [ticks[index - 1] as TickRow, ticks[index] as TickRow];
+      if (before.file === row.file || isInTime(before, row) || !isMissingOne(before.file, row.file)) continue;
+      row.followsMissingRotation = true;
+      notes.add("rotation", `A rotation between ${before.file} and ${row.file} is missing.`);
+    }
+  }
+}
+
 const nameOf = ({ file }: DatedFile) => file.facts.name;
 const isEarlier = (date: string, other: string) => date.localeCompare(other, "en", { numeric: true }) < 0;
 
 /** Tells by their names whether a file belongs between two of one stem: it was lost, or its count is skipped. */
-function holeFinder(read: string[], lost: string[]) {
-  const [readOf, lostOf] = [read, lost].map((paths) => groupBy(paths.map(partsOf), ({ stem }) => stem));
+export function holeFinder(read: string[], { empty, lost }: LeftOut) {
+  const byStem = (paths: string[]) => groupBy(paths.map(partsOf), ({ stem }) => stem);
+  const [readOf, lostOf] = [byStem([...read, ...empty]), byStem(lost.map(({ file }) => file))];
   return (earlier: string, later: string): boolean => {
     const [from, to] = [partsOf(earlier), partsOf(later)];
+    if (from.stem !== to.stem) return false;
     const isBetween = ({ date, count }: typeof from) =>
       from.date
         ? date !== undefined && isEarlier(from.date, date) && (!to.date || isEarlier(date, to.date))
         : !date && (count - from.count) * (count - to.count) < 0;
-    if (lostOf?.get(from.stem)?.some(isBetween)) return true;
+    if (lostOf.get(from.stem)?.some(isBetween)) return true;
     // Not every scheme has a number 0.
     const skipped = from.date || to.date ? 0 : from.count - Math.max(0, to.count) - 1;
-    const found = skipped > 0 ? readOf?.get(from.stem)?.filter((own) => own.count > 0 && isBetween(own)) : [];
+    const found = skipped > 0 ? readOf.get(from.stem)?.filter((own) => own.count > 0 && isBetween(own)) : [];
     return new Set(found?.map(({ count }) => count)).size < skipped;
   };
 }
