@@ -12,8 +12,10 @@ export const SUPERVISED: PairingPolicy = { beforeMs: 0, afterMs: Number.POSITIVE
 export const WITHIN_30S: PairingPolicy = { beforeMs: 0, afterMs: 30 * SECOND, supervised: false };
 
 /** For a format that other programs write in too. A log with none of its events is read for its silences. */
-export const plainIfEventless = ({ length }: Draft): Partial<FormatTraits> =>
-  length === 0 ? { chatters: true, rulesMayNotFit: true } : {};
+export function plainIfEventless(events: Draft): Partial<FormatTraits> {
+  for (let row = 0; row < events.length; row++) if (events.rule(row).kind !== "hint") return {};
+  return { chatters: true, rulesMayNotFit: true };
+}
 
 /** For signatures: the stamp of syslog and of journalctl's short forms, and the space after it. */
 export const SYSLOG_STAMP = String.raw`(?:[^\s\d]\S{1,11} +\d\d? [\d:.]{8,15}|\d{4}-\d\d-\d\dT[\d:.,+Z-]+|\S{2,11} \d{4}-\d\d-\d\d [\d:]{8} [A-Z+-]\w{1,4}|\d{10}\.\d{6}) `;
@@ -151,6 +153,6 @@ export interface LogFormat extends FormatTraits {
   settleFile?(events: Draft): void;
   /** Runs once on a log's events, in order, for what no single line can tell, such as a repeated exit. */
   settle?(events: Draft): void;
-  /** The traits that depend on what one log turned out to hold. */
+  /** The traits that depend on what one log turned out to hold. It sees the settled events, hints included. */
   traitsOf?(events: Draft): Partial<FormatTraits>;
 }

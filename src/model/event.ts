@@ -143,6 +143,8 @@ export interface FormatTraits {
   provesQuiet?: boolean;
   /** The name under which a session comes back, which gives it stops. Workers whose ids never return have none. */
   serviceOf?(who: Who): string | undefined;
+  /** Whether a new session of its name can take the place of one that was down for this time. By default, it can. */
+  isReplaceable?(who: Who, from: number, to: number): boolean;
   /** It logs no `retry`, but starts a service that should stay up again within this time of its exit. */
   restartsWithinMs?: number;
   /** Its activity is the work of agents, and not just any line. */

@@ -1,7 +1,7 @@
 // All these logs are synthetic.
 import { describe, expect, test } from "vitest";
 import { claude, expectStatesToFillWindow, MINUTE, minute, reportOn, runOn, second, ticks } from "../support/logs.js";
-import { boot, pm2, supervisord, systemd, unit } from "../support/supervisor-lines.js";
+import { boot, pm2, supervisord, syslog, systemd, unit } from "../support/supervisor-lines.js";
 
 const HOUR = 3600;
 const LOGIN_LOST = "auth: proactive refresh failed, signalling re-auth required";
@@ -317,6 +317,32 @@ describe("a stop that never ends", () => {
         .split("\n")
         .map((line) => JSON.parse(line).type),
     ).toEqual(["exit", "stop"]);
+  });
+});
+
+describe("a user's unit that has crashed", () => {
+  const manager = (at, pid, message) => syslog(at, `systemd[${pid}]`, message);
+  const started = (at, pid) => manager(at, pid, "Started shop.service - shop.");
+  const login = (at, uid) => systemd(at, `Started user@${uid}.service - User Manager for UID ${uid}.`);
+  const crashed = [started(1, 900), manager(60, 900, "shop.service: Main process exited, code=killed, status=9/KILL")];
+  const logout = (at, pid) => manager(at, pid, "Reached target exit.target - Exit the Session.");
+  const managerKilled = systemd(1800, "user@1000.service: Main process exited, code=killed, status=9/KILL");
+  const otherWork = manager(2 * HOUR, 900, "Started mail.service - mail.");
+
+  // biome-ignore format: a table
+  test.each([
+    ["another user logs in", [login(0, 1000), crashed, login(HOUR, 1001), started(HOUR, 950)], null],
+    ["another user logs out and in", [login(0, 1000), crashed, logout(1800, 940), started(HOUR, 950)], null],
+    ["the system starts a unit of that name", [crashed, logout(1800, 900), unit.start(HOUR)], null],
+    ["another manager starts one while its own goes on", [crashed, started(HOUR, 950), otherWork], null],
+    ["its user logs out and in", [login(0, 1000), crashed, logout(1800, 900), started(HOUR, 950)], second(HOUR)],
+    ["its manager is killed and replaced", [login(0, 1000), crashed, managerKilled, started(HOUR, 950)], second(HOUR)],
+    ["the host boots", [login(0, 1000), crashed, boot(1800), started(HOUR, 950), otherWork], second(HOUR)],
+    ["the host boots with its clock behind", [login(0, 1000), crashed, boot(30), started(HOUR, 950)], second(HOUR)],
+    ["a later manager starts it, in a journal of that unit alone", [crashed, started(HOUR, 950)], second(HOUR)],
+  ])("is back only when a successor of its manager starts it: %s", async (_, lines, to) => {
+    const { stops } = await reportOn([lines, syslog(3 * HOUR, "cron[2]", "hello")]);
+    expect(stops.filter(({ session }) => session === "shop.service")).toMatchObject([{ from: second(60), to }]);
   });
 });
 

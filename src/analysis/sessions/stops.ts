@@ -90,10 +90,17 @@ export class ServiceStops {
     service.hasFailed = false;
     service.upFrom = at + LONGEST_START;
     if (service.stop) this.endStop(service, service, at);
-    else if (isNew) {
-      // It can come back with fewer instances than it had.
-      for (const namesake of service.downOfName) this.endStop(namesake, service, at);
-      service.downOfName.clear();
+    else if (isNew) this.replaceNamesakes(service, at);
+  }
+
+  /** A service can come back with fewer instances than it had. */
+  private replaceNamesakes(successor: Service, at: number): void {
+    const { events, format } = this.sessions.log;
+    for (const namesake of successor.downOfName) {
+      const { stop } = namesake;
+      if (stop && format.isReplaceable?.(events.who(stop.key), stop.at, at) === false) continue;
+      this.endStop(namesake, successor, at);
+      successor.downOfName.delete(namesake);
     }
   }
 

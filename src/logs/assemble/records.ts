@@ -65,8 +65,8 @@ function recordsOf(
   const { format } = head.file;
   const events = orderEvents(format, [head.events, ...rest.map((part) => part.events)]);
   format.settle?.(events);
-  events.compact(false);
   const traits = format.traitsOf?.(events);
+  events.compact(false);
   const typed = new LogEvents(events, names);
   const isDaemonRule = format.rules.map(({ kind }) => isDaemonKind(kind));
   const matched = new Map(parts.map(({ file }) => [file, new Int32Array(format.rules.length + 1)]));

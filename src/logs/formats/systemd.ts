@@ -7,8 +7,8 @@ import { zoneUsing } from "../time/names.js";
 import type { LogHeader } from "../time/year.js";
 import { SYSTEMD_QUOTING } from "./quoting.js";
 import { CLOCK_READING, MARKERS, RULES } from "./systemd/rules.js";
+import { servicesIn } from "./systemd/services.js";
 import { compareClocks, settleSystemd } from "./systemd/settle.js";
-import { servicesIn } from "./systemd/units.js";
 
 const SHARED = {
   rules: RULES,

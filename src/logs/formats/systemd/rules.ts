@@ -158,6 +158,7 @@ export const EXIT_BY_RESULT = new Map<string | null, FormatRule>([
 ]);
 export const STOPPING_AT_LOGOUT: FormatRule = { kind: "kick", cause: "shutdown" };
 export const STOPPING_IN_BOOT: FormatRule = { kind: "kick", routine: true, says: "as part of the boot" };
+export const MANAGER_EXIT: FormatRule = { kind: "hint" };
 export const CLOCK_STEP: FormatRule = { kind: "clock-step" };
 /** In JSON, a record whose boot or clocks may disagree with the one before. */
 export const CLOCK_READING: FormatRule = { kind: "hint" };
@@ -172,7 +173,7 @@ export const RULES: RuleTree = [
   { after: ["kernel: [{_}] ", "kernel: "], rules: KERNEL },
   { after: ["systemd-oomd{_}: "], rules: [OOMD_KILL] },
   { after: ["systemd-sleep{_}: ", "systemd-suspend{_}: ", "systemd-hibernate{_}: "], rules: SLEEP },
-  ...[...EXIT_BY_RESULT.values(), STOPPING_AT_LOGOUT, STOPPING_IN_BOOT, CLOCK_STEP, CLOCK_READING],
+  ...[...EXIT_BY_RESULT.values(), STOPPING_AT_LOGOUT, STOPPING_IN_BOOT, MANAGER_EXIT, CLOCK_STEP, CLOCK_READING],
 ];
 
 export const MARKERS: FormatRule[] = [

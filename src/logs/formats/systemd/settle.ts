@@ -102,7 +102,7 @@ function settleHost(events: Draft): void {
       const [part, reach] =
         rule.kind === "host-stop" ? [rules.STOPPING_AT_LOGOUT, LONGEST_STOP] : [rules.STOPPING_IN_BOOT, 10 * SECOND];
       for (const stop of stops.splice(0)) if (events.time(row) - events.time(stop) <= reach) events.setRule(stop, part);
-      events.drop(row);
+      if (rule.kind === "host-stop") events.setRule(row, rules.MANAGER_EXIT);
     }
   }
 }

@@ -1,4 +1,3 @@
-import type { FormatTraits } from "../../../model/event.js";
 import { entryOf, maxBy } from "../../../util/collections.js";
 import { SECOND } from "../../../util/duration.js";
 import { type Draft, type FormatRule, SCOPE_MARK } from "../../format.js";
@@ -15,11 +14,9 @@ import {
 } from "./rules.js";
 
 const JOB = /^(\S+\.(?:service|scope|socket|mount|automount|timer|target|slice|path|swap|device))(?: - (.*))?$/s;
-const RUNS_PROCESSES = /^\S+\.(?:service|scope)$/;
-const TRANSIENT = /^run-(?:[ur][\da-f]+|p\d+-i\d+|\d+)\./;
+export const RUNS_PROCESSES = /^\S+\.(?:service|scope)$/;
+export const TRANSIENT = /^run-(?:[ur][\da-f]+|p\d+-i\d+|\d+)\./;
 const COMMAND_LINE = /^(?:\[(?:systemd-run|run0)\] "?|"?(?=\.{0,2}\/))([^\s"]*)/;
-/** Their ids never return: a scope, a login, a process, a command, or one connection's instance of a service. */
-const PASSING = /\.scope$|^Session \w+ of [uU]ser |^\d+$|^\.{0,2}\/|@\d+-/;
 /** These run while their user is logged in. */
 export const LOGIN = /^user(?:-runtime-dir)?@\d+\.service$|^User (?:Manager for UID|Runtime Directory) /;
 export const SYSTEM_MANAGER = "1";
@@ -42,30 +39,8 @@ interface UnitLine extends Naming {
   isGuess?: boolean;
 }
 
-/** A unit that an older system never tied to its description starts unseen, so nothing shows for how long it was down. */
-export function servicesIn(events: Draft): Pick<FormatTraits, "serviceOf"> {
-  const [started, finished] = [new Set<string | null>(), new Set<string | null>()];
-  addSessions(events, started, finished);
-  const [seen, oneshots] = [new Set([...started].map(unitIn)), new Set([...finished].map(unitIn))];
-  const hasLooseStarts = [...seen].some((id) => !RUNS_PROCESSES.test(id) && !PASSING.test(id));
-  return {
-    serviceOf({ session, name }) {
-      const isPassing = [PASSING, TRANSIENT, LOGIN].some((pattern) => pattern.test(session)) || name?.startsWith("/");
-      // A oneshot has done its work, so it is not down when it is stopped.
-      return isPassing || oneshots.has(session) || (hasLooseStarts && name === null && !seen.has(session))
-        ? undefined
-        : session;
-    },
-  };
-}
-
-function addSessions(events: Draft, started: Set<string | null>, finished: Set<string | null>): void {
-  for (let row = 0; row < events.length; row++) {
-    const rule = events.rule(row);
-    if (rule.kind === "start" || rule === FINISHED)
-      (rule === FINISHED ? finished : started).add(events.field(row, "session"));
-  }
-}
+/** The group of the units under a user's manager. */
+export const groupOf = (pid: string | null): string => `systemd[${pid}]`;
 
 /** A session without its manager. */
 export const unitIn = (session: string | null): string => session?.split(SCOPE_MARK).at(-1) ?? "";
@@ -105,7 +80,7 @@ function identify({ manager, description }: Naming, unit: string | undefined, co
   const isShared = manager === SYSTEM_MANAGER;
   const scope = isHidden ? `${manager} ${commands.get(description)}` : isShared ? "" : manager;
   const session = scope ? `${scope}${SCOPE_MARK}${unit ?? name}` : (unit ?? name);
-  return { session, name, group: isShared ? null : `systemd[${manager}]` };
+  return { session, name, group: isShared ? null : groupOf(manager) };
 }
 
 /** By row. */
