@@ -17,6 +17,11 @@ const CANNOT_LISTEN: FormatRule = {
   status: "could not listen on ",
   match: "Can't connect to {status}",
 };
+/** These come before it, at levels that hide the master's start. */
+const STILL_TRYING: FormatRule = {
+  kind: "hint",
+  match: ["Connection in use: ", "Retrying in 1 second.", "connection to {_} failed: "],
+};
 
 const stop = (says: string, match: string[]): FormatRule => ({ kind: "daemon-stop", stopsAll: true, says, match });
 
@@ -67,6 +72,7 @@ export const gunicorn = textFormat({
     CANNOT_BOOT,
     { kind: "daemon-start", match: "Starting gunicorn " },
     CANNOT_LISTEN,
+    STILL_TRYING,
     stop("gunicorn was stopped by a signal", [
       "Handling signal: term",
       "Handling signal: int",
@@ -105,19 +111,20 @@ function foldExits(events: Draft): void {
 }
 
 function followMasters(events: Draft): void {
-  let [start, startBefore, stop, exit]: (number | undefined)[] = [];
+  let [start, startBefore, stop, exit, attempt]: (number | undefined)[] = [];
   let isServing = false;
   for (let row = 0; row < events.length; row++) {
     const rule = events.rule(row);
     if (rule === ORPHANED || rule === CANNOT_BOOT) isServing = false;
     if (rule.kind === "daemon-start") [startBefore, start] = [start, row];
     else if (rule.kind === "start" || rule.kind === "kick") isServing = true;
+    else if (rule === STILL_TRYING) attempt = row;
     else if (rule === CANNOT_LISTEN) {
       // An app can write such a line too. A master that is refused beside a working one does no harm.
-      const own = start !== undefined && events.field(start, "pid") === events.field(row, "pid") ? start : undefined;
-      if (own === undefined || isServing) events.drop(row);
-      if (own === undefined) continue;
-      events.drop(own);
+      const isOwn = (other?: number) => other !== undefined && events.field(other, "pid") === events.field(row, "pid");
+      if (isServing || !(isOwn(start) || isOwn(attempt))) events.drop(row);
+      if (start === undefined || !isOwn(start)) continue;
+      events.drop(start);
       start = startBefore;
     } else if (rule.kind === "exit") exit = rule.exit === "crashed" || exit === undefined ? row : exit;
     else if (rule === CANNOT_BOOT) {
