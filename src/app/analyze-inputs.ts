@@ -15,7 +15,7 @@ import { plural } from "../util/text.js";
 const PROSE = /(?:\.md|README(?:\.txt)?)$/i;
 /** These are archives, and hold no logs. */
 const PROGRAM = /\.(?:jar|war|whl)$/;
-const LOG_LIKE = /log|\.(?:out|err|ndjson|jsonl)\b/i;
+const LOG_LIKE = /log|^(?:messages|secure)\b|\.(?:out|err|ndjson|jsonl)\b/i;
 
 const found = (path: string): FileRequest => ({ path, named: false });
 export const foundTranscript = (path: string): FileRequest => ({ path, named: false, onlyTranscript: true });

@@ -178,16 +178,19 @@ describe("damage", () => {
     expect(JSON.parse(stdout).summary).toMatch(new RegExp(`Nothing is known of logs/other.log, since ${cause}\\.$`));
   });
 
-  test("a link in a folder that leads nowhere is no all-clear, if it is named like a log", async () => {
-    const box = sandbox();
-    box.write("logs/daemon.log", text([argus.status(0), argus.status(7)]));
-    symlinkSync("gone", box.path("logs/README"));
-    expect((await box.run(["analyze", "logs", "--check"])).code).toBe(0);
-    symlinkSync("gone", box.path("logs/db.log"));
-    const { code, stdout } = await box.run(["analyze", "logs", "--check", "--json"]);
-    expect(code).toBe(3);
-    expect(JSON.parse(stdout).summary).toContain("Nothing is known of logs/db.log, since it cannot be read");
-  });
+  test.each(["db.log", "messages", "messages-20260828"])(
+    "a link %s in a folder that leads nowhere is no all-clear",
+    async (name) => {
+      const box = sandbox();
+      box.write("logs/daemon.log", text([argus.status(0), argus.status(7)]));
+      symlinkSync("gone", box.path("logs/README"));
+      expect((await box.run(["analyze", "logs", "--check"])).code).toBe(0);
+      symlinkSync("gone", box.path(`logs/${name}`));
+      const { code, stdout } = await box.run(["analyze", "logs", "--check", "--json"]);
+      expect(code).toBe(3);
+      expect(JSON.parse(stdout).summary).toContain(`Nothing is known of logs/${name}, since it cannot be read`);
+    },
+  );
 
   test("what is no log at all does not keep a folder from its all-clear", async () => {
     const box = sandbox();
