@@ -144,8 +144,10 @@ function tellLogsEnd(report: Findings, when: Narrator, minSilenceMs: number, isD
   const more = others.length > 0 ? ` (and ${plural(others.length, "other log")} ended early)` : "";
   const where = timelines.length === 1 ? "" : ` in ${shortLabel(first, report)}${more}`;
   const rest = formatDuration(window.to - first.lastRecord);
+  // A session's own timeline shows where a missing rotation ends the assumption.
+  const isCutShort = report.session && first.segments.at(-1)?.state === "unobserved";
   const doubt =
-    isDownStill && timelines.length === 1
+    isDownStill && timelines.length === 1 && !isCutShort
       ? `the last ${rest} of that is assumed, not proven`
       : `nothing is proven of the ${rest} after that`;
   return [`There is nothing logged since ${when.at(first.lastRecord)}${where}, so ${doubt}`];

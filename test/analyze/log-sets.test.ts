@@ -99,6 +99,32 @@ describe("files", () => {
     expect(report).toMatchObject({ findings: 0, gaps: [], stops: [] });
   });
 
+  test("are not said to assume a session's outage past a missing rotation", async () => {
+    const older = [pm2.daemon(0), pm2.start(1), pm2.exit(60, "shop:0", 1), pm2.gaveUp(61)];
+    const { summary } = await reportOn({ "pm2.log.2": older, "pm2.log": [pm2.start(3661, "mail:1")] }, [
+      "--session",
+      "shop",
+    ]);
+    expect(summary).toMatch(/so nothing is proven of the 1h after that\.$/);
+  });
+
+  test.each([
+    ["app.1.log", "app.3.log", [], 2],
+    ["app.1.log", "app.3.log", ["app.2.log"], 1],
+    ["app.1.log", "app.2.log", [], 1],
+    ["app.2026-08-28.0.log", "app.2026-08-28.2.log", [], 2],
+    ["app.2026-08-28.0.log", "app.2026-08-28.2.log", ["app.2026-08-28.1.log"], 1],
+    ["app.2026-08-27.0.log", "app.2026-08-28.2.log", [], 1],
+    ["app.2026-08-28.10.log", "app.2026-08-28.14.log", [], 1],
+  ])("whose counts go up from %s to %s, with %j empty, make %i", async (older, newer, empty, logs) => {
+    const box = sandbox();
+    box.write(`logs/${older}`, text(chatter(0, 60)));
+    box.write(`logs/${newer}`, text(chatter(180, 240)));
+    for (const name of empty) box.write(`logs/${name}`, "");
+    const { timelines, gaps } = JSON.parse((await box.run(["analyze", "logs", "--json"])).stdout);
+    expect([timelines.length, gaps.length]).toEqual([logs, 2 - logs]);
+  });
+
   test("that hold the same lines are one log, however much they overlap", async () => {
     const lines = [argus.start(0), argus.kick(4000), argus.exit(4001), argus.status(9000)];
     const report = await reportOn({ "argus.log.1": lines.slice(0, 3), "argus.log": lines });

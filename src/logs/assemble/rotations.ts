@@ -27,7 +27,8 @@ function partsOf(path: string) {
   const [date, suffix] = [DATE.exec(name)?.[1], COUNT.exec(undated)?.[1]];
   return {
     stem: resolve(dirname(path), undated.replace(COUNT, "") || "_"),
-    /** With any number that follows it. Dated names go up with time, and counted ones down. */
+    day: date,
+    /** With any number that follows it. Dated names go up with time, and counted ones mostly down. */
     date: date && `${date}.${suffix ?? ""}`,
     count: suffix === undefined ? CURRENT : COUNTED.test(suffix) ? Number(suffix) : Number.NaN,
   };
@@ -109,8 +110,11 @@ export function holeFinder(read: string[], { empty, lost }: LeftOut) {
         ? date !== undefined && isEarlier(from.date, date) && (!to.date || isEarlier(date, to.date))
         : !date && (count - from.count) * (count - to.count) < 0;
     if (lostOf.get(from.stem)?.some(isBetween)) return true;
+    // An hour or a day would have two digits.
+    const goesUp = from.day === to.day && from.count >= 0 && from.count < Math.min(10, to.count);
     // Not every scheme has a number 0.
-    const skipped = from.date || to.date ? 0 : from.count - Math.max(0, to.count) - 1;
+    const stepsDown = from.date || to.date ? 0 : from.count - Math.max(0, to.count);
+    const skipped = (goesUp ? to.count - from.count : stepsDown) - 1;
     const found = skipped > 0 ? readOf.get(from.stem)?.filter((own) => own.count > 0 && isBetween(own)) : [];
     return new Set(found?.map(({ count }) => count)).size < skipped;
   };
