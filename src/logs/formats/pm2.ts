@@ -24,7 +24,9 @@ const NOT_SPAWNED: FormatRule = {
   status: "spawn ",
   match: "Error: spawn {status}",
 };
-/** The same, where it could be any of several apps'. */
+/** Where the system refuses at once, as when memory is short, the app is never called online. */
+const SPAWN_REFUSED: FormatRule = { ...NOT_SPAWNED, match: "Trace: Error: spawn {status}" };
+/** Either, where it could be any of several apps'. */
 const ONE_NOT_SPAWNED: FormatRule = { kind: "exit", exit: "crashed", status: "spawn " };
 /** An app's program, and not one that pm2 runs itself to measure and to kill its apps. */
 const APP_PROGRAM = /^(?!(?:ps|pgrep|wmic|getconf|powershell\S*) ).+ E[A-Z]+$/;
@@ -75,7 +77,7 @@ export const pm2 = textFormat({
       ],
     },
     { kind: "start", match: "Starting execution sequence in {_} for app name:{name} id:{id}" },
-    ...[NOT_SPAWNED, ONE_NOT_SPAWNED, OVER_MEMORY, FILE_CHANGED, KICK, ...KICKS_WITH_CAUSE],
+    ...[NOT_SPAWNED, SPAWN_REFUSED, ONE_NOT_SPAWNED, OVER_MEMORY, FILE_CHANGED, KICK, ...KICKS_WITH_CAUSE],
     { kind: "cancel", match: "app={name} id={id} does not have a pid" },
     { kind: "escalate", match: "Process with pid {_} still alive after" },
     { kind: "gave-up", match: "Script {_} had too many unstable restarts" },
@@ -90,7 +92,7 @@ export const pm2 = textFormat({
   ],
   settle(events) {
     nameSessions(events);
-    if (events.mayHold((rule) => rule === NOT_SPAWNED)) nameFailedSpawns(events);
+    if (events.mayHold(({ kind }) => kind === "no-start")) nameFailedSpawns(events);
     explainKicks(events);
   },
   samples: [
@@ -123,8 +125,10 @@ function nameSessions(events: Draft): void {
 
 function nameFailedSpawns(events: Draft): void {
   for (let row = 0; row < events.length; row++) {
-    if (events.rule(row) !== NOT_SPAWNED) continue;
-    const [app, ...others] = APP_PROGRAM.test(events.field(row, "status") ?? "") ? suspectsOf(row, events) : [];
+    const rule = events.rule(row);
+    if (rule.kind !== "no-start") continue;
+    const isOfApp = rule === SPAWN_REFUSED || APP_PROGRAM.test(events.field(row, "status") ?? "");
+    const [app, ...others] = isOfApp ? suspectsOf(row, events) : [];
     if (app === undefined) events.drop(row);
     else if (others.length > 0) events.setRule(row, ONE_NOT_SPAWNED);
     else events.setField(row, "session", app);
@@ -134,11 +138,12 @@ function nameFailedSpawns(events: Draft): void {
 /** The error comes straight after its app's `online`. With `wait_ready` that line comes seconds later instead. */
 function suspectsOf(error: number, events: Draft): Set<string | null> {
   const suspects = new Set<string | null>();
+  const ownOnline = events.rule(error) === NOT_SPAWNED ? error - 1 : undefined;
   for (let row = Math.max(0, error - SPAWN_REACH); row < Math.min(events.length, error + SPAWN_REACH); row++) {
     const [rule, app] = [events.rule(row), events.field(row, "session")];
     if (Math.abs(events.time(row) - events.time(error)) > SECOND) continue;
-    if (rule.kind === "start" && (rule === ONLINE ? row === error - 1 : row < error)) suspects.add(app);
-    else if (rule === ONLINE || (rule === NOT_SPAWNED && row < error)) suspects.delete(app);
+    if (rule.kind === "start" && (rule === ONLINE ? row === ownOnline : row < error)) suspects.add(app);
+    else if (rule === ONLINE || (rule.kind === "no-start" && row < error)) suspects.delete(app);
   }
   return suspects;
 }
