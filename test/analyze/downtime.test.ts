@@ -109,6 +109,12 @@ describe("a supervisor that gives up", () => {
     expect(unclear.summary).toMatch(/^A service crashed at .* \(spawn node ENOENT\)/);
   });
 
+  test("on an app that the system refused to spawn blames the one that was never called online", async () => {
+    const starts = [pm2.daemon(0), pm2.start(1), pm2.start(1, "mail:1"), pm2.line(1, "App [shop:0] online")];
+    const { summary } = await reportOn([starts, pm2.line(1, "Trace: Error: spawn E2BIG"), pm2.line(HOUR, "hello")]);
+    expect(summary).toMatch(/^mail has been down since .*: it failed to start \(spawn E2BIG\)\./);
+  });
+
   test("on its only app leaves one gap, however often a new daemon fails to spawn it", async () => {
     const attempt = (at) => [pm2.daemon(at), pm2.start(at), pm2.line(at, "Error: spawn node ENOENT")];
     const report = await reportOn([attempt(0), attempt(HOUR), attempt(2 * HOUR), pm2.start(3 * HOUR)]);
@@ -326,17 +332,23 @@ describe("a user's unit that has crashed", () => {
   const login = (at, uid) => systemd(at, `Started user@${uid}.service - User Manager for UID ${uid}.`);
   const crashed = [started(1, 900), manager(60, 900, "shop.service: Main process exited, code=killed, status=9/KILL")];
   const logout = (at, pid) => manager(at, pid, "Reached target exit.target - Exit the Session.");
-  const managerKilled = systemd(1800, "user@1000.service: Main process exited, code=killed, status=9/KILL");
+  const killed = (at, uid) => unit.killed(at, `user@${uid}`);
+  const left = (at, uid) => [unit.kick(at, `user@${uid}`), unit.stopped(at, `user@${uid}`)];
   const otherWork = manager(2 * HOUR, 900, "Started mail.service - mail.");
 
   // biome-ignore format: a table
   test.each([
     ["another user logs in", [login(0, 1000), crashed, login(HOUR, 1001), started(HOUR, 950)], null],
-    ["another user logs out and in", [login(0, 1000), crashed, logout(1800, 940), started(HOUR, 950)], null],
+    ["another user logs in, and its own login is not on record", [crashed, login(HOUR, 1001), started(HOUR, 950)], null],
+    ["another user logs in twice", [crashed, login(900, 1001), left(1800, 1001), login(HOUR, 1001), started(HOUR, 950)], null],
+    ["another manager is killed while its own goes on", [crashed, killed(1800, 120), started(HOUR, 950), otherWork], null],
     ["the system starts a unit of that name", [crashed, logout(1800, 900), unit.start(HOUR)], null],
     ["another manager starts one while its own goes on", [crashed, started(HOUR, 950), otherWork], null],
     ["its user logs out and in", [login(0, 1000), crashed, logout(1800, 900), started(HOUR, 950)], second(HOUR)],
-    ["its manager is killed and replaced", [login(0, 1000), crashed, managerKilled, started(HOUR, 950)], second(HOUR)],
+    ["its manager is killed and replaced", [login(0, 1000), crashed, killed(1800, 1000), started(HOUR, 950)], second(HOUR)],
+    ["only the system tells of its manager's restart", [login(0, 1000), crashed, left(1800, 1000), started(HOUR, 950)], second(HOUR)],
+    ["only a second login shows a boot", [login(0, 1000), crashed, login(HOUR, 1000), started(HOUR, 950), otherWork], second(HOUR)],
+    ["a later manager starts it, in a journal of two units", [unit.start(0, "db"), crashed, started(HOUR, 950)], second(HOUR)],
     ["the host boots", [login(0, 1000), crashed, boot(1800), started(HOUR, 950), otherWork], second(HOUR)],
     ["the host boots with its clock behind", [login(0, 1000), crashed, boot(30), started(HOUR, 950)], second(HOUR)],
     ["a later manager starts it, in a journal of that unit alone", [crashed, started(HOUR, 950)], second(HOUR)],
