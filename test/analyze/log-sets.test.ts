@@ -11,6 +11,14 @@ const labelsOf = ({ timelines }) => timelines.map(({ label }) => label).sort();
 const closedGaps = ({ gaps, timelines }) =>
   gaps.filter(({ backAt }) => backAt).map((gap) => [timelines[gap.timeline].label, gap.lastSeen, gap.backAt]);
 
+const read = async (box) => JSON.parse((await box.run(["analyze", "logs", "--json"])).stdout);
+
+function reportOnFolder(files) {
+  const box = sandbox();
+  for (const [name, content] of Object.entries(files)) box.write(`logs/${name}`, content);
+  return read(box);
+}
+
 describe("files", () => {
   test.each([
     ["api.log", "worker.log"],
@@ -55,10 +63,8 @@ describe("files", () => {
     ["the number is a process id", "app.log.31337", {}, 1],
     ["the older one is called .zst", "app.log.1.zst", {}, 1],
   ])("are one history only if none is missing between them: %s", async (_, older, others, logs) => {
-    const box = sandbox();
     const files = { [older]: text(chatter(0, 60)), "app.log": text(chatter(180, 240)), ...others };
-    for (const [name, content] of Object.entries(files)) box.write(`logs/${name}`, content);
-    const { timelines, gaps, notes } = JSON.parse((await box.run(["analyze", "logs", "--json"])).stdout);
+    const { timelines, gaps, notes } = await reportOnFolder(files);
     expect([timelines.length, gaps.length, /rotation between .* is missing/.test(notes.join())]).toEqual([
       logs,
       2 - logs,
@@ -79,10 +85,8 @@ describe("files", () => {
       "recorder",
     ],
   ])("of a journal give a hole a cause only if none is missing there: %s", async (_, others, later, cause) => {
-    const box = sandbox();
     const files = { "beat.ndjson.2": text(ticks(0, 60)), "beat.ndjson": text(ticks(180, 240, later)), ...others };
-    for (const [name, content] of Object.entries(files)) box.write(`logs/${name}`, content);
-    const { gaps, notes } = JSON.parse((await box.run(["analyze", "logs", "--json"])).stdout);
+    const { gaps, notes } = await reportOnFolder(files);
     expect(gaps).toMatchObject([{ state: "unobserved", from: minute(60), durationMs: 120 * MINUTE, cause }]);
     expect(/rotation between .* is missing/.test(notes.join())).toBe(cause === null);
   });
@@ -117,11 +121,9 @@ describe("files", () => {
     ["app.2026-08-27.0.log", "app.2026-08-28.2.log", [], 1],
     ["app.2026-08-28.10.log", "app.2026-08-28.14.log", [], 1],
   ])("whose counts go up from %s to %s, with %j empty, make %i", async (older, newer, empty, logs) => {
-    const box = sandbox();
-    box.write(`logs/${older}`, text(chatter(0, 60)));
-    box.write(`logs/${newer}`, text(chatter(180, 240)));
-    for (const name of empty) box.write(`logs/${name}`, "");
-    const { timelines, gaps } = JSON.parse((await box.run(["analyze", "logs", "--json"])).stdout);
+    const files = { [older]: text(chatter(0, 60)), [newer]: text(chatter(180, 240)) };
+    for (const name of empty) files[name] = "";
+    const { timelines, gaps } = await reportOnFolder(files);
     expect([timelines.length, gaps.length]).toEqual([logs, 2 - logs]);
   });
 
@@ -216,8 +218,6 @@ describe("hosts", () => {
 });
 
 describe("a folder", () => {
-  const read = async (box) => JSON.parse((await box.run(["analyze", "logs", "--json"])).stdout);
-
   test("of folders is read to any depth, once, without its hidden ones", async () => {
     const box = sandbox();
     for (const name of ["a/app.log", "b/2026/app.log", ".git/app.log"]) box.write(`logs/${name}`, text(chatter(0, 10)));

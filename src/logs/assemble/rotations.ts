@@ -27,9 +27,9 @@ function partsOf(path: string) {
   const [date, suffix] = [DATE.exec(name)?.[1], COUNT.exec(undated)?.[1]];
   return {
     stem: resolve(dirname(path), undated.replace(COUNT, "") || "_"),
-    day: date,
-    /** With any number that follows it. Dated names go up with time, and counted ones mostly down. */
-    date: date && `${date}.${suffix ?? ""}`,
+    date,
+    /** The date with any number that follows it. Dated names go up with time, and counted ones mostly down. */
+    sortKey: date && `${date}.${suffix ?? ""}`,
     count: suffix === undefined ? CURRENT : COUNTED.test(suffix) ? Number(suffix) : Number.NaN,
   };
 }
@@ -96,22 +96,22 @@ export function markMissingRotations(journals: JournalRecords[], read: string[],
 }
 
 const nameOf = ({ file }: DatedFile) => file.facts.name;
-const isEarlier = (date: string, other: string) => date.localeCompare(other, "en", { numeric: true }) < 0;
+const isEarlier = (sortKey: string, other: string) => sortKey.localeCompare(other, "en", { numeric: true }) < 0;
 
 /** Tells by their names whether a file belongs between two of one stem: it was lost, or its count is skipped. */
-export function holeFinder(read: string[], { empty, lost }: LeftOut) {
+function holeFinder(read: string[], { empty, lost }: LeftOut) {
   const byStem = (paths: string[]) => groupBy(paths.map(partsOf), ({ stem }) => stem);
   const [readOf, lostOf] = [byStem([...read, ...empty]), byStem(lost.map(({ file }) => file))];
   return (earlier: string, later: string): boolean => {
     const [from, to] = [partsOf(earlier), partsOf(later)];
     if (from.stem !== to.stem) return false;
-    const isBetween = ({ date, count }: typeof from) =>
-      from.date
-        ? date !== undefined && isEarlier(from.date, date) && (!to.date || isEarlier(date, to.date))
-        : !date && (count - from.count) * (count - to.count) < 0;
+    const isBetween = ({ sortKey, count }: typeof from) =>
+      from.sortKey
+        ? sortKey !== undefined && isEarlier(from.sortKey, sortKey) && (!to.sortKey || isEarlier(sortKey, to.sortKey))
+        : !sortKey && (count - from.count) * (count - to.count) < 0;
     if (lostOf.get(from.stem)?.some(isBetween)) return true;
     // An hour or a day would have two digits.
-    const goesUp = from.day === to.day && from.count >= 0 && from.count < Math.min(10, to.count);
+    const goesUp = from.date === to.date && from.count >= 0 && from.count < Math.min(10, to.count);
     // Not every scheme has a number 0.
     const stepsDown = from.date || to.date ? 0 : from.count - Math.max(0, to.count);
     const skipped = (goesUp ? to.count - from.count : stepsDown) - 1;
